@@ -67,7 +67,7 @@ def _share(setup: Setup, code: str, path: Path | None) -> int:
     if path is not None:
         if path.suffix.lower() != sharing.SUFFIX:
             raise InputError(f"--save {path}: a challenge file's name ends in {sharing.SUFFIX}.")
-        if path.exists():
+        if os.path.lexists(path):
             raise InputError(
                 f"{path}: it exists, and a class may be playing it. Choose a new name."
             )

@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
         choices=["png", "svg", "pdf"],
         help="of the figures (default: png); may be repeated",
     )
-    add("--force", action="store_true", help="let --out replace other results")
+    add("--force", action="store_true", help="let --out replace earlier results")
     add("--json", action="store_true", help="print JSON in place of the table")
 
 
@@ -42,10 +42,11 @@ def main(args: Namespace) -> int:
     if not args.out and (args.format or args.force):
         raise InputError("--format and --force are for files: add --out DIR.")
     setup, formats = _setup(args), args.format or ["png"]
+    inputs = [Path(args.file), *args.policy]
     if args.out:
         from bandit_core.report import export
 
-        export.prepare_folder(setup, args.out, formats, args.force)
+        export.prepare_folder(setup, args.out, formats, args.force, inputs)
     try:
         results = _play(setup)
     except InputError as error:
@@ -58,7 +59,7 @@ def main(args: Namespace) -> int:
         print_results(results)
     if args.out:
         sys.stdout.flush()
-        for path in export.writing_results(results, args.out, formats, args.force):
+        for path in export.writing_results(results, args.out, formats, args.force, inputs=inputs):
             print(f"Wrote {path}", file=sys.stderr)
     return 0
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QProgressDialog
 from bandit_core.explain.study import Study
 from bandit_core.explain.trace_table import trace_rows
 from bandit_core.report.spreadsheet import write_csv
+from bandit_core.setup_file import table_files
 from bandit_gui.background import in_background
 from bandit_gui.hub import Hub
 
@@ -38,7 +39,7 @@ class TraceExport(QObject):
         in_background(self, self._write, self._done, self._failed)
 
     def _write(self) -> None:
-        write_csv(self._path, self._counted())
+        write_csv(self._path, self._counted(), table_files(self._game.setup))
 
     def _counted(self) -> Iterator[list[object]]:
         while not self._game.catch_up(0.05):

@@ -1,8 +1,10 @@
 """Reading and writing users' files: limits, plain messages, and no half-written file."""
 
+import hashlib
 import os
 import secrets
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -32,9 +34,48 @@ def read_text(path: Path, limit: int, what: str) -> str:
         raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8 if it is {what}.") from None
 
 
+def fingerprint(path: Path) -> str | None:
+    """A digest of an ordinary file's bytes. None if there is no such file to read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def check_replaceable(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> None:
+    """Refuse to write a `suffix` file over one of `inputs`, or over anything of another kind.
+
+    A link is judged by what it leads to. An empty file is of any kind.
+    """
+    try:
+        found = path.stat()
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise _unsaved(path, error) from None
+    target = Path(os.path.realpath(path))
+    it = f"it leads to {target}, which" if path.is_symlink() else "it"
+    if not stat.S_ISREG(found.st_mode):
+        cause = "is a folder" if stat.S_ISDIR(found.st_mode) else "is not an ordinary file"
+    elif any(_is_same(found, each) for each in inputs):
+        cause = "is an input of these results"
+    elif found.st_size and target.suffix.lower() != suffix:
+        cause = f"is not a {suffix} file"
+    elif not found.st_mode & 0o222:  # taking a file's place needs no right to write to it
+        cause = "is read-only"
+    else:
+        return
+    raise InputError(f"{path}: cannot be saved: {it} {cause}, and is unchanged. Save elsewhere.")
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write beside `path`, and take its place only once everything is on the disk."""
+def replacing(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only once everything is on the disk.
+
+    Every file that is saved or exported goes through here, and so through `check_replaceable`.
+    """
+    check_replaceable(path, suffix, inputs)
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     try:
@@ -46,9 +87,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.chmod(target.stat().st_mode)
         partial.replace(target)
     except OSError as error:
-        raise InputError(
-            f"{path}: cannot be saved: {error.strerror}. Any earlier file is unchanged."
-        ) from None
+        raise _unsaved(path, error) from None
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _is_same(found: os.stat_result, other: Path) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(found, other.stat())
+    return False
+
+
+def _unsaved(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be saved: {error.strerror}. Any earlier file is unchanged.")

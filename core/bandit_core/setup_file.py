@@ -7,14 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-from pydantic import ValidationError
+from pydantic import ConfigDict, ValidationError
 
 from bandit_core.errors import InputError, suggest
 from bandit_core.files import read_text, replacing
 from bandit_core.limits import MAX_SETUP_BYTES
 from bandit_core.machines import DataMachines
-from bandit_core.model import M, describe
+from bandit_core.model import M, Model, describe
 from bandit_core.presets import preset_names, preset_text
 from bandit_core.setup import Setup
 
@@ -85,19 +84,66 @@ def setup_table(setup: Setup) -> dict[str, Any]:
 
 def setup_text(setup: Setup, folder: Path | None = None) -> str:
     """TOML that reads back as the same set-up from a file in `folder`."""
+    from bandit_core.toml_writing import fresh_text  # tomlkit is slow to import
+
+    return fresh_text(_table_in(setup, folder))
+
+
+def save_setup(setup: Setup, path: str | Path, layout: str | None = None) -> None:
+    """It keeps the comments and layout of the text `layout`, or else of the file it replaces."""
+    path = Path(path)
+    with replacing(path, ".toml") as file:
+        layout, folder = layout_of(path) if layout is None else layout, path.absolute().parent
+        text = _laid_out(setup, folder, layout) if layout else None
+        file.write((text or setup_text(setup, folder)).encode())
+
+
+def layout_of(path: Path) -> str:
+    """A set-up file's text, or nothing if there is none to be read."""
+    with suppress(InputError):
+        if os.path.isfile(path):  # noqa: PTH113 (never raises)
+            text = read_text(path, MAX_SETUP_BYTES, "a set-up")
+            parse_toml(_AnyKeys, text, "", Path(), "set-up")
+            return text
+    return ""
+
+
+def table_files(setup: Setup) -> list[Path]:
+    """The table that the machines were read from, if any, which no output may replace."""
+    return [Path(setup.machines.file)] if isinstance(setup.machines, DataMachines) else []
+
+
+class _AnyKeys(Model):
+    model_config = ConfigDict(extra="allow")
+
+
+def _laid_out(setup: Setup, folder: Path, layout: str) -> str | None:
+    """Defaults that the text leaves out stay out, unless it would then mean something else."""
+    from bandit_core.toml_writing import edited_text
+
+    def meaning(text: str) -> dict[str, Any]:
+        return _table_in(parse_setup(text, folder=folder), folder)
+
+    table = _table_in(setup, folder)
+    with suppress(InputError):  # its table may have moved, or its policy may not be loaded
+        if (text := edited_text(layout, meaning(layout), table)) and meaning(text) == table:
+            return text
+    text = edited_text(layout, _lower_keys(tomllib.loads(layout)), table)
+    return text if text and _lower_keys(tomllib.loads(text)) == _lower_keys(table) else None
+
+
+def _lower_keys(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key.casefold(): _lower_keys(value) for key, value in data.items()}
+    return [_lower_keys(each) for each in data] if isinstance(data, list) else data
+
+
+def _table_in(setup: Setup, folder: Path | None) -> dict[str, Any]:
     table = setup_table(setup)
-    if isinstance(setup.machines, DataMachines) and folder:
+    if folder and isinstance(setup.machines, DataMachines):
+        file = Path(setup.machines.file)
         with suppress(ValueError):  # there is no relative path between two Windows drives
-            table["machines"]["file"] = Path(
-                os.path.relpath(setup.machines.file, folder)
-            ).as_posix()
-    # A table each, as people write them; the library would inline the short ones.
-    lists = {key: table.pop(key, []) for key in ("drift", "players", "figures")}
-    tables = [f"[[{key}]]\n{tomli_w.dumps(entry)}" for key in lists for entry in lists[key]]
-    return "\n".join([tomli_w.dumps(table), *tables])
-
-
-def save_setup(setup: Setup, path: str | Path) -> None:
-    text = setup_text(setup, Path(path).absolute().parent)
-    with replacing(Path(path)) as file:
-        file.write(text.encode())
+            # From a folder that is a link, ".." leads to the real folder's parent.
+            relative = os.path.relpath(file.parent.resolve() / file.name, folder.resolve())
+            table["machines"]["file"] = Path(relative).as_posix()
+    return table

@@ -49,5 +49,5 @@ def _write(image: QImage, path: Path) -> None:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     image.save(buffer, "PNG")  # type: ignore[call-overload]
-    with replacing(path) as file:
+    with replacing(path, ".png") as file:
         file.write(buffer.data().data())

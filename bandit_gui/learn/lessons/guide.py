@@ -84,7 +84,7 @@ class Guide(QWidget):
 
     def save_copy(self, path: Path) -> None:
         assert self.entry
-        with replacing(path) as file:
+        with replacing(path, ".toml") as file:
             file.write(self.entry.text.encode())
         self._opened.append(path)
         self._screen.hub.toast(f"Edit {path.name}, then choose it in the list of lessons.")

@@ -15,7 +15,7 @@ from bandit_core.setup_file import load_setup
 
 
 def write_template(path: Path) -> None:
-    with replacing(path) as file:
+    with replacing(path, ".py") as file:
         file.write((files("bandit_resources") / "policy_template.py.txt").read_bytes())
 
 

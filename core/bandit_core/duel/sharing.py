@@ -24,7 +24,7 @@ _HEADING = "# A Bandit Arcade challenge. Drop this file on the window, or paste 
 
 def save_challenge(setup: Setup, path: Path) -> None:
     text = "\n".join([_HEADING, *textwrap.wrap(encode(setup), 80), ""])
-    with replacing(path) as file:
+    with replacing(path, SUFFIX) as file:
         file.write(text.encode())
 
 

@@ -1,18 +1,22 @@
 """Results as files: figures, CSV, and the set-up that reproduces them."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from bandit_core.errors import InputError
+from bandit_core.files import check_replaceable
 from bandit_core.lab import Results
 from bandit_core.report import sheets
+from bandit_core.report.manifest import Manifest
 from bandit_core.report.plots import TITLES, make_plot
 from bandit_core.report.spreadsheet import csv_bytes, write_csv
 from bandit_core.setup import Setup
-from bandit_core.setup_file import save_setup, setup_text
+from bandit_core.setup_file import layout_of, parse_setup, save_setup, setup_text, table_files
 from bandit_core.views import View
 
 SETUP_FILE, TOTALS_FILE = "setup.toml", "totals.csv"
@@ -36,7 +40,7 @@ def save_view(results: Results, view: View, path: Path, styles: Styles = None) -
 
 
 def save_sheet(results: Results, name: str, path: Path) -> None:
-    write_csv(path, SHEETS[name](results))
+    write_csv(path, SHEETS[name](results), table_files(results.setup))
 
 
 def save_results(
@@ -52,34 +56,56 @@ def writing_results(
     formats: Sequence[str] = ("png",),
     replace: bool = False,
     styles: Styles = None,
+    inputs: Sequence[Path] = (),
 ) -> Iterator[Path]:
-    """Yields each file as it is written."""
-    prepare_folder(results.setup, folder, formats, replace)
+    """Yields each file as it is written. With `replace`, the earlier results' other figures go."""
+    setup = results.setup
+    manifest, names = prepare_folder(setup, folder, formats, replace, inputs)
     totals = folder / TOTALS_FILE
     # The same set-up can give other results, after a change to its table or to an own policy.
     if not replace and _differs(totals, csv_bytes(sheets.total_rows(results))):
         raise _clash(totals)
-    save_setup(results.setup, folder / SETUP_FILE)
-    yield folder / SETUP_FILE
-    for name in SHEETS:
-        save_sheet(results, name, folder / name)
-        yield folder / name
-    for name, view in figure_files(results.setup, formats).items():
-        save_view(results, view, folder / name, styles)
+    if replace:
+        manifest.delete_all_but([SETUP_FILE, *names])
+    figures = figure_files(setup, formats)
+    for name in names:
+        if name == SETUP_FILE:
+            save_setup(setup, folder / name, layout="")
+        elif name in SHEETS:
+            save_sheet(results, name, folder / name)
+        else:
+            save_view(results, figures[name], folder / name, styles)
+        manifest.add(name)
         yield folder / name
 
 
-def prepare_folder(setup: Setup, folder: Path, formats: Sequence[str], replace: bool) -> None:
-    """Make the folder, and refuse what can be refused before any run is played."""
+def prepare_folder(
+    setup: Setup, folder: Path, formats: Sequence[str], replace: bool, inputs: Sequence[Path] = ()
+) -> tuple[Manifest, list[str]]:
+    """Make the folder, and refuse what can be refused before any run is played.
+
+    Returns what earlier results left there, and the names to write.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}.") from None
-    names = [SETUP_FILE, *SHEETS, *figure_files(setup, formats)]
-    taken = [folder / name for name in names if (folder / name).exists()]
-    ours = setup_text(setup, folder.absolute()).encode()
-    if taken and not replace and (taken[0].name != SETUP_FILE or _differs(taken[0], ours)):
-        raise _clash(taken[0])
+    earlier = _setup_in(folder)
+    # A file that already says the same stays as it is: it may be the one that is being run.
+    same = earlier is not None and setup_text(earlier, folder) == setup_text(setup, folder)
+    names = [*[SETUP_FILE] * (not same), *SHEETS, *figure_files(setup, formats)]
+    figures = figure_files(earlier or setup, ("png", "svg", "pdf"))
+    manifest = Manifest(folder, [SETUP_FILE, *SHEETS, *figures])
+    for path in (folder / name for name in names):
+        check_replaceable(path, path.suffix.lower(), [*inputs, *table_files(setup)])
+        if os.path.lexists(path) and path.name not in manifest.names:
+            raise InputError(
+                f"{path}: it is not as Bandit Arcade wrote it, and was left alone. "
+                "Move it, or choose another folder."
+            )
+    if manifest.names and not (same or replace):
+        raise _clash(folder / min(manifest.names, key=lambda name: name != SETUP_FILE))
+    return manifest, names
 
 
 def figure_files(setup: Setup, formats: Sequence[str]) -> dict[str, View]:
@@ -100,7 +126,13 @@ def file_stem(title: str, otherwise: str) -> str:
 
 def free_folder(parent: Path, stem: str) -> Path:
     folders = (parent / (f"{stem}-{number}" if number > 1 else stem) for number in count(1))
-    return next(folder for folder in folders if not folder.exists())
+    return next(folder for folder in folders if not os.path.lexists(folder))
+
+
+def _setup_in(folder: Path) -> Setup | None:
+    with suppress(InputError):
+        return parse_setup(layout_of(folder / SETUP_FILE), folder=folder)
+    return None
 
 
 def _differs(path: Path, contents: bytes) -> bool:

@@ -61,7 +61,7 @@ def figure_file(path: Path, size: tuple[float, float] = (7.0, 4.6)) -> Iterator[
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=size, layout="constrained")
         yield figure
-        with replacing(path) as file:
+        with replacing(path, f".{kind}") as file:
             figure.savefig(file, format=kind)
 
 

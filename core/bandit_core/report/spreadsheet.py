@@ -13,9 +13,9 @@ from bandit_core.files import replacing
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+def write_csv(path: Path, rows: Iterable[Iterable[object]], inputs: Iterable[Path] = ()) -> None:
     """Pass numbers as numbers. None and NaN leave the cell empty."""
-    with replacing(path) as file:
+    with replacing(path, ".csv", inputs) as file:
         _write(file, rows)
 
 

@@ -47,7 +47,7 @@ class Snapshot:
         self._pulls = [(p.ledger.choices, p.ledger.rewards, p.ledger.packed) for p in game.players]
 
     def write(self, path: str | Path) -> None:
-        with replacing(Path(path)) as file:
+        with replacing(Path(path), header.SUFFIX) as file:
             with ZipFile(file, "w") as archive:
                 archive.writestr(header.HEADER_MEMBER, json.dumps(self._header, indent=1))
                 if self._observed:

@@ -3,9 +3,10 @@ import csv
 import matplotlib.image
 import pytest
 
-from bandit_core import InputError, load_setup, run_experiment, save_figure, save_results
-from bandit_core.report.export import figure_files, save_sheet
+from bandit_core import InputError, Setup, load_setup, run_experiment, save_figure, save_results
+from bandit_core.report.export import SHEETS, figure_files, save_sheet
 from bandit_core.report.figure import add_legend, figure_file
+from bandit_core.report.manifest import MANIFEST_FILE
 from bandit_core.report.plots import TITLES
 from bandit_core.report.spreadsheet import write_csv
 
@@ -85,3 +86,48 @@ def test_a_strangers_figure_is_left_alone(fixed, tmp_path):
 def test_the_courses_figures_come_first():
     names = list(figure_files(load_setup("sutton-barto-2-3"), ["svg"]))
     assert names == ["1-best-share.svg", "reward.svg", "regret.svg", "pulls.svg", "spread.svg"]
+
+
+def listing(folder):
+    return {path.name for path in folder.iterdir()} - {MANIFEST_FILE}
+
+
+@pytest.fixture
+def one_figure(monkeypatch):
+    """Drawing is slow, so only the regret is drawn unasked."""
+    monkeypatch.setattr("bandit_core.report.export.TITLES", ["regret"])
+
+
+@pytest.mark.usefixtures("one_figure")
+@pytest.mark.parametrize("manifest", [True, False], ids=["today's", "from 0.1.0"])
+def test_replacing_deletes_our_stale_figures_and_nothing_else(fixed, tmp_path, manifest):
+    titled = run_experiment(fixed.setup.changed(figures=[{"plot": "pulls", "title": "Old"}]))
+    save_results(titled, tmp_path, formats=["svg", "pdf", "png"])
+    if not manifest:
+        (tmp_path / MANIFEST_FILE).unlink()
+    (tmp_path / "2-kept.svg").write_bytes((tmp_path / "regret.svg").read_bytes())
+    (tmp_path / "regret.pdf").write_text("annotated")
+    save_results(run_experiment(fixed.setup, rounds=8), tmp_path, replace=True)
+    assert listing(tmp_path) == {*SHEETS, "setup.toml", "regret.png", "regret.pdf", "2-kept.svg"}
+
+
+@pytest.mark.parametrize("name", ["machines.csv", "setup.toml"])
+def test_replacing_never_overwrites_what_the_user_wrote(fixed, tmp_path, name):
+    save_results(fixed, tmp_path, formats=())
+    (tmp_path / name).write_text("# mine")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(InputError, match=f"{name}: it is not as Bandit Arcade wrote it"):
+        save_results(run_experiment(fixed.setup, rounds=8), tmp_path, formats=(), replace=True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_no_export_replaces_the_table_that_it_came_from(tmp_path):
+    (table := tmp_path / "machines.csv").write_text("a,b\n1,2\n3,5\n")
+    machines = {"kind": "data", "file": str(table)}
+    setup = Setup.build(machines=machines, players=[{"policy": "oracle"}], runs=2, rounds=5)
+    results = run_experiment(setup)
+    with pytest.raises(InputError, match="is an input"):
+        save_results(results, tmp_path, replace=True)
+    with pytest.raises(InputError, match="is an input"):
+        save_sheet(results, "totals.csv", table)
+    assert (listing(tmp_path), table.read_text()) == ({"machines.csv"}, "a,b\n1,2\n3,5\n")

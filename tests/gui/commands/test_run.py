@@ -142,3 +142,13 @@ def test_a_table_or_a_policy_in_place_of_a_setup_is_shown_the_way(run, tmp_path,
     status, _, err = run(file)
     assert status == 2
     assert advice in err
+
+
+def test_force_never_replaces_the_setup_that_is_being_run(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("bandit_core.report.export.TITLES", [])
+    text = 'runs = 2 # few\nrounds = 5\n[machines]\nkind = "bernoulli"\np = [0.1, 0.2]\n'
+    (file := tmp_path / "setup.toml").write_text(text := text + '[[players]]\npolicy = "ucb1"\n')
+    assert run(file, "--out", tmp_path, "--force")[0] == 0
+    status, _, err = run(file, "--out", tmp_path, "--force", "--seed", 2)
+    assert status == 2 and "is an input" in err
+    assert file.read_text() == text and (tmp_path / "totals.csv").exists()
