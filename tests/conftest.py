@@ -10,6 +10,8 @@ from platformdirs import user_data_path
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # One kernel cache for all tests and runs: compiling is by far their largest cost.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parents[1] / ".numba_cache"))
+# And one list of fonts, which matplotlib would otherwise make again in each test's home.
+os.environ.setdefault("MPLCONFIGDIR", str(Path(__file__).parents[1] / ".matplotlib_cache"))
 
 settings.register_profile(
     "quick",
@@ -23,8 +25,11 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def user_folders(tmp_path_factory, monkeypatch):
-    """Point platformdirs, here and in child processes, at an empty folder."""
+    """Point the home folder and platformdirs, here and in child processes, at an empty folder."""
     home = tmp_path_factory.mktemp("home")
+    # File dialogs open at home, and wait for an answer if the name that they suggest is taken.
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
     for kind in ("DATA", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "data"))
