@@ -1,16 +1,24 @@
 # Each target does all its own set-up, in .venv. Needs Python 3.11 or later, git and make.
 PYTHON ?= python3
 VENV ?= .venv
+# `make run` installs from the ranges in pyproject.toml, and every other target from these pins.
+# Where they have no wheels: make test PINS=
+PINS ?= constraints.txt
 BIN := $(VENV)/bin
+RUNNABLE := $(VENV)/.runnable
 READY := $(VENV)/.installed
+# The newest release of a package may have no wheel for this system, and would then be compiled.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
+LIBRARIES := -m bandit_gui.shell.install_libraries
 
 .PHONY: run test lint bench soak screenshots pins clean
 
-run: $(READY)
+run: $(RUNNABLE)
+	@$(BIN)/python $(LIBRARIES) --window
 	@$(BIN)/python main.py $(ARGS)
 
 test: $(READY)
-	@$(BIN)/python -m bandit_gui.shell.system
+	@$(BIN)/python $(LIBRARIES) --check
 	$(BIN)/python -m pytest $(or $(ARGS),-n auto --maxprocesses 4)
 
 lint: $(READY)
@@ -21,19 +29,19 @@ lint: $(READY)
 
 # One area alone: make bench AREA=window
 bench: $(READY)
-	@$(BIN)/python -m bandit_gui.shell.system
+	@$(BIN)/python $(LIBRARIES) --check
 	@status=0; for script in tests/benchmarks/bench_$(or $(AREA),*).py; do \
 		echo "== $$script"; $(BIN)/python $$script || status=1; \
 	done; exit $$status
 
 # The long trials. A shorter walk: make soak ARGS="--actions 5000 --seed 2"
 soak: $(READY)
-	@$(BIN)/python -m bandit_gui.shell.system
+	@$(BIN)/python $(LIBRARIES) --check
 	$(BIN)/python tests/soak/kill.py
 	$(BIN)/python tests/soak/walk.py $(ARGS)
 
 screenshots: $(READY)
-	@$(BIN)/python -m bandit_gui.shell.system
+	@$(BIN)/python $(LIBRARIES) --check
 	$(BIN)/python docs/screenshots.py $(ARGS)
 
 # Pin what is installed now, after changing or upgrading a dependency.
@@ -43,12 +51,21 @@ pins:
 clean:
 	rm -rf $(VENV) dist .*_cache .hypothesis
 
-$(READY): pyproject.toml constraints.txt
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
 		echo "Bandit Arcade needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || PYTHONPATH=core $(PYTHON) $(LIBRARIES) \
+		$$($(PYTHON) -c 'import sys; print("python3.%d-venv" % sys.version_info.minor)')
 	@$(PYTHON) -m venv $(VENV) || { \
 		echo "Python could not make a virtual environment. On Debian and Ubuntu:"; \
 		echo "  sudo apt-get install python3-venv"; exit 1; }
+
+$(RUNNABLE): pyproject.toml | $(BIN)/pip
 	@echo "Installing into $(VENV). This happens once, and takes a minute or two."
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@$(INSTALL) -e .
 	@touch $@
+
+$(READY): pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing the development tools into $(VENV). This takes a minute or two."
+	@$(INSTALL) $(addprefix -c ,$(PINS)) -e '.[dev]'
+	@touch $@ $(RUNNABLE)

@@ -1,22 +1,27 @@
 """What Qt needs of a Linux system. Qt aborts without it, so this is checked first, without Qt.
 
-`python -m bandit_gui.shell.system` checks what the tests need; with `--window`, what a window does.
+This is the one list of those libraries. `install_libraries.py` gets the missing ones.
 """
 
 import ctypes
 import os
+import re
 import shutil
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from bandit_core.errors import InputError
 
+Libraries = dict[str, tuple[str, ...]]
+
 INSTALLERS = {
-    "apt-get": "sudo apt-get install",
-    "dnf": "sudo dnf install",
-    "pacman": "sudo pacman -S",
+    "apt-get": "install -y --no-install-recommends",
+    "dnf": "install -y",
+    "pacman": "-S --needed --noconfirm",
 }
 # Each library's package for each installer, in the order above.
-ALWAYS = {
+ALWAYS: Libraries = {
     "libEGL.so.1": ("libegl1", "libglvnd-egl", "libglvnd"),
     "libGL.so.1": ("libgl1", "libglvnd-glx", "libglvnd"),
     "libX11.so.6": ("libx11-6", "libX11", "libx11"),
@@ -25,21 +30,31 @@ ALWAYS = {
     "libglib-2.0.so.0": ("libglib2.0-0", "glib2", "glib2"),
     "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon", "libxkbcommon"),
 }
-ON_X11 = {
-    "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb", "libx11"),
-    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
-    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
-    "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image", "xcb-util-image"),
-    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
-    "libxcb-render-util.so.0": ("libxcb-render-util0", *["xcb-util-renderutil"] * 2),
-    "libxcb-util.so.1": ("libxcb-util1", "xcb-util", "xcb-util"),
-    "libxcb-randr.so.0": ("libxcb-randr0", "libxcb", "libxcb"),
-    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
-    "libxcb-sync.so.1": ("libxcb-sync1", "libxcb", "libxcb"),
-    "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb", "libxcb"),
-    "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb", "libxcb"),
-    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+# By Qt's name for the platform. A library follows those that it needs, to load from UNPACKED.
+FOR_DISPLAY: dict[str, Libraries] = {
+    "xcb": {
+        "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb", "libx11"),
+        "libxcb-randr.so.0": ("libxcb-randr0", "libxcb", "libxcb"),
+        "libxcb-render.so.0": ("libxcb-render0", "libxcb", "libxcb"),
+        "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
+        "libxcb-shm.so.0": ("libxcb-shm0", "libxcb", "libxcb"),
+        "libxcb-sync.so.1": ("libxcb-sync1", "libxcb", "libxcb"),
+        "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb", "libxcb"),
+        "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb", "libxcb"),
+        "libxcb-util.so.1": ("libxcb-util1", "xcb-util", "xcb-util"),
+        "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+        "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image", "xcb-util-image"),
+        "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+        "libxcb-render-util.so.0": ("libxcb-render-util0", *["xcb-util-renderutil"] * 2),
+        "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+        "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    },
+    "wayland": {
+        "libwayland-client.so.0": ("libwayland-client0", "libwayland-client", "wayland"),
+        "libwayland-cursor.so.0": ("libwayland-cursor0", "libwayland-cursor", "wayland"),
+    },
 }
+UNPACKED = Path(sys.prefix) / "qt-libraries"  # those that were got without root
 NO_DISPLAY = (
     "Start it from a desktop, or connect with `ssh -X`. "
     "`bandit-arcade run`, `explain` and `score` need no display."
@@ -48,39 +63,53 @@ NO_DISPLAY = (
 
 def check_system(window: bool = True) -> None:
     """Raise an InputError that names whatever is missing and how to get it."""
-    if sys.platform != "linux":
-        return
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
-    on_x11 = window and platform == "xcb"
-    needed = ALWAYS | ON_X11 if on_x11 else ALWAYS
-    if missing := {name: packages for name, packages in needed.items() if not _loads(name)}:
+    if missing := missing_libraries(window):
+        tool = installer()
+        how = "your system's package manager."
+        if tool:
+            how = f" sudo {tool} {INSTALLERS[tool]} {' '.join(packages_of(missing, tool))}"
         raise InputError(
             f"Qt needs system libraries that are missing: {', '.join(missing)}.\n"
-            f"Install them with:  {_install_command(list(missing.values()))}"
+            f"Install them with: {how}"
         )
-    if on_x11 and not os.environ.get("DISPLAY"):
+    if window and sys.platform == "linux" and not _platforms():
         raise InputError(f"There is no display to open the window on. {NO_DISPLAY}")
 
 
+def missing_libraries(window: bool) -> Libraries:
+    """Loads the others, so that Qt finds them. It needs only one of its platforms to be whole."""
+    if sys.platform != "linux":
+        return {}
+    platforms = (_platforms() or ["xcb"]) if window else ["offscreen"]
+    lacking = [_missing(ALWAYS | FOR_DISPLAY.get(platform, {})) for platform in platforms]
+    return lacking[0] if all(lacking) else {}
+
+
+def installer() -> str | None:
+    return next((tool for tool in INSTALLERS if shutil.which(tool)), None)
+
+
+def packages_of(libraries: Libraries, tool: str) -> list[str]:
+    column = list(INSTALLERS).index(tool)
+    return list(dict.fromkeys(row[column] for row in libraries.values()))
+
+
+def _platforms() -> list[str]:
+    """Those that Qt will try, in its order, without X11 if that has no display."""
+    get = os.environ.get
+    on_wayland = get("WAYLAND_DISPLAY") or get("XDG_SESSION_TYPE") == "wayland"
+    named = get("QT_QPA_PLATFORM") or ("wayland;xcb" if on_wayland else "xcb")
+    platforms = [re.split("[-:]", name)[0] for name in named.lower().split(";") if name]
+    return [platform for platform in platforms if platform != "xcb" or get("DISPLAY")]
+
+
+def _missing(libraries: Libraries) -> Libraries:
+    return {name: packages for name, packages in libraries.items() if not _loads(name)}
+
+
 def _loads(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True
-
-
-def _install_command(packages: list[tuple[str, ...]]) -> str:
-    found = (column for column, tool in enumerate(INSTALLERS) if shutil.which(tool))
-    column = next(found, 0)
-    names = dict.fromkeys(row[column] for row in packages)
-    return " ".join([list(INSTALLERS.values())[column], *names])
-
-
-if __name__ == "__main__":
-    try:
-        check_system(window="--window" in sys.argv)
-    except InputError as error:
-        sys.exit(str(error))
+    for place in (library, str(UNPACKED / library)):
+        with suppress(OSError):
+            ctypes.CDLL(place)
+            return True
+    return False

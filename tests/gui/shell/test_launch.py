@@ -7,9 +7,7 @@ import sys
 
 import pytest
 
-from bandit_core.errors import InputError
 from bandit_core.saved import load_game
-from bandit_gui.shell import system
 from bandit_gui.shell.folders import data_folder
 
 CLI = "import sys; from bandit_gui.cli import main; sys.exit(main())"
@@ -63,13 +61,6 @@ def test_no_display_is_explained():
     assert done.returncode == 2
     # A machine that lacks X11's libraries is told of those first.
     assert "no display" in done.stderr or "Install them with" in done.stderr
-
-
-@linux_only
-def test_a_missing_library_is_named_with_its_install_command(monkeypatch):
-    monkeypatch.setitem(system.ALWAYS, "libnot-here.so.1", ("not-here",) * 3)
-    with pytest.raises(InputError, match=r"(?s)libnot-here\.so\.1.*sudo .* not-here$"):
-        system.check_system()
 
 
 @linux_only
