@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from bandit_core.report.figure import add_legend, figure_file, line_style, set_log
+from bandit_core.report.figure import add_legend, figure_file, line_style, printable, set_log
 from bandit_core.report.plot import Line, Plot
 from bandit_resources.palette import LIGHT
 
@@ -158,5 +158,5 @@ def _label(axes: Axes, plot: Plot) -> None:
 
 
 def _shortened(text: str, most: int) -> str:
-    text = " ".join(text.split())
+    text = " ".join(printable(text).split())
     return text if len(text) <= most else f"{text[: most - 1]}…"

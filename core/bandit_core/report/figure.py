@@ -1,6 +1,7 @@
 """Matplotlib figures in one style, in which users' text stays text."""
 
 import logging
+import re
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from matplotlib import font_manager, ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from bandit_core.errors import InputError
 from bandit_core.files import replacing
@@ -45,6 +47,8 @@ _STYLE: dict[Any, Any] = {
     "savefig.dpi": 200,
     "svg.hashsalt": "bandit-arcade",
 }
+# No font draws these, and XML forbids most of them. A line break is kept.
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _drawing = threading.RLock()  # matplotlib's settings are global
 # A fallback font that has no bold is no news.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
@@ -61,8 +65,15 @@ def figure_file(path: Path, size: tuple[float, float] = (7.0, 4.6)) -> Iterator[
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=size, layout="constrained")
         yield figure
+        for text in figure.findobj(Text):
+            text.set_text(printable(text.get_text()))
         with replacing(path, f".{kind}") as file:
             figure.savefig(file, format=kind)
+
+
+def printable(text: str) -> str:
+    """`figure_file` does this to all text but tick labels, which are made only as it is saved."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def line_style(player: int) -> dict[str, Any]:
