@@ -1,7 +1,9 @@
 """A typeset formula."""
 
+import re
 from functools import partial
 from threading import Lock
+from xml.etree import ElementTree
 
 from PySide6.QtCore import QByteArray, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -14,6 +16,8 @@ from bandit_gui.widgets.painting import LEFT, write
 
 _INK = "#010203"
 _SET_AT = 24
+_MOST_WORK = 50_000  # a few seconds
+_MACRO = re.compile(r"\\([egx]?def|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
 _svgs: dict[str, str] = {}
 _one_at_a_time = Lock()
 
@@ -92,7 +96,17 @@ def typeset(latex: str) -> None:
 
         config.svg2 = False  # Qt cannot draw the <symbol> elements of SVG 2.
         try:
-            _svgs[latex] = Latex(latex, size=_SET_AT, color=_INK).svg()
+            _svgs[latex] = Latex(latex, size=_SET_AT, color=_INK).svg() if _is_quick(latex) else ""
         except Exception:
             # Lessons and users' policies bring their own LaTeX, and its errors share no base class.
             _svgs[latex] = ""
+
+
+def _is_quick(latex: str) -> bool:
+    """Macros can multiply a formula's length, and each level of nesting doubles its time."""
+    from ziamath.tex import tex2mml
+
+    def work(element: ElementTree.Element) -> int:
+        return 1 + sum(map(work, element)) * (2 if element.tag.endswith(("mrow", "mtd")) else 1)
+
+    return not _MACRO.search(latex) and work(ElementTree.fromstring(tex2mml(latex))) <= _MOST_WORK

@@ -1,5 +1,6 @@
 """The widgets that a lesson's page is made of."""
 
+from markdown_it import MarkdownIt
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy
 
@@ -7,18 +8,21 @@ from bandit_gui import theme
 from bandit_gui.widgets.painting import CENTRE
 from bandit_gui.widgets.text import label
 
+_MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
+_STYLE = "<style>p, ul, ol, pre { margin: 6px 0 } pre { white-space: pre-wrap }</style>"
+
 
 class Prose(QLabel):
-    """Markdown's paragraphs, emphasis and lists. HTML stays text, and no picture is loaded."""
+    """Markdown's paragraphs, emphasis, lists and code. HTML, links and pictures stay text."""
 
     def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.MarkdownText, wordWrap=True)
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         theme.changed.connect(self._restyle)
         self._restyle()
 
     def set_prose(self, text: str) -> None:
-        self.setText(text.strip().replace("<", "&lt;").replace("[", r"\["))
+        self.setText(_STYLE + _MARKDOWN.render(text.strip()))
         self.setVisible(bool(text))
 
     def _restyle(self) -> None:

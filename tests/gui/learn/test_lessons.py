@@ -1,10 +1,15 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 from bandit_core.lessons import shelf
 from bandit_core.lessons.marking import winners
 from bandit_gui.learn.lessons.guide import lessons_folder
+
+
+def shown(prose):
+    return QTextDocumentFragment.fromHtml(prose.text()).toPlainText()
 
 
 def click(button):
@@ -36,13 +41,13 @@ def test_the_first_lesson_from_start_to_finish(learn, press, qtbot, make_window)
     assert guide.page.done
     click(guide.next)
     click(guide.page.box.choices[0])
-    assert "never falls" in guide.page.box.why.text().replace("\n", " ")
+    assert "never falls" in shown(guide.page.box.why).replace("\n", " ")
     click(guide.next)
     assert learn.desk.stage.name == "decision"
     click(guide.page.box.choices[1])
     assert learn.desk.stage.name == "figure"
     qtbot.waitUntil(lambda: learn.desk.figure.results is not None, timeout=90_000)
-    assert f"{learn.desk.figure.results[0].regret.mean:,.0f}" in guide.page.box.why.text()
+    assert f"{learn.desk.figure.results[0].regret.mean:,.0f}" in shown(guide.page.box.why)
     click(guide.next)
     assert not guide.progress.of(guide.entry.key).done
     type_answer(guide, "4.5")
@@ -86,8 +91,8 @@ def test_every_step_of_a_lesson_can_be_completed(learn, qtbot, press, number):
         if step.question:
             answer(guide, step.question, learn.desk.figure.results)
             assert guide.page.box.verdict.text().startswith("✓"), step.title
-            assert "{" not in guide.page.box.why.text()
-        assert "{" not in guide.page.text.text()
+            assert "{" not in shown(guide.page.box.why)
+        assert "{" not in shown(guide.page.text)
         assert guide.next.isVisible()
         assert guide.next.text() == ("Finish" if step is steps[-1] else "Next"), step.title
         click(guide.next)
@@ -169,4 +174,4 @@ def test_a_copy_can_be_edited_and_dropped_on_the_window(window, learn, tmp_path)
     path.write_text(path.read_text("utf-8").replace("This player", "<b>Al"), "utf-8")
     window.hub.open_files([path])
     assert guide.entry.name == "copy.toml"
-    assert guide.page.text.text().startswith("&lt;b>Al")
+    assert shown(guide.page.text).startswith("<b>Al")
