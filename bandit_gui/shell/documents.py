@@ -15,9 +15,10 @@ SETUP_SUFFIX = ".toml"
 
 def read_document(name: str | Path) -> Game | Setup:
     """`name` is a file or a preset. A game's players have yet to catch up."""
-    document = load_game(name, catch_up=False) if is_game(Path(name)) else load_setup(name)
-    check_fits(document.setup if isinstance(document, Game) else document, f"{name}: ")
-    return document
+    if is_game(Path(name)):
+        return load_game(name, catch_up=False, max_machines=MAX_WINDOW_MACHINES)
+    check_fits(setup := load_setup(name), f"{name}: ")
+    return setup
 
 
 def check_fits(setup: Setup, source: str = "") -> None:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from bandit_core import motion
 from bandit_core.errors import InputError
-from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_REPEATING_DRIFTS
+from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_PILED_DRIFTS, MAX_REPEATING_DRIFTS
 from bandit_core.machines import Chance, LevelMachines, Machines, Reward, Size
 from bandit_core.model import Model
 
@@ -122,6 +122,16 @@ def check_repeats(drifts: Sequence[Drift]) -> None:
         raise InputError(
             f"drift: {count:,} shuffles have `every`, and the limit is {MAX_REPEATING_DRIFTS}; "
             "one with every = 1 already shuffles after each round"
+        )
+
+
+def check_piles(drifts: Sequence[Drift], machines: int) -> None:
+    """All of a round's drifts are worked out before it can be shown."""
+    piled = len(drifts) - len({drift.first for drift in drifts})
+    if piled * machines > MAX_PILED_DRIFTS:
+        raise InputError(
+            f"drift: {piled:,} drifts come after the same round as another, and with {machines:,} "
+            f"machines the limit is {MAX_PILED_DRIFTS // machines:,}; keep one for each round"
         )
 
 

@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from bandit_core.drift import DRIFT_KINDS, Drift, check_repeats
+from bandit_core.drift import DRIFT_KINDS, Drift, check_piles, check_repeats
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_PLAYERS, MAX_RUNS, MAX_SEED
 from bandit_core.machines import (
@@ -200,6 +200,7 @@ class Setup(Model):
         if self.window and not self.window[0] <= self.window[1] <= self.rounds:
             raise InputError(f"window: give [first, last] within rounds 1 to {self.rounds:,}")
         check_repeats(self.drift)
+        check_piles(self.drift, self.machines.size)
         for number, drift in enumerate(self.drift, 1):
             try:
                 drift.check(self.machines)

@@ -11,9 +11,10 @@ from pydantic import ConfigDict, ValidationError
 
 from bandit_core.errors import InputError, suggest
 from bandit_core.files import read_text, replacing
-from bandit_core.limits import MAX_SETUP_BYTES
+from bandit_core.limits import MAX_NESTING, MAX_SETUP_BYTES
 from bandit_core.machines import DataMachines
 from bandit_core.model import M, Model, describe
+from bandit_core.nesting import TOO_DEEP, check_nesting
 from bandit_core.presets import preset_names, preset_text
 from bandit_core.setup import Setup
 
@@ -30,6 +31,13 @@ _SLIPS = {
     r"=\s*[^\W\d]": "Put text in double quotes.",
     r"^\s*\w+\s*:": "Write key = value.",
 }
+# A string may be left open, so that no match fails and is tried again from a later quote.
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^"\\]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\\n])*+"?'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_NESTING}}}")
 
 
 def load_preset(name: str) -> Setup:
@@ -55,13 +63,25 @@ def parse_setup(text: str, source: str = "set-up", folder: Path = Path()) -> Set
 
 def parse_toml(model: type[M], text: str, source: str, folder: Path, what: str) -> M:
     try:
-        return model.model_validate(tomllib.loads(text), context={"folder": folder})
+        return model.model_validate(_parse(text), context={"folder": folder})
     except ValidationError as error:
         raise InputError(f"{source}: {describe(error)}") from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise InputError(
             f"{source}: not a valid {what} in TOML: {error}{_advice(text, error)}"
         ) from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    # tomllib's memory grows with the square of a dotted key's length, so that is looked at first.
+    if _DEEP_KEY.search(_STRING_OR_COMMENT.sub("x", text)):
+        raise InputError(TOO_DEEP)
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    check_nesting(table)
+    return table
 
 
 def _advice(text: str, error: Exception) -> str:

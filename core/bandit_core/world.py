@@ -15,7 +15,7 @@ from bandit_core.machines import Machines
 from bandit_core.payouts import Floats
 
 PAGE = 1024  # the most rounds worked out together
-_DRIFTS_A_PAGE = 48  # a page ends early after these, so that none takes long
+DRIFTS_A_PAGE = 48  # a page ends early after these, so that none takes long
 STREAMS = ("deal", "payouts", "walk", "shuffle")
 
 
@@ -118,7 +118,7 @@ class World:
         state, clock = (part.copy() for part in self._starts[number])
         done, stop = self._edges[number], self._edges[number] + PAGE
         pieces: list[Page] = []
-        while done < stop and len(pieces) < _DRIFTS_A_PAGE:
+        while done < stop and len(pieces) < DRIFTS_A_PAGE:
             kind, due = self.bank.kind, motion.next_due(self._schedule, done)
             if due == done:
                 motion.apply_drifts(kind, self._schedule, done, self._shuffle_key, state, clock)

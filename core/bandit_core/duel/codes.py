@@ -19,6 +19,7 @@ from bandit_core.duel.ladder import ladder
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_SETUP_BYTES
 from bandit_core.machines import DataMachines, DiscreteMachines
+from bandit_core.nesting import check_nesting
 from bandit_core.policies.registry import BUILT_IN
 from bandit_core.setup import Setup
 from bandit_core.setup_file import setup_table
@@ -89,6 +90,7 @@ def decode(code: str) -> Setup:
 def _parse(text: bytes) -> Setup:
     try:
         table = json.loads(text)
+        check_nesting(table)
         machines = table["machines"]
         # A set-up may name a table to read. Someone else's code must not.
         if any(key.strip().casefold() == "file" for key in machines.keys()):  # noqa: SIM118

@@ -1,22 +1,33 @@
 """What a lesson file holds. docs/lessons.md describes it for lecturers."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from bandit_core import views
 from bandit_core.errors import InputError, suggest
 from bandit_core.lessons.live import check_placeholders
-from bandit_core.limits import MAX_GAME_PLAYERS, MAX_GAME_ROUNDS, MAX_WINDOW_MACHINES
+from bandit_core.lessons.tables import check_tables, given
+from bandit_core.limits import (
+    MAX_GAME_PLAYERS,
+    MAX_GAME_ROUNDS,
+    MAX_PROMPT_WORK,
+    MAX_WINDOW_MACHINES,
+)
 from bandit_core.model import Model, match_keys
 from bandit_core.setup import Label, Setup
+from bandit_core.work import world_work
 
 Text = Annotated[str, Field(max_length=5000)]
 Round = Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS)]
 Count = Annotated[int, Field(ge=1)]
 View = Literal["decision", "estimates", "what-if", "history", "python"]
 MOST_CHOICES = 12
+MOST_STEPS = 100
+MOST_INHERITED = 20_000
 _VIEW_KEYS = ("plot", "smoothing", "log_x", "log_y")
 
 
@@ -110,7 +121,7 @@ class Lesson(Model):
     title: Label
     summary: Text = ""
     setup: Setup
-    steps: Annotated[list[Step], Field(min_length=1, max_length=100)]
+    steps: Annotated[list[Step], Field(min_length=1)]
 
     def game_step(self, step: int) -> int:
         """The step, from 0, that started the game on show in this one."""
@@ -121,13 +132,21 @@ class Lesson(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _inherit(cls, data: Any) -> Any:
+    def _inherit(cls, data: Any, info: ValidationInfo) -> Any:
         """A step's set-up and its figure give only what differs from the lesson's."""
         if not isinstance(data, Mapping):
             return data
         data = match_keys(data, cls.model_fields)
-        if isinstance(base := data.get("setup"), Mapping) and isinstance(data.get("steps"), list):
-            data["steps"] = [_completed(step, _lowered(base)) for step in data["steps"]]
+        steps = data["steps"] if isinstance(data.get("steps"), list) else []
+        if len(steps) > MOST_STEPS:
+            raise InputError(f"steps: may have at most {MOST_STEPS} entries")
+        parts = [part for step in steps for key in ("setup", "figure") for part in given(step, key)]
+        parts += [setup for part in parts for setup in given(part, "setup")]
+        check_tables([data.get("setup"), *parts], (info.context or {}).get("folder", Path()))
+        if isinstance(base := data.get("setup"), Mapping) and steps:
+            with suppress(ValueError):  # The fault is then reported under `setup`, by its field.
+                data["setup"] = Setup.model_validate(base, context=info.context)
+            data["steps"] = _inheriting(steps, len(parts), data["setup"], base)
         return data
 
     @model_validator(mode="after")
@@ -144,6 +163,19 @@ def _lowered(table: Mapping[str, Any]) -> dict[str, Any]:
     return {key.strip().casefold(): value for key, value in table.items()}
 
 
+def _inheriting(steps: list[Any], copies: int, setup: Any, base: Mapping[str, Any]) -> list[Any]:
+    if not isinstance(setup, Setup):
+        return [{}]  # The steps would each repeat its fault.
+    if (inherited := copies * (len(setup.drift) + len(setup.entrants()))) > MOST_INHERITED:
+        raise InputError(
+            f"its steps' set-ups and figures inherit {inherited:,} drifts and players in all, and "
+            f"the limit is {MOST_INHERITED:,}; split the lesson"
+        )
+    # The machines are shared, or every step would read their table again.
+    shared = _lowered(base) | {"machines": setup.machines}
+    return [_completed(step, shared) for step in steps]
+
+
 def _completed(step: Any, base: dict[str, Any]) -> Any:
     if not isinstance(step, Mapping):
         return step
@@ -151,9 +183,9 @@ def _completed(step: Any, base: dict[str, Any]) -> Any:
     if isinstance(step.get("setup"), Mapping):
         step["setup"] = base | _lowered(step["setup"])
     if isinstance(step.get("figure"), Mapping):
-        given = _lowered(step["figure"])
-        view = {key: given.pop(key) for key in _VIEW_KEYS if key in given}
-        step["figure"] = {"view": {"plot": "regret"} | view, "setup": base | given}
+        keys = _lowered(step["figure"])
+        view = {key: keys.pop(key) for key in _VIEW_KEYS if key in keys}
+        step["figure"] = {"view": {"plot": "regret"} | view, "setup": base | keys}
     return step
 
 
@@ -166,6 +198,12 @@ def _check_step(step: Step, setup: Setup) -> None:
     for key, part in (("show", step.show), ("task", step.task)):
         if part and part.player and part.player > max(len(entrants), 1):
             raise InputError(f"{key}.player: choose from 1 to {max(len(entrants), 1)}")
+    last = step.show.round if step.show else None
+    if last and (work := world_work(setup.machines, setup.drift, last)) > MAX_PROMPT_WORK:
+        raise InputError(
+            f"show.round: the drift up to it takes {work:,.0f} steps of work, and the limit is "
+            f"{MAX_PROMPT_WORK:,}; show an earlier round"
+        )
     known = {p.name for entrant in entrants for p in entrant.policy.parameters()}
     for name in step.task.set if step.task else ():
         if name not in known:

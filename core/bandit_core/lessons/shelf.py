@@ -1,5 +1,6 @@
 """Finding and reading lessons: those that come with the program, and a user's own."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from bandit_core.limits import MAX_SETUP_BYTES
 from bandit_core.setup_file import parse_toml
 
 _BUILT_IN = files("bandit_resources") / "lessons"
-_STEPS = re.compile(r"^\s*\[\[\s*steps\s*]]", re.IGNORECASE | re.MULTILINE)
+_STEPS = re.compile(r"^[ \t]*\[\[[ \t]*steps[ \t]*]]", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ def built_in() -> list[Entry]:
 def own(folder: Path, extra: Iterable[Path] = ()) -> list[Entry]:
     """The lessons in a folder, which need not exist, and in any other files."""
     paths = sorted(path for path in folder.glob("*") if path.suffix.casefold() == ".toml")
-    return [read_lesson(path) for path in dict.fromkeys(p.resolve() for p in (*paths, *extra))]
+    # Path.resolve raises on a link to itself.
+    found = dict.fromkeys(Path(os.path.realpath(path)) for path in (*paths, *extra))
+    return [read_lesson(path) for path in found]
 
 
 def is_lesson(path: Path) -> bool:
@@ -47,6 +50,8 @@ def is_lesson(path: Path) -> bool:
 
 def read_lesson(path: Path) -> Entry:
     try:
+        if path.exists() and not path.is_file():  # a pipe would be waited on for ever
+            raise InputError(f"{path}: not an ordinary file.")
         text = read_text(path, MAX_SETUP_BYTES, "a lesson")
     except InputError as error:
         return Entry(str(path), path.name, problem=str(error))

@@ -3,6 +3,7 @@
 import io
 import json
 import zlib
+from math import inf
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -14,18 +15,25 @@ from bandit_core.errors import InputError
 from bandit_core.files import read_limited
 from bandit_core.game import Game
 from bandit_core.ledger import SAT_OUT
-from bandit_core.limits import MAX_FILE_BYTES, MAX_MACHINES, MAX_REWARD, MIN_MACHINES
+from bandit_core.limits import (
+    MAX_FILE_BYTES,
+    MAX_HEADER_BYTES,
+    MAX_MACHINES,
+    MAX_REWARD,
+    MIN_MACHINES,
+)
+from bandit_core.nesting import check_nesting
 from bandit_core.observed import Observed
 from bandit_core.payouts import Floats
 from bandit_core.player import Person, Player, Unavailable
 from bandit_core.policies import POLICIES, make_policy
 from bandit_core.saved import header
+from bandit_core.saved.allowance import Allowance
 from bandit_core.saved.header import Header, SavedPlayer, SavedTable
 from bandit_core.setup import Setup
+from bandit_core.work import TooMuchWork
 from bandit_core.world import PAGE
 
-_MAX_HEADER_BYTES = 20 * 10**6
-_MAX_TABLE_BYTES = 10 * MAX_FILE_BYTES  # eight bytes for a cell that took two as text, and counts
 _DAMAGE = (BadZipFile, zlib.error, KeyError, ValueError, EOFError, OverflowError, RuntimeError)
 
 
@@ -33,14 +41,27 @@ class _Unsupported(Exception):
     """The file is whole, but not one that this version reads."""
 
 
-def load_game(path: str | Path, *, catch_up: bool = True) -> Game:
-    """Open a game. Without `catch_up`, the players' Q and N wait for `Game.catch_up`."""
+def load_game(
+    path: str | Path,
+    *,
+    catch_up: bool = True,
+    max_machines: int = MAX_MACHINES,
+    max_work: float = inf,
+) -> Game:
+    """Open a game. Without `catch_up`, the players' Q and N wait for `Game.catch_up`.
+
+    `max_work` bounds the steps that opening and verifying it may take together.
+    """
     data = read_limited(Path(path), MAX_FILE_BYTES, "a saved game")
     try:
         if not data.startswith(b"PK"):
             raise _Unsupported("not a Bandit Arcade game" if data else "the file is empty")
         with ZipFile(io.BytesIO(data)) as archive:
-            game = _read(archive)
+            allowance = Allowance(max_machines, max_work)
+            allowance.check_archive(archive, len(data))
+            game = _read(archive, allowance)
+    except TooMuchWork as error:
+        raise TooMuchWork(f"{path}: {error}.", error.steps) from None
     except _Unsupported as error:
         raise InputError(f"{path}: {error}.") from None
     except _DAMAGE as error:
@@ -53,13 +74,17 @@ def load_game(path: str | Path, *, catch_up: bool = True) -> Game:
     return game
 
 
-def _read(archive: ZipFile) -> Game:
+def _read(archive: ZipFile, allowance: Allowance) -> Game:
     saved = _header(archive)
-    game = Game(_setup(archive, saved), person=None, run=saved.run - 1, limit=saved.limit)
+    if saved.table:
+        allowance.check_table(saved.table)
+    setup = _setup(archive, saved)
+    for drift in saved.drifts:
+        drift.check(setup.machines)
+    allowance.check_game(saved, setup)
+    game = Game(setup, person=None, run=saved.run - 1, limit=saved.limit)
     if saved.rounds > game.limit or any(player.rounds > saved.rounds for player in saved.players):
         raise InputError("its round counts disagree")
-    for drift in saved.drifts:
-        drift.check(game.setup.machines)
     game.rounds, game.meta, game.added_drifts = saved.rounds, saved.meta, list(saved.drifts)
     game.world.reschedule(game.drifts, 0)
     players = [_seat(game, entry) for entry in saved.players]
@@ -77,7 +102,7 @@ def _read(archive: ZipFile) -> Game:
 def _header(archive: ZipFile) -> Header:
     if header.HEADER_MEMBER not in archive.namelist():
         raise _Unsupported("not a Bandit Arcade game")
-    fields = json.loads(_member(archive, header.HEADER_MEMBER, _MAX_HEADER_BYTES))
+    fields = json.loads(_member(archive, header.HEADER_MEMBER, MAX_HEADER_BYTES))
     if not isinstance(fields, dict) or fields.get("format") != header.FORMAT:
         raise _Unsupported("not a Bandit Arcade game")
     if isinstance(version := fields.get("version"), int) and version > header.VERSION:
@@ -85,13 +110,14 @@ def _header(archive: ZipFile) -> Header:
             f"saved by a newer Bandit Arcade (format {version}; this one reads up to "
             f"{header.VERSION}). Update the program to open it"
         )
+    check_nesting(fields)
     return Header.build(**fields)
 
 
 def _setup(archive: ZipFile, saved: Header) -> Setup:
     fields: dict[str, Any] = dict(saved.setup)
-    machines = fields.get("machines")
-    if not isinstance(machines, dict) or "kind" not in machines or "players" in fields:
+    machines, keys = fields.get("machines"), {key.strip().casefold() for key in fields}
+    if not isinstance(machines, dict) or "kind" not in machines or "players" in keys:
         raise InputError("its set-up is incomplete")
     if saved.table:
         fields["machines"] = machines | {"observed": _table(archive, saved.table)}
@@ -103,10 +129,12 @@ def _setup(archive: ZipFile, saved: Header) -> Setup:
 def _table(archive: ZipFile, shape: SavedTable) -> Observed:
     size, distinct = len(shape.names), sum(shape.sizes)
     length = 8 * (2 * distinct + shape.rows * size)
-    if not MIN_MACHINES <= size == len(shape.sizes) <= MAX_MACHINES or length > _MAX_TABLE_BYTES:
+    if not MIN_MACHINES <= size == len(shape.sizes) <= MAX_MACHINES:
         raise InputError("its table has an impossible shape")
     numbers = np.frombuffer(_unpack(archive, header.TABLE_MEMBER, length), header.REWARD)
-    values, counts, rows = np.split(numbers.astype(np.float64), [distinct, 2 * distinct])
+    values, counts, rows = np.split(
+        numbers.astype(np.float64, copy=False), [distinct, 2 * distinct]
+    )
     if not (np.isfinite(numbers).all() and (counts >= 0).all()):
         raise InputError("its table holds impossible numbers")
     cuts = np.cumsum(shape.sizes)[:-1]
