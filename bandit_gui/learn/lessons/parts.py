@@ -9,7 +9,11 @@ from bandit_gui.widgets.painting import CENTRE
 from bandit_gui.widgets.text import label
 
 _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
-_STYLE = "<style>p, ul, ol, pre { margin: 6px 0 } pre { white-space: pre-wrap }</style>"
+_STYLE = """<style>
+p, ul, ol, pre { margin: 6px 0 }
+ul, ol { -qt-list-indent: 0; margin-left: 22px }
+pre { white-space: pre-wrap; font-size: small }
+</style>"""
 
 
 class Prose(QLabel):
@@ -22,7 +26,8 @@ class Prose(QLabel):
         self._restyle()
 
     def set_prose(self, text: str) -> None:
-        self.setText(_STYLE + _MARKDOWN.render(text.strip()))
+        # Qt would show a block of code's last line break as an empty line.
+        self.setText(_STYLE + _MARKDOWN.render(text.strip()).replace("\n</code>", "</code>"))
         self.setVisible(bool(text))
 
     def _restyle(self) -> None:
