@@ -24,10 +24,14 @@ def print_marks(marks: Marks) -> None:
         console.print("Not on a leaderboard:")
     for game in marks.flagged:
         console.print(printable(f"  {game.path}: {game.remarks}"), soft_wrap=True)
+    if marks.skipped:
+        console.print("Skipped:")
+    for each in marks.skipped:
+        console.print(printable(f"  {each.path}: {each.reason}"), soft_wrap=True)
 
 
 def _leaderboard(marks: Marks) -> Table:
-    rows = [(g.person, str(g.rank), g.name, g.path.name) for g in marks.ranked if g.person]
+    rows = [(g.person, str(g.rank), g.name, g.file.short) for g in marks.ranked if g.person]
     rows += [(algorithm, "", algorithm.label, "(algorithm)") for algorithm in marks.algorithms]
     rows.sort(key=lambda row: row[0].regret)
     first = marks.ranked[0]
@@ -48,10 +52,10 @@ def _curve(curve: ClassCurve, algorithms: Sequence[Score]) -> Table:
 def _game(game: Replayed) -> Table:
     state = "verified" if game.verified else "NOT verified"
     if game.blind:  # Regret, luck and best share would each give the best machine away.
-        title = f"{game.path.name}: {state}, and blind until it is finished"
+        title = f"{game.file.short}: {state}, and blind until it is finished"
         won = ((p.label, f"{p.pulls:,}", f"{p.reward:,.2f}") for p in game.players if p.human)
         return text_table(title, ("Player",), ("Pulls", "Winnings"), won)
-    title = f"{game.path.name}: {game.rounds:,} rounds, drifts: {len(game.drifts):,}, {state}"
+    title = f"{game.file.short}: {game.rounds:,} rounds, drifts: {len(game.drifts):,}, {state}"
     # Regret grows with every pull, so someone who sat rounds out does not rank above the rest.
     players = sorted(game.players, key=lambda player: (-player.pulls, player.regret))
     rows = ((p.label, f"{p.pulls:,}", *_measures(p)) for p in players)

@@ -1,4 +1,4 @@
-"""Challenge files open in Duel, whichever screen they are dropped on."""
+"""Challenge files and zipped hand-ins open in Duel, whichever screen they are dropped on."""
 
 from __future__ import annotations
 
@@ -16,3 +16,4 @@ def install(hub: Hub) -> None:
         hub.open_setup("duel", load_challenge(path))
 
     hub.file_openers[".duel"] = open_challenge
+    hub.file_openers[".zip"] = lambda path: hub.show_screen("duel").score_games([path])

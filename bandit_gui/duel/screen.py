@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QMenu, QStackedLayout, QVBoxLayout, QWidget
 from bandit_core.custom import renew_players
 from bandit_core.duel import match
 from bandit_core.duel.debrief import Debrief, duellist
+from bandit_core.duel.hand_ins import holds_hand_ins
 from bandit_core.duel.ladder import Challenge
 from bandit_core.duel.limits import check_fits
 from bandit_core.game import Game
 from bandit_core.policies import Policy
-from bandit_core.saved import SUFFIX
 from bandit_core.setup import Setup
 from bandit_gui.background import in_background
 from bandit_gui.driver import GameDriver
@@ -168,9 +168,7 @@ class DuelScreen(Screen):
 
     def claim_files(self, paths: Sequence[Path]) -> bool:
         """Late returns join the class on show, even one at a time."""
-        if joining := isinstance(self.page, ClassPage) and all(
-            path.suffix.lower() == SUFFIX for path in paths
-        ):
+        if joining := isinstance(self.page, ClassPage) and any(map(holds_hand_ins, paths)):
             self.results.add(paths)
         return joining
 

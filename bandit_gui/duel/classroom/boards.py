@@ -1,7 +1,5 @@
 """The two lists of a class's results."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -19,14 +17,15 @@ from bandit_gui.widgets.text import number, percent, signed, tooltip
 
 _HEADINGS = ("Rank", "Name", "Regret", "Winnings", "Luck", "Best machine")
 _NAME = 1
+_MOST_SKIPPED = 500
 _MEDALS = {1: "gold", 2: "muted", 3: "lamp_shade"}
-_PATH = Qt.ItemDataRole.UserRole
+_FILE = Qt.ItemDataRole.UserRole
 
 
 class Leaderboard(QTreeWidget):
     """People, with the algorithms standing where their regret puts them."""
 
-    opened = Signal(object)  # the Path of a game
+    opened = Signal(object)  # a HandIn
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,7 +50,7 @@ class Leaderboard(QTreeWidget):
             entries.append(
                 (game.person.regret, item := _item(str(game.rank), game.name, game.person))
             )
-            item.setData(0, _PATH, str(game.path))
+            item.setData(0, _FILE, game.file)
             item.setToolTip(_NAME, tooltip(f"{game.path}\nDouble-click for the debrief."))
             if game.rank in _MEDALS:
                 item.setIcon(0, theme.icon("trophy", _MEDALS[game.rank]))
@@ -59,14 +58,14 @@ class Leaderboard(QTreeWidget):
         self.addTopLevelItems([item for _, item in sorted(entries, key=lambda entry: entry[0])])
 
     def _open(self, item: QTreeWidgetItem) -> None:
-        if path := item.data(0, _PATH):
-            self.opened.emit(Path(path))
+        if file := item.data(0, _FILE):
+            self.opened.emit(file)
 
 
 class FlagList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Games that are not counted")
+        self.setAccessibleName("Files that are not counted")
         self.setWordWrap(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
@@ -76,13 +75,19 @@ class FlagList(QListWidget):
     def show_marks(self, marks: Marks) -> None:
         self.clear()
         for game in marks.flagged:
-            who = (
-                game.path.name if game.name == game.path.stem else f"{game.path.name} ({game.name})"
-            )
+            short = game.file.short
+            who = short if game.name == game.path.stem else f"{short} ({game.name})"
             icon = theme.icon("flag", "gold" if game.verified else "bad")
             item = QListWidgetItem(icon, f"{who}: {game.remarks}")
             item.setToolTip(tooltip(str(game.path)))
             self.addItem(item)
+        for each in marks.skipped[:_MOST_SKIPPED]:
+            icon = theme.icon("file-question-outline", "muted")
+            item = QListWidgetItem(icon, f"{each.short}: Skipped. {each.reason}")
+            item.setToolTip(tooltip(str(each.path)))
+            self.addItem(item)
+        if (more := len(marks.skipped) - _MOST_SKIPPED) > 0:
+            self.addItem(f"{more:,} more were skipped. The CSV lists them all.")
 
 
 def _item(rank: str, name: str, score: Score) -> QTreeWidgetItem:

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from bandit_core.duel.hand_ins import ZIP_SUFFIX, HandIn
 from bandit_core.duel.marking import Marks, mark_games
 from bandit_core.duel.report import class_lines, save_class_figure, save_marks
 from bandit_core.duel.sharing import CAVEAT
+from bandit_core.limits import MAX_WINDOW_MACHINES
 from bandit_core.saved import SUFFIX
 from bandit_gui.background import in_background
 from bandit_gui.duel.classroom.boards import FlagList, Leaderboard
 from bandit_gui.hub import Hub
-from bandit_gui.shell.documents import read_document
 from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.charts.plots import series_of
 from bandit_gui.widgets.controls import Card, button
@@ -55,12 +56,13 @@ class ClassPage(QWidget):
         self.paths, self._job = list(paths), None
         self._show(mark_games([]))
         if paths:
-            self.summary.setText(f"Replaying {len(paths):,} games…")
+            self.summary.setText("Replaying the games…")
             call = partial(mark_games, self.paths)
             self._job = worker_of(self._hub).submit(self, call, done=self._show)
 
     def ask_for_more(self) -> None:
-        ask_files_to_open(self, self._hub.files.folder(), [f"Saved games (*{SUFFIX})"], self.add)
+        kinds = f"Saved games and zip files (*{SUFFIX} *{ZIP_SUFFIX})"
+        ask_files_to_open(self, self._hub.files.folder(), [kinds], self.add)
 
     def ask_to_save_csv(self) -> None:
         self._ask_to_save("leaderboard.csv", save_marks)
@@ -80,18 +82,21 @@ class ClassPage(QWidget):
                 self, "Save", self._hub.files.folder() / name, partial(save, self.marks)
             )
 
-    def _open_debrief(self, path: Path) -> None:
-        in_background(self, partial(read_document, path), partial(self._hub.open_game, "duel"))
+    def _open_debrief(self, file: HandIn) -> None:
+        load = partial(file.load, MAX_WINDOW_MACHINES)
+        in_background(self, load, partial(self._hub.open_game, "duel"))
 
     def _show(self, marks: Marks) -> None:
-        self.marks, self._job = marks if marks.games else None, None
+        found = bool(marks.games or marks.skipped)
+        self.marks, self._job = marks if found else None, None
         self.title.setText((marks.ranked and marks.ranked[0].title) or "Class results")
         counts = f"{len(marks.ranked):,} ranked by regret, {len(marks.flagged):,} flagged"
-        self.summary.setText(counts if marks.games else "Drop saved games, or their folder, here.")
+        counts += f", {len(marks.skipped):,} skipped" * bool(marks.skipped)
+        self.summary.setText(counts if found else "Drop saved games, a folder or a zip file here.")
         self.board.show_marks(marks)
         self.flags.show_marks(marks)
-        self._flag_card.setVisible(bool(marks.flagged))
-        self.csv.setEnabled(bool(marks.games))
+        self._flag_card.setVisible(bool(marks.flagged or marks.skipped))
+        self.csv.setEnabled(found)
         self.figure.setEnabled(marks.curve is not None)
         self.chart.set_drifts(marks.ranked[0].drifts if marks.ranked else [])
         self.chart.set_series([series_of(line) for line in class_lines(marks)])

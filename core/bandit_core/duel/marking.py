@@ -1,18 +1,20 @@
 """A class's games: which of them count, who played best, and how the class did as a whole."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from bandit_core.duel.hand_ins import Skipped, find_hand_ins
 from bandit_core.duel.match import start_duel
 from bandit_core.duel.replay import Flag, Replayed, Replayer, Score, challenge_of, curve_rounds
 from bandit_core.payouts import Floats
-from bandit_core.saved import SUFFIX
 from bandit_core.setup import Setup
 from bandit_core.ties import ties_with
+
+_TWINS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Marks:
     ranked: list[Replayed]  # those that count, the least regret first
     algorithms: list[Score]  # the challenge's opponents, on the same luck
     curve: ClassCurve | None
+    skipped: list[Skipped]  # what else the folders and zip files held
 
     @property
     def flagged(self) -> list[Replayed]:
@@ -42,38 +45,45 @@ def mark_games(
     challenge: Setup | None = None,
     progress: Callable[[float], object] = lambda _share: None,
 ) -> Marks:
-    """Replay files, or the games in folders. The challenge is the commonest unless it is given."""
-    replayer, files = Replayer(), [file for path in paths for file in _files(Path(path))]
+    """Replay files, or those in folders and zip files. The commonest challenge is the default."""
+    replayer, (files, skipped) = Replayer(), find_hand_ins(paths)
     games: list[Replayed] = []
     for file in files:
         games.append(replayer.replay(file, lambda done: progress((len(games) + done) / len(files))))
-    _flag_duplicates(games)
     _flag_other_challenges(games, challenge)
+    _flag_duplicates(games)
     ranked = _rank([game for game in games if not game.flags])
-    return Marks(games, ranked, _algorithms(ranked), _class_curve(ranked))
+    return Marks(games, ranked, _algorithms(ranked), _class_curve(ranked), skipped)
 
 
-def _files(path: Path) -> list[Path]:
-    """Course websites hand back a folder for each student, so folders are searched in depth."""
-    inside = sorted(path.rglob("*")) if path.is_dir() else []
-    games = [f for f in inside if f.suffix.lower() == SUFFIX and not f.name.startswith("._")]
-    return games or [path]
+def _match_of(game: Replayed) -> Hashable:
+    """Two people can honestly make the same pulls, so those alone do not make a duplicate."""
+    return game.match_id or (game.challenge, *((p.label, p.choices) for p in game.players))
 
 
 def _flag_duplicates(games: Sequence[Replayed]) -> None:
-    """Two people can honestly make the same pulls, so those alone do not make a duplicate."""
-    seen: dict[Hashable, Replayed] = {}
-    # A flagged copy, such as an early save, must not push out the good one.
-    for game in sorted(games, key=lambda game: bool(game.flags)):
-        if not game.verified:
-            continue
-        pulls = game.challenge, *((player.label, player.choices) for player in game.players)
-        if (first := seen.setdefault(game.match_id or pulls, game)) is not game:
-            game.flags.append(Flag("duplicate", f"The same match as {first.path.name}."))
+    """Nothing tells a copy from its original, so every file of the match is flagged."""
+    matches: dict[Hashable, list[Replayed]] = defaultdict(list)
+    for game in games:
+        if game.verified:
+            matches[_match_of(game)].append(game)
+    for twins in (twins for twins in matches.values() if len(twins) > 1):
+        # A copy that would not count anyway, such as an early save, leaves the good one ranked.
+        alone = sum(not game.flags for game in twins) == 1
+        for game in twins:
+            if game.flags or not alone:
+                game.flags.append(Flag("duplicate", f"The same match as {_others(game, twins)}."))
+
+
+def _others(game: Replayed, twins: Sequence[Replayed]) -> str:
+    named = [twin.file for twin in twins[: _TWINS_NAMED + 1] if twin is not game][:_TWINS_NAMED]
+    names = ", ".join(str(f.path) if f.short == game.file.short else f.short for f in named)
+    more = len(twins) - 1 - len(named)
+    return f"{names} and {more:,} more" if more else names
 
 
 def _flag_other_challenges(games: Sequence[Replayed], challenge: Setup | None) -> None:
-    votes = Counter(game.challenge for game in games if not game.flags)
+    votes = Counter({_match_of(g): g.challenge for g in games if not g.flags}.values())
     if challenge is None and not votes:
         return
     wanted = (

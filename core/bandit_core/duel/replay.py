@@ -8,12 +8,13 @@ from typing import Literal
 import numpy as np
 
 from bandit_core.duel import match
+from bandit_core.duel.hand_ins import HandIn
 from bandit_core.errors import InputError
 from bandit_core.game import Game
 from bandit_core.ledger import due_rewards
 from bandit_core.payouts import Floats
 from bandit_core.player import Player
-from bandit_core.saved import audit, load_game
+from bandit_core.saved import audit
 
 CURVE_POINTS = 1000
 Reason = Literal["damaged", "edited", "practice", "unfinished", "other challenge", "duplicate"]
@@ -48,7 +49,7 @@ class Score:
 
 @dataclass
 class Replayed:
-    path: Path
+    file: HandIn
     title: str = ""
     rounds: int = 0
     drifts: list[int] = field(default_factory=list)
@@ -58,6 +59,10 @@ class Replayed:
     match_id: str | None = None
     blind: bool = False  # a scored duel under way, whose machines are still a secret
     rank: int | None = None
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
 
     @property
     def verified(self) -> bool:
@@ -94,13 +99,13 @@ class Replayer:
     def __init__(self) -> None:
         self._known: dict[Hashable, Score] = {}
 
-    def replay(self, path: Path, progress: Callable[[float], object]) -> Replayed:
+    def replay(self, file: HandIn, progress: Callable[[float], object]) -> Replayed:
         """`progress` is told the share of the file's players that are done."""
         try:
-            game = load_game(path, catch_up=False)
+            game = file.load()
         except InputError as error:
-            detail = str(error).removeprefix(f"{path}: ")
-            return Replayed(path, flags=[Flag("damaged", detail[0].upper() + detail[1:])])
+            detail = str(error).removeprefix(f"{file.path}: ")
+            return Replayed(file, flags=[Flag("damaged", detail[0].upper() + detail[1:])])
         challenge = challenge_of(game)
         scores = []
         for player in game.players:
@@ -110,7 +115,7 @@ class Replayer:
         flags = flags[:1] + _standing_flags(game)
         about = game.setup.title, game.rounds, game.drift_rounds
         return Replayed(
-            path, *about, scores, flags, challenge, match.match_id(game), match.is_blind(game)
+            file, *about, scores, flags, challenge, match.match_id(game), match.is_blind(game)
         )
 
     def _score(self, game: Game, player: Player, challenge: Hashable) -> Score:

@@ -17,6 +17,7 @@ _MEASURES = ("regret", "reward", "luck", "best_share")
 def marks_json(marks: Marks) -> dict[str, Any]:
     """Games keep the order in which they were given; `rank` is null for a flagged one."""
     report: dict[str, Any] = {"games": [_game(game) for game in marks.games], "class": None}
+    report["skipped"] = [{"file": str(each.path), "reason": each.reason} for each in marks.skipped]
     if marks.curve:
         report["class"] = {
             "rounds": marks.curve.rounds.astype(int).tolist(),
@@ -49,7 +50,7 @@ def _player(player: Score) -> dict[str, Any]:
 
 
 def save_marks(marks: Marks, path: Path) -> None:
-    """The ranked games, then the algorithms, then the flagged files, which get no scores."""
+    """The ranked games and the algorithms, then the flagged and skipped files, with no scores."""
 
     def measures(score: Score | None) -> list[object]:
         # Luck is a difference of long sums, and would read 128.999999999997.
@@ -62,7 +63,8 @@ def save_marks(marks: Marks, path: Path) -> None:
         [None, game.name, game.flags[0].reason, *measures(None), str(game.path), game.remarks]
         for game in marks.flagged
     ]
-    write_csv(path, rows)
+    rows += [[None, "", "skipped", *measures(None), str(s.path), s.reason] for s in marks.skipped]
+    write_csv(path, rows, [game.path for game in marks.games])
 
 
 def class_lines(marks: Marks) -> list[Line]:

@@ -53,6 +53,14 @@ def load_game(
     `max_work` bounds the steps that opening and verifying it may take together.
     """
     data = read_limited(Path(path), MAX_FILE_BYTES, "a saved game")
+    game = parse_game(data, path, max_machines, max_work)
+    if catch_up:
+        game.catch_up()
+    return game
+
+
+def parse_game(data: bytes, path: str | Path, max_machines: int, max_work: float) -> Game:
+    """A game from a file's bytes, with its players yet to catch up. Messages name `path`."""
     try:
         if not data.startswith(b"PK"):
             raise _Unsupported("not a Bandit Arcade game" if data else "the file is empty")
@@ -69,8 +77,6 @@ def load_game(
         raise InputError(
             f"{path}: this saved game is damaged: {cause}. Try another copy."
         ) from None
-    if catch_up:
-        game.catch_up()
     return game
 
 

@@ -52,13 +52,14 @@ def test_each_kind_of_fault_is_flagged_by_name_and_the_rest_are_scored(hand_in, 
     shutil.copy(good[0], tmp_path / "the copy.bandit")
     (tmp_path / "cut.bandit").write_bytes(good[0].read_bytes()[:300])
     marks = mark_games([tmp_path, tmp_path / "absent.bandit"])
-    assert [game.path for game in marks.ranked] == good
+    assert [game.path for game in marks.ranked] == good[1:]
     assert flags(marks) == {
         "edited": ["edited"],
         "other": ["other challenge"],
         "longer": ["other challenge"],
         "unfinished": ["unfinished"],
         "practice": ["practice"],
+        "good": ["duplicate"],
         "renamed": ["duplicate"],
         "the copy": ["duplicate"],
         "cut": ["damaged"],
@@ -133,3 +134,17 @@ def test_names_stay_text_in_the_spreadsheet_and_the_figure(hand_in, tmp_path):
     ]
     save_class_figure(marks, tmp_path / "class.svg")
     assert "$\\frac$ 李雷" in (tmp_path / "class.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("copy", ["a copy", "z copy"])
+def test_both_of_two_duplicates_are_flagged_whatever_their_names(hand_in, tmp_path, copy):
+    shutil.copy(hand_in("mine", [2, 2]), tmp_path / f"{copy}.bandit")
+    marks = mark_games([tmp_path])
+    assert {game.name: game.remarks for game in marks.flagged} == {
+        "mine": f"Duplicate. The same match as {copy}.bandit.",
+        copy: "Duplicate. The same match as mine.bandit.",
+    }
+
+
+def test_a_file_that_is_named_twice_is_one_hand_in(hand_in, tmp_path):
+    assert [game.rank for game in mark_games([hand_in("a", [2]), tmp_path]).games] == [1]

@@ -1,4 +1,5 @@
 import csv
+from zipfile import ZipFile
 
 import pytest
 from PySide6.QtWidgets import QInputDialog, QLabel
@@ -89,11 +90,21 @@ def test_dropped_games_give_a_leaderboard_a_curve_and_a_csv(
     assert screen.game.person.label == "=1+1"
 
 
-def test_a_folder_with_a_folder_for_each_student_is_scored(
-    window, screen, returns, qtbot, tmp_path
-):
-    for path in returns:
-        path.with_suffix("").mkdir()
-        path.rename(path.with_suffix("") / "game.bandit")
-    window.hub.open_files([tmp_path])
+def test_a_class_folder_is_searched_as_score_searches_it(window, screen, returns, qtbot, tmp_path):
+    (folder := tmp_path / "class" / "group" / "student" / "week 1").mkdir(parents=True)
+    for path in returns[2:]:
+        path.rename(folder / path.name)
+    (tmp_path / "class" / "essay.pdf").touch()
+    for path, home in zip(returns, (tmp_path / "class", tmp_path), strict=False):
+        with ZipFile(home / "work.zip", "w") as archive:
+            archive.write(path, "game.bandit")
+    window.show_screen("play")
+    window.hub.open_files([tmp_path / "class"])
+    qtbot.waitUntil(lambda: names(screen) == [NAMES[0], *NAMES[2:]], timeout=30000)
+    assert screen.results.flags.item(0).text().startswith("essay.pdf: Skipped.")
+    window.hub.open_files([tmp_path / "work.zip"])  # a late return
     qtbot.waitUntil(lambda: names(screen) == NAMES, timeout=30000)
+    board = screen.results.board
+    board.itemActivated.emit(board.topLevelItem(0), 0)
+    qtbot.waitUntil(lambda: screen.game is not None and screen.page is screen.debrief)
+    assert screen.game.person.label == NAMES[0]
