@@ -1,7 +1,10 @@
-"""The last set-up, kept between sittings."""
+"""The last set-up, kept between sittings, and the earlier ones whose place it took."""
 
 import json
+import tomllib
 from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -14,7 +17,27 @@ from bandit_core.setup_file import parse_setup, setup_text
 from bandit_gui.background import Task, in_background
 from bandit_gui.hub import Hub
 
-_KEY, _OWN_KEY = "lab/setup", "lab/own_players"
+EARLIER_EXPERIMENTS = 15
+_KEY, _OWN_KEY, _EARLIER_KEY = "lab/setup", "lab/own_players", "lab/earlier"
+
+
+@dataclass(frozen=True)
+class Remembered:
+    text: str  # the set-up as TOML, with its built-in players
+    own: str  # the other players, as JSON
+    replaced: str = field(default="", compare=False)  # the date and time
+
+    @property
+    def summary(self) -> str:
+        """Enough to know it by, without reading a table that it may name."""
+        try:
+            keys = tomllib.loads(self.text)
+        except tomllib.TOMLDecodeError:
+            return "Damaged"
+        players = len(keys.get("players", [])) + len(json.loads(self.own))
+        title = " ".join(keys.get("title", "Untitled").split())[:48]
+        sizes = f"{keys.get('rounds', 0):,} rounds, seed {keys.get('seed')}"
+        return f"{title}: {players} player{'s' * (players != 1)}, {sizes}"
 
 
 def is_built_in(entry: PlayerEntry) -> bool:
@@ -22,22 +45,49 @@ def is_built_in(entry: PlayerEntry) -> bool:
 
 
 class Memory(QObject):
+    """What is stored is overwritten only by an edit of itself. Anything else sets it aside."""
+
     def __init__(self, hub: Hub, owner: QObject) -> None:
         super().__init__(owner)
         self._settings = hub.settings
         self._setup: Setup | None = None
         # Players of the user's own policies, which wait here until their files are loaded.
         self.absent: list[dict[str, Any]] = json.loads(str(hub.settings.value(_OWN_KEY, "[]")))
+        self._continued: Remembered | None = None  # what the set-up on show is an edit of
         self._reading: Task | None = None
         self._soon = QTimer(self, singleShot=True, interval=1000)
         self._soon.timeout.connect(self.flush)
 
-    def recall(self, found: Callable[[Setup], object], lost: Callable[[str], object]) -> bool:
-        """Whether there is one to read, which for machines from a table takes a while."""
-        if text := str(self._settings.value(_KEY, "")):
-            read = partial(parse_setup, text, "Your last experiment")
-            self._reading = in_background(self, read, found, lambda error: lost(str(error)))
-        return bool(text)
+    def last(self) -> Remembered | None:
+        text = str(self._settings.value(_KEY, ""))
+        return Remembered(text, str(self._settings.value(_OWN_KEY, "[]"))) if text else None
+
+    def earlier(self) -> list[Remembered]:
+        """The newest first."""
+        return [Remembered(**e) for e in json.loads(str(self._settings.value(_EARLIER_KEY, "[]")))]
+
+    def recall(
+        self, which: Remembered, found: Callable[[Setup], object], lost: Callable[[str], object]
+    ) -> None:
+        """For machines from a table, this takes a while."""
+        self.stop_recalling()
+        read = partial(parse_setup, which.text, "Your earlier experiment")
+        self._reading = in_background(self, read, found, lambda error: lost(str(error)))
+
+    def resume(self, which: Remembered) -> None:
+        """It is on show again, so edits from now on are edits of it."""
+        self._continued = which
+        expected = [e for e in self.absent if e["policy"] in POLICIES]
+        self.absent = json.loads(which.own)
+        self.absent += [e for e in expected if all(e["policy"] != a["policy"] for a in self.absent)]
+        self._store(which)
+
+    def leave(self, unsaved: bool) -> None:
+        """Another experiment is to take the place of the one on show, which may be `unsaved`."""
+        self.flush()
+        self.absent = []
+        if unsaved:
+            self._continued = None
 
     def expect(self, policy: Policy) -> None:
         if all(entry["policy"] != policy.name for entry in self.absent):
@@ -67,7 +117,17 @@ class Memory(QObject):
             # A user's own policy will not be loaded next time, and must not take the rest with it.
             players = [entry for entry in self._setup.players if is_built_in(entry)]
             kept = self._setup.model_copy(update={"players": players})
-            self._settings.setValue(_KEY, setup_text(kept))
             own = [entry.model_dump() for entry in self._setup.players if not is_built_in(entry)]
-            self._settings.setValue(_OWN_KEY, json.dumps(own + self.absent))
+            self._store(Remembered(setup_text(kept), json.dumps(own + self.absent)))
             self._setup = None
+
+    def _store(self, new: Remembered) -> None:
+        self._settings.sync()  # A second window may have stored an experiment of its own.
+        earlier, last = self.earlier(), self.last()
+        if last and last != self._continued:
+            earlier.insert(0, replace(last, replaced=f"{datetime.now():%Y-%m-%d at %H:%M}"))
+        earlier = [each for each in dict.fromkeys(earlier) if each != new][:EARLIER_EXPERIMENTS]
+        self._settings.setValue(_EARLIER_KEY, json.dumps([asdict(each) for each in earlier]))
+        self._settings.setValue(_KEY, new.text)
+        self._settings.setValue(_OWN_KEY, new.own)
+        self._continued = new

@@ -13,24 +13,25 @@ from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.policies import Policy
 from bandit_core.report.export import file_stem
 from bandit_core.setup import Setup
-from bandit_core.setup_file import load_preset, save_setup
+from bandit_core.setup_file import layout_of, load_preset, save_setup
 from bandit_gui.actions import add_action
-from bandit_gui.background import in_background
 from bandit_gui.hub import Hub, ScreenName
 from bandit_gui.lab.experiment import Answer, Experiment
 from bandit_gui.lab.exports import ExportMenu
-from bandit_gui.lab.memory import Memory, is_built_in
+from bandit_gui.lab.memory import Memory, Remembered, is_built_in
 from bandit_gui.lab.plot_card import PlotCard
 from bandit_gui.lab.ranking_card import RankingCard
 from bandit_gui.lab.sidebar import Sidebar
 from bandit_gui.lab.status import Status
 from bandit_gui.screen import Screen
 from bandit_gui.shell.documents import check_fits
+from bandit_gui.shell.files import Home
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
 )
 from bandit_gui.widgets.preset_menu import PresetMenu
+from bandit_gui.widgets.text import literal
 
 FIRST_PRESET = "miller-comparison"
 # Machine-rounds, about ten seconds' work. A remembered set-up beyond this waits to be asked.
@@ -41,14 +42,16 @@ _RANKING_SHARE = 0.36  # of the height, at most, until the user drags the divide
 class LabScreen(Screen):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.path: Path | None = None
+        self._home: Home | None = None
         self._unsaved = self._opened = False
+        self._shown = 0  # counts the experiments that have been on show
         self.sidebar = Sidebar(load_preset(FIRST_PRESET))
         self.experiment = Experiment(hub, self, self.sidebar.players.seats)
         self.status = Status(self.experiment)
         self.plot, self.ranking = PlotCard(), RankingCard()
         self.presets = PresetMenu(self)
         self.exports = ExportMenu(hub, self, self.experiment, lambda: self.plot.controls.view)
+        self.earlier = QMenu("Earlier e&xperiments", self)
         self._memory = Memory(hub, self)
         # Unless the Lab was built to be handed a set-up, it finds one once it has been painted.
         self._opening = QTimer(self, singleShot=True, interval=30)
@@ -57,6 +60,11 @@ class LabScreen(Screen):
         self.status.show_setup(self.sidebar.setup)
         self.plot.controls.set_figures(self.sidebar.setup.figures)
         self._opening.start()
+
+    @property
+    def path(self) -> Path | None:
+        """The set-up's own file, if it has one."""
+        return self._home.path if self._home else None
 
     def _arrange(self) -> None:
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
@@ -83,6 +91,7 @@ class LabScreen(Screen):
         self.ranking.run_chosen.connect(self._open_run)
         self.ranking.height_wanted.connect(self._share_height)
         self.presets.chosen.connect(self.open_setup)
+        self.earlier.aboutToShow.connect(self._list_earlier)
         self.hub.policies_changed.connect(self._reload_policies)
 
     # The window's hooks
@@ -90,12 +99,17 @@ class LabScreen(Screen):
     def open_setup(self, setup: Setup, path: Path | None = None) -> None:
         check_fits(setup)
         self._opening.stop()
-        if self._unsaved:
-            back = partial(self._go_back, self.sidebar.setup, self.path)
-            self.hub.toast("Your edited set-up was replaced.", "Undo", back)
-        self._show(setup, path)
-        self._memory.absent = []
+        unsaved = self._unsaved or not self._opened
+        self._memory.leave(unsaved)
+        last = self._memory.last()
         self._memory.keep(setup)
+        self._memory.flush()
+        if unsaved and last and last != self._memory.last():
+            what = "edited set-up" if self._opened else "last experiment"
+            news = f"Your {what} was replaced. It is in Lab > Earlier experiments."
+            back = partial(self._go_back, self.sidebar.setup, self._home)
+            self.hub.toast(news, "Undo", back if self._opened else partial(self._bring_back, last))
+        self._show(setup, Home(path) if path else None)
         self.experiment.ask(setup)
 
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
@@ -124,15 +138,17 @@ class LabScreen(Screen):
         self.open_setup(load_preset(FIRST_PRESET))
 
     def save(self) -> None:
-        if self.path is None:
+        if self._home is None:
             self.save_as()
         else:
-            self._save(self.path)
+            self._save(self._home)
 
     def save_as(self) -> None:
         name = f"{file_stem(self.sidebar.setup.title, 'experiment')}.toml"
         suggestion = self.path or self.hub.files.folder() / name
-        ask_file_to_save(self.hub.window, "Save the set-up", suggestion, self._save)
+        ask_file_to_save(
+            self.hub.window, "Save the set-up", suggestion, lambda p: self._save(Home(p))
+        )
 
     def header_controls(self) -> QWidget:
         controls = QWidget()
@@ -152,7 +168,7 @@ class LabScreen(Screen):
         add_action(menu, "&Add a player…", self._add_player, "A")
         add_action(menu, "Add this &figure to the set-up", self._keep_figure)
         menu.addSeparator()
-        for submenu in (self.presets, self.ranking.menu, self.exports):
+        for submenu in (self.presets, self.earlier, self.ranking.menu, self.exports):
             menu.addMenu(submenu)
         return [menu]
 
@@ -166,12 +182,33 @@ class LabScreen(Screen):
     # The set-up
 
     def _open_first(self) -> None:
-        if not self._memory.recall(self._resume, self._start_afresh):
+        if last := self._memory.last():
+            self._memory.recall(last, partial(self._resume_from, last), self._start_afresh)
+        else:
             self._resume(self.sidebar.setup)
+
+    def _list_earlier(self) -> None:
+        self.earlier.clear()
+        for each in self._memory.earlier():
+            text = f"{literal(each.summary)}\t{each.replaced}"
+            add_action(self.earlier, text, partial(self._bring_back, each))
+        if self.earlier.isEmpty():
+            self.earlier.addAction("None has been replaced").setEnabled(False)
+
+    def _bring_back(self, which: Remembered) -> None:
+        def found(setup: Setup) -> None:
+            self._memory.leave(self._unsaved)
+            self._resume_from(which, setup)
+
+        self._memory.recall(which, found, self.hub.error)
+
+    def _resume_from(self, which: Remembered, setup: Setup) -> None:
+        self._memory.resume(which)
+        self._resume(setup)
 
     def _resume(self, setup: Setup) -> None:
         self._show(setup, None)
-        self._unsaved = setup != load_preset(FIRST_PRESET)
+        self._unsaved = setup != load_preset(FIRST_PRESET) or bool(self._memory.absent)
         if setup.runs * setup.rounds * setup.machines.size * len(setup.entrants()) <= _UNASKED_WORK:
             self.experiment.ask(setup)
         self._reload_policies()
@@ -182,12 +219,13 @@ class LabScreen(Screen):
         self.hub.toast(problem)
         self._resume(self.sidebar.setup)
 
-    def _go_back(self, setup: Setup, path: Path | None) -> None:
-        self.open_setup(setup, path)
-        self._unsaved = True
+    def _go_back(self, setup: Setup, home: Home | None) -> None:
+        self.open_setup(setup)
+        self._home, self._unsaved = home, True
 
-    def _show(self, setup: Setup, path: Path | None) -> None:
-        self.path, self._unsaved, self._opened = path, False, True
+    def _show(self, setup: Setup, home: Home | None) -> None:
+        self._home, self._unsaved, self._opened = home, False, True
+        self._shown += 1
         self.experiment.forget()
         self.sidebar.show_setup(setup)
         self.status.show_setup(setup)
@@ -200,16 +238,19 @@ class LabScreen(Screen):
         self._memory.keep(setup)
         self.experiment.ask(setup)
 
-    def _save(self, path: Path) -> None:
+    def _save(self, home: Home) -> None:
         if problem := self.sidebar.clash:
             raise InputError(f"Mend the set-up before saving it. {problem}")
-        setup = self.sidebar.setup
+        setup, source, shown = self.sidebar.setup, self.path, self._shown
 
-        def done(_nothing: None) -> None:
-            self.path, self._unsaved = path, setup is not self.sidebar.setup
-            self.hub.toast(f"Saved {path.name}")
+        def write(path: Path) -> None:
+            save_setup(setup, path, (source and layout_of(source)) or None)
 
-        in_background(self, partial(save_setup, setup, path), done)
+        def done() -> None:
+            if shown == self._shown:  # or Save would write another experiment to this one's file
+                self._home, self._unsaved = home, setup is not self.sidebar.setup
+
+        self.hub.files.write(home, write, done)
 
     def _add_player(self) -> None:
         self.sidebar.tabs.setCurrentIndex(0)

@@ -67,13 +67,20 @@ class PlayersPanel(Card):
         if len(game.players) < 2:
             return
         place = game.players.index(player)
+        news = f"Removed: {player.label}"
+        # An algorithm can be seated again and makes the same pulls. These could not be made again.
+        if player.ledger.pulls and (
+            player.human or player.saved_as or player.forced or player.retunes
+        ):
+            self._hub.autosaver.keep_copy(game, f"with {player.label}")
+            news += ". A copy of the game with those pulls is in File > Recent games."
         self._table.remove(player)
 
         def undo() -> None:
             if game is self._table.game:
                 self._table.put_back(player, place)
 
-        self._hub.toast(f"Removed: {player.label}", "Undo", undo)
+        self._hub.toast(news, "Undo", undo)
 
     def add_by_name(self, name: str) -> None:
         self._table.add(default_policy(policy_class(name), self._table.game.facts))

@@ -48,7 +48,11 @@ class Autosaved:
 
 def file_stem(game: Game) -> str:
     """The game's title, as far as every file system allows it."""
-    return " ".join(re.findall(r"[\w',()-]+", game.setup.title))[:48].strip() or "Game"
+    return _plain(game.setup.title) or "Game"
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"[\w',()-]+", text))[:48].strip()
 
 
 @dataclass
@@ -88,12 +92,17 @@ class Autosaver(QObject):
 
     def touch(self, game: Game) -> None:
         if game not in self._slots:
-            name = f"{file_stem(game)} {secrets.token_hex(4)}{SUFFIX}"
-            self._slots[game] = _Slot(data_folder() / name)
+            self._slots[game] = _new_slot(file_stem(game))
         self._slots[game].changed = next(self._ticks)
         self._waiting[game] = None
         if not self._timer.isActive():
             self._timer.start(DELAY_MS)
+
+    def keep_copy(self, game: Game, remark: str) -> None:
+        """Keep the game as it stands in a file of its own, before something is taken out of it."""
+        copy = game.copy()
+        self._slots[copy] = _new_slot(f"{file_stem(game)} ({_plain(remark)[:20].strip()})")
+        self.touch(copy)
 
     def adopt(self, game: Game, path: Path) -> None:
         """Go on saving a resumed game where it was, unless another window is doing so."""
@@ -176,6 +185,10 @@ class Autosaver(QObject):
         self._failing = problem is not None
         if self._waiting and not self._timer.isActive():
             self._timer.start(RETRY_MS if self._failing else 0)
+
+
+def _new_slot(stem: str) -> _Slot:
+    return _Slot(data_folder() / f"{stem} {secrets.token_hex(4)}{SUFFIX}")
 
 
 def _write(jobs: list[_Job]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,14 +12,17 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
+from bandit_core.duel.hand_ins import holds_hand_ins
 from bandit_core.errors import InputError
+from bandit_core.files import fingerprint
 from bandit_core.game import Game
 from bandit_core.saved import SUFFIX, Snapshot
 from bandit_core.setup import Setup
 from bandit_gui.actions import add_action
 from bandit_gui.background import Task, in_background
 from bandit_gui.shell.autosave import file_stem
-from bandit_gui.shell.documents import SETUP_SUFFIX, is_game, read_document
+from bandit_gui.shell.dialogs import confirm
+from bandit_gui.shell.documents import SETUP_SUFFIX, read_document
 from bandit_gui.shell.folders import data_folder
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
@@ -32,11 +35,18 @@ if TYPE_CHECKING:
     from bandit_gui.hub import Hub
 
 
+class Home:
+    """The file that Save writes to, and what it held when this window last read or wrote it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.seen = path, fingerprint(path)
+
+
 class Files(QObject):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._hub = hub
-        self._homes: WeakKeyDictionary[Game, Path] = WeakKeyDictionary()
+        self._homes: WeakKeyDictionary[Game, Home] = WeakKeyDictionary()
         self._reading: Task | None = None
         self._writing: Task | None = None
 
@@ -52,13 +62,12 @@ class Files(QObject):
         ask_files_to_open(self._hub.window, self.folder(), filters, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
-        """A folder stands for the saved games in it, as when a class has handed them in."""
-        paths = [found for path in paths for found in (_games_in(path) or [path])]
+        """Several games, a folder or a zip file are a class's hand-ins, for Duel to search."""
         if not paths or self._hub.window.current.claim_files(paths):
             return
         first = paths[0]
         self.remember_folder(first)
-        if len(paths) > 1 and any(map(is_game, paths)):
+        if any(map(holds_hand_ins, paths)) and (len(paths) > 1 or first.is_dir()):
             self._hub.show_screen("duel").score_games(paths)
         elif len(paths) > 1:
             self._hub.error("Only saved games can be opened several at a time. Choose one file.")
@@ -81,18 +90,52 @@ class Files(QObject):
         if _is_autosave(path):
             self._hub.autosaver.adopt(document, path.resolve())
         else:
-            self._homes[document] = path
+            self._homes[document] = Home(path)
         self._show_game(document)
 
     def save(self, game: Game, ask: bool) -> None:
         home = self._homes.get(game)
         if home is None or ask:
-            suggestion = home or self.folder() / f"{file_stem(game)}{SUFFIX}"
+            suggestion = home.path if home else self.folder() / f"{file_stem(game)}{SUFFIX}"
             ask_file_to_save(
-                self._hub.window, "Save the game", suggestion, partial(self._save, game)
+                self._hub.window, "Save the game", suggestion, lambda p: self._save(game, Home(p))
             )
         else:
             self._save(game, home)
+
+    def write(
+        self, home: Home, write: Callable[[Path], object], done: Callable[[], object]
+    ) -> None:
+        """Save in the background, but ask first if something else has changed the file."""
+        earlier, path = self._writing, home.path
+
+        def attempt() -> str | None:
+            """Returns the file's fingerprint if it is not the one expected."""
+            if earlier is not None:
+                earlier.future.exception()  # Wait, or an older save could land on a newer one.
+            if (found := fingerprint(path)) not in (None, home.seen):
+                return found
+            write(path)
+            home.seen = fingerprint(path)
+            return None
+
+        def overwrite(found: str) -> None:
+            home.seen = found
+            self.write(home, write, done)
+
+        def finished(found: str | None) -> None:
+            if found:
+                warning = (
+                    f"{path.name} has been changed outside this window. Saving would overwrite "
+                    "those changes.\n\nTo keep both, cancel and use File > Save as."
+                )
+                confirm(self._hub.window, warning, "Overwrite", partial(overwrite, found))
+            else:
+                done()
+                self.remember_folder(path)
+                self._hub.toast(f"Saved {path.name}")
+
+        self._writing = in_background(self, attempt, finished, self._report)
 
     def list_recent(self, menu: QMenu) -> None:
         for action in menu.actions():
@@ -118,21 +161,14 @@ class Files(QObject):
         show = partial(self.show, path=path)
         self._reading = in_background(self, partial(read_document, path), show, self._report)
 
-    def _save(self, game: Game, path: Path) -> None:
-        state, mark, earlier = Snapshot(game), self._hub.autosaver.mark(), self._writing
+    def _save(self, game: Game, home: Home) -> None:
+        state, mark = Snapshot(game), self._hub.autosaver.mark()
 
-        def write() -> None:
-            if earlier is not None:
-                earlier.future.exception()  # Wait, or an older save could land on a newer one.
-            state.write(path)
-
-        def done(_nothing: None) -> None:
-            self._homes[game] = path
+        def done() -> None:
+            self._homes[game] = home
             self._hub.autosaver.kept_elsewhere(game, mark)
-            self.remember_folder(path)
-            self._hub.toast(f"Saved {path.name}")
 
-        self._writing = in_background(self, write, done, self._report)
+        self.write(home, state.write, done)
 
     def remember_folder(self, path: Path) -> None:
         if not _is_autosave(path):
@@ -142,11 +178,6 @@ class Files(QObject):
         if not isinstance(problem, InputError | OSError):
             raise problem
         self._hub.error(problem)
-
-
-def _games_in(path: Path) -> list[Path]:
-    """Course websites hand back a folder for each student, so those are looked in too."""
-    return sorted(filter(is_game, [*path.glob("*"), *path.glob("*/*")])) if path.is_dir() else []
 
 
 def _is_autosave(path: Path) -> bool:

@@ -4,7 +4,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
 
 from bandit_core.game import Game
+from bandit_core.saved import load_game, save_game
 from bandit_core.setup import Setup
+from bandit_gui.background import finish_background_work
 
 
 def rows(play):
@@ -138,6 +140,28 @@ def test_removing_a_player_recolours_nobody_and_can_be_undone(window, play, pres
     press("Right")
     click(window.toaster.action)
     assert play.game.person.ledger.choices.tolist() == [0, 1, -1]
+
+
+def test_removing_yourself_leaves_your_pulls_in_an_autosave(window, play, press):
+    play.players.add_by_name("ucb1")
+    press("1", "2", "Del", "Right")
+    window.close()
+    games = {each.title: load_game(each.path) for each in window.hub.autosaver.games()}
+    assert games["Miller's five machines (with You)"].person.ledger.choices.tolist() == [0, 1]
+    assert games["Miller's five machines"].rounds == 3
+
+
+def test_save_asks_before_overwriting_another_windows_game(
+    window, play, press, qtbot, messages, tmp_path
+):
+    save_game(play.game, path := tmp_path / "a.bandit")
+    window.hub.files.show(load_game(path), path)
+    play.game.pull(0)
+    save_game(play.game, path)
+    press("2", "Ctrl+S")
+    finish_background_work()
+    assert "changed outside this window" in messages()[0]
+    assert load_game(path).rounds == 1
 
 
 def test_a_pull_seats_the_person_again(play, press):
