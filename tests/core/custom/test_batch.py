@@ -53,7 +53,7 @@ TIES_IN_PLACE = """
     import numpy as np
 
     def halved(x):
-        return 0 if x < 1 else halved(x // 2) + 1
+        return x // 2
 
     def choose(q, k, t):
         a = halved(t) % k

@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_core.compiled.primitives import STEP
 from bandit_core.compiled.translate import compile_entry
-from bandit_core.custom.inside import steps, twins
+from bandit_core.custom.inside import arithmetic, library, operators, steps, twins
 from bandit_core.custom.inside.brain import Brain, average
 from bandit_core.custom.inside.faults import quiet
 from bandit_core.custom.inside.rewriter import Rewriter, Uncompilable, untranslatable
@@ -48,14 +48,15 @@ def _compile(rewriter: Rewriter) -> list[Any] | str:
     file, identity = str(rewriter.script.path), rewriter.identity
     scope: dict[str, Any] = rewriter.known | {"__name__": __name__, "_machine": twins.as_machine}
     scope |= {"_whole": twins.whole, "_real": twins.real, "_average": numba.njit(average)}
-    scope |= {"_first_max": twins.first_max, "_first_min": twins.first_min, "_spare": twins.spare}
+    scope |= library.FIRST | {"_spare": twins.spare}
+    scope |= {operators.PREFIX + name: value for name, value in vars(arithmetic).items()}
     exec(compile(rewriter.tree, file, "exec", dont_inherit=True), scope)
     exec(rewriter.callers, scope)
     for name, value in scope.items():
         if isinstance(value, FunctionType) and value.__globals__ is scope:
             # Machine code is linked by name, so two versions of a file must not share one.
             value.__qualname__ = f"{name}_{identity}"
-            scope[name] = numba.njit(**_OPTIONS)(value)
+            scope[name] = numba.njit(error_model="python", **_OPTIONS)(value)
             scope[name].cache_name = identity
     bindings = {name.upper(): scope[f"_call_{name}"] for name in ENTRIES}
     bindings["ARRAYS"] = len(rewriter.script.arrays)

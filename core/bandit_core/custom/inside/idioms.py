@@ -50,7 +50,7 @@ def list_ties_in_place(function: ast.FunctionDef) -> None:
                     if isinstance(node, ast.Name) and node.id == item:
                         node.id = "_item"
                 text = _IN_PLACE.format(ast.unparse(loop.iter), ast.unparse(loop.ifs[0]), name)
-                function.body[place : place + 1] = _placed(ast.parse(text), statement).body
+                function.body[place : place + 1] = placed(ast.parse(text), statement).body
                 return
 
 
@@ -83,10 +83,10 @@ def without_laziness(call: ast.Call) -> ast.expr:
 
 
 def parsed_at(text: str, place: ast.expr) -> ast.expr:
-    return _placed(ast.parse(text, mode="eval").body, place)
+    return placed(ast.parse(text, mode="eval").body, place)
 
 
-def _placed(parsed: Node, place: ast.AST) -> Node:
+def placed(parsed: Node, place: ast.AST) -> Node:
     for part in ast.walk(parsed):
         ast.copy_location(part, place)
     return parsed

@@ -70,7 +70,8 @@ class Batch:
             with quiet():
                 self.interpreted(range(run, run + 1), max(t, 1))  # raises, with the line
             raise Uncompilable(
-                f"in round {t:,} it does what only the interpreter allows, such as dividing by 0"
+                f"in round {t:,} it does what only the interpreter can, such as dividing by 0 or "
+                "making a whole number of 16 digits or more"
             )
         return part
 
