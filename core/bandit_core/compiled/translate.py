@@ -2,22 +2,29 @@
 
 The functions themselves import no Numba. Each is copied with its globals replaced by compiled
 twins, and a digest of everything reached names the cache entry, so an edit anywhere renews it.
+A global that cannot be digested is refused.
 """
 
+import dis
 import hashlib
+import inspect
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from pickle import UnpicklingError
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core.caching import FunctionCache
 from numba.core.ccallback import CFunc
+from numba.extending import is_jitted
 
 from bandit_core.compiled import primitives
 
@@ -26,6 +33,7 @@ _FOUNDATION = b"".join(
     (files("bandit_core.compiled") / name).read_bytes()
     for name in ("views.py", "primitives.py", "translate.py")
 )
+_LIBRARIES = ("builtins", "math", "_operator", "operator", "numpy", "numba")
 _lock = threading.Lock()
 _twins: dict[FunctionType, tuple[Any, str]] = {}
 
@@ -103,7 +111,7 @@ def _translate(
     digest = hashlib.sha256(_FOUNDATION + _fingerprint(code))
     scope = {"__name__": function.__module__, "__builtins__": __builtins__}
     known = function.__globals__ | dict(bindings)
-    for name in code.co_names:
+    for name in dict.fromkeys(_global_names(code)):
         if name in known:
             value = known[name]
             # Bindings reach the function's own module, and no further.
@@ -113,27 +121,74 @@ def _translate(
             if bindings and sibling:
                 scope[name], identity = _twin(value, bindings, bound)
             else:
-                scope[name], identity = _convert(value, code.co_names)
+                scope[name], identity = _convert(
+                    f"{name} in {function.__name__}", value, code.co_names
+                )
             digest.update(f"{name}={identity};".encode())
-    return FunctionType(code, scope, function.__name__), digest.hexdigest()
+    digest.update(_identity(f"a default of {function.__name__}", function.__defaults__).encode())
+    return FunctionType(code, scope, function.__name__, function.__defaults__), digest.hexdigest()
 
 
-def _convert(value: Any, names: tuple[str, ...]) -> tuple[Any, str]:
+def _global_names(code: CodeType) -> Iterator[str]:
+    yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _global_names(inner)
+
+
+def _convert(what: str, value: Any, names: tuple[str, ...]) -> tuple[Any, str]:
     """What compiled code should see in place of a global, and a text that changes when it does."""
     if callable(value):
         value = primitives.REPLACEMENTS.get(value, value)
-    if isinstance(value, FunctionType) and not value.__module__.startswith(("numba", "numpy")):
+    if isinstance(value, FunctionType) and not _from_library(value):
         return _twin(value, {}, _twins)
-    if isinstance(value, ModuleType) and value.__name__.startswith("bandit_core"):
+    if isinstance(value, ModuleType) and not _from_library(value):
         module, identities = ModuleType(value.__name__), []
         for name in names:
             if name in vars(value) and not isinstance(vars(value)[name], ModuleType):
-                member, identity = _convert(vars(value)[name], ())
+                member, identity = _convert(f"{value.__name__}.{name}", vars(value)[name], ())
                 setattr(module, name, member)
                 identities.append(identity)
         return module, ",".join(identities)
-    constant = isinstance(value, int | float | tuple)
-    return value, repr(value) if constant else getattr(value, "cache_name", "")
+    return value, _identity(what, value)
+
+
+def _identity(what: str, value: Any) -> str:
+    """Compiled code holds a copy of each global, so the digest must cover all of its value."""
+    if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+        return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
+    if isinstance(value, tuple):
+        items = [_identity(what, item) for item in value]
+        return f"{getattr(value, '_fields', '')}{items}"
+    if value is None or isinstance(value, int | float | complex | str | bytes):
+        return repr(value)
+    if name := getattr(value, "cache_name", None):
+        return str(name)
+    if is_jitted(value):
+        return f"{_translate(value.py_func, {}, {})[1]}{value.targetoptions}"
+    if isinstance(value, type) and issubclass(value, tuple):
+        return f"{value.__name__}{getattr(value, '_fields', '')}"
+    if inspect.isfunction(definition := getattr(value, "__wrapped__", None)):  # an intrinsic
+        return f"{definition.__qualname__}{_file_digest(inspect.getfile(definition))}"
+    if _from_library(value):
+        return f"{getattr(value, '__module__', '')}.{value.__name__}"
+    raise TypeError(
+        f"{what} is a {type(value).__name__}, which compiled code cannot depend on: an edit would "
+        "not renew the cache. Use a number, a tuple, a NumPy array or a function."
+    )
+
+
+def _from_library(value: Any) -> bool:
+    """A module, function or class of Python, NumPy or Numba."""
+    if isinstance(value, ModuleType):
+        return value.__name__.partition(".")[0] in _LIBRARIES
+    home = "numpy" if isinstance(value, np.ufunc) else getattr(value, "__module__", None) or ""
+    return hasattr(value, "__name__") and home.partition(".")[0] in _LIBRARIES
+
+
+@cache
+def _file_digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
 def _twin(
@@ -155,4 +210,4 @@ def _twin(
 
 def _fingerprint(code: CodeType) -> bytes:
     constants = [_fingerprint(c) if isinstance(c, CodeType) else c for c in code.co_consts]
-    return code.co_code + repr((constants, code.co_names)).encode()
+    return code.co_code + repr((constants, code.co_names, code.co_varnames)).encode()
