@@ -30,13 +30,16 @@ class OwnFile:
 
     def read(self) -> None:
         """If the text is not a policy, the version before it plays on."""
-        self._read = self._seen = self._stamp()
+        before = self._stamp()
         self.close()
         try:
             self.policy = load_policy(self.path)
         except InputError as error:
             self.fail(str(error))
             return
+        finally:
+            # From before reading, so that a save meanwhile is not missed.
+            self._read = self._seen = {p: before.get(p, s) for p, s in self._stamp().items()}
         self.state, self.detail = "compiling", f"{self.path.name} is being compiled for the Lab."
         host = Host(str(self.path))
         self._trial = host, start_trial(host, self.policy.build())
@@ -44,7 +47,7 @@ class OwnFile:
     def was_saved(self) -> bool:
         """True once a change has settled, since an editor may empty or move the file first."""
         before, self._seen = self._seen, self._stamp()
-        return self._seen is not None and self._read != self._seen == before
+        return self._seen[self.path] is not None and self._read != self._seen == before
 
     def end_trial(self) -> bool:
         """Take the trial's verdict, if it has just come."""
@@ -78,8 +81,14 @@ class OwnFile:
             self._trial[0].close()
         self._trial = None
 
-    def _stamp(self) -> tuple[int, int] | None:
-        with suppress(OSError):
-            status = self.path.stat()
-            return status.st_mtime_ns, status.st_size
-        return None
+    def _stamp(self) -> dict[Path, tuple[int, int] | None]:
+        """Of the file and of the modules that it imports."""
+        helpers = self.policy.script.helpers if self.policy else ()
+        return {path: _stamp_of(path) for path in (self.path, *(each.path for each in helpers))}
+
+
+def _stamp_of(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return None

@@ -5,12 +5,13 @@ import hashlib
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
 
+from bandit_core.custom.helpers import Helper, read_helpers
 from bandit_core.errors import InputError, suggest
 
 TOLD = ("t", "k", "horizon", "low", "high")
@@ -50,6 +51,7 @@ class Script:
     path: Path
     source: str
     loaded: int  # when; of two versions, the later one holds the name
+    helpers: tuple[Helper, ...] = ()
 
     @classmethod
     def of(cls, path: Path, source: str) -> "Script":
@@ -64,10 +66,14 @@ class Script:
         except (ValueError, RecursionError, MemoryError):
             raise InputError(f"{path}: Python cannot read this file as code.") from None
         script._check_functions()
-        return script
+        return replace(script, helpers=read_helpers(path, script.tree))
 
-    def __reduce__(self) -> tuple[type["Script"], tuple[Path, str, int]]:
-        return Script, (self.path, self.source, self.loaded)
+    def __reduce__(self) -> tuple[type["Script"], tuple[object, ...]]:
+        return Script, (self.path, self.source, self.loaded, self.helpers)
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.path.resolve().parent
 
     @cached_property
     def tree(self) -> ast.Module:
@@ -75,8 +81,9 @@ class Script:
 
     @cached_property
     def digest(self) -> str:
-        """The same for files that differ only in comments and layout."""
-        return hashlib.sha256(ast.unparse(self.tree).encode()).hexdigest()[:16]
+        """The same for files that differ only in comments and layout. It covers its helpers."""
+        texts = [ast.unparse(self.tree), *(each.code for each in self.helpers if each.source)]
+        return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
     @cached_property
     def functions(self) -> dict[str, ast.FunctionDef]:

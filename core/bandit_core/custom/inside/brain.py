@@ -14,6 +14,7 @@ import numpy as np
 
 from bandit_core.custom.inside import dice, faults
 from bandit_core.custom.inside.activity import now
+from bandit_core.custom.inside.imports import Imports
 from bandit_core.custom.inside.modules import BUILTINS, fresh_seed
 from bandit_core.custom.inside.source import GIVEN, prepare
 from bandit_core.custom.policy import OwnPolicy
@@ -24,7 +25,8 @@ from bandit_core.policies import Facts
 from bandit_core.ties import TOLERANCE
 
 MODULE = "your_policy"
-Saved = tuple[int, Floats, dict[str, Any]]
+Namespaces = dict[str, dict[str, Any]]  # by module
+Saved = tuple[int, Floats, Namespaces]
 
 
 class Brain:
@@ -78,7 +80,7 @@ class Brain:
 
     def retune(self, policy: OwnPolicy) -> None:
         """Take over whatever differs between fresh copies under the old and the new parameters."""
-        t, self.t = self.t, 0
+        t, self.t, imports = self.t, 0, self._imports
         with faults.quiet():
             old, new = self._execute(self.policy), self._execute(policy)
         for name, value in new.items():
@@ -87,16 +89,18 @@ class Brain:
         for name in self.calls:
             self.names[name].__defaults__ = _retuned(*(n[name] for n in (self.names, old, new)))
             self.names[name].__kwdefaults__ = new[name].__kwdefaults__
-        self.policy, self.t = policy, t
+        self.policy, self.t, self._imports = policy, t, imports
 
     def save(self) -> Saved:
         """Exact if it is `plain`. Otherwise what cannot be copied is left as it is."""
-        return self.t, self.arrays.copy(), {} if self.plain else _copied(self.names)
+        return self.t, self.arrays.copy(), {} if self.plain else _copied(self.namespaces())
 
     def restore(self, saved: Saved) -> None:
         self.t, self.arrays[:] = saved[:2]
         if saved[2]:
-            self.names.update(_copied(saved[2]))
+            live = self.namespaces()
+            for module, names in _copied(saved[2]).items():
+                live[module].update(names)
 
     @contextmanager
     def watching(self, function: str) -> Iterator["Seen"]:
@@ -114,7 +118,11 @@ class Brain:
         finally:
             sys.setprofile(None)
 
+    def namespaces(self) -> Namespaces:
+        return {MODULE: self.names} | self._imports.namespaces()
+
     def _execute(self, policy: OwnPolicy) -> dict[str, Any]:
+        self._imports: Imports = Imports(self.script)
         module = sys.modules[MODULE] = ModuleType(MODULE)
         names = vars(module)
         names.update({"__builtins__": BUILTINS, "__file__": str(self.script.path)})
@@ -130,6 +138,7 @@ class Brain:
         now.script, now.round, now.run = self.script, self.t, self.run
         now.calls += 1
         if self.source.imports_more:
+            self._imports.activate()
             random.seed(fresh_seed())
             np.random.seed(fresh_seed())
         try:
@@ -172,11 +181,12 @@ def _retuned(live: FunctionType, old: FunctionType, new: FunctionType) -> tuple[
     )
 
 
-def _copied(names: dict[str, Any]) -> dict[str, Any]:
-    copies: dict[str, Any] = {}
+def _copied(namespaces: Namespaces) -> Namespaces:
+    copies: Namespaces = {module: {} for module in namespaces}
     memo: dict[int, Any] = {}
-    for name, value in names.items():
-        if not (name.startswith("__") or isinstance(value, ModuleType | FunctionType | type)):
-            with suppress(Exception):
-                copies[name] = deepcopy(value, memo)
+    for module, names in namespaces.items():
+        for name, value in names.items():
+            if not (name.startswith("__") or isinstance(value, ModuleType | FunctionType | type)):
+                with suppress(Exception):
+                    copies[module][name] = deepcopy(value, memo)
     return copies

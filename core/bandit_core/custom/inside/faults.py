@@ -4,6 +4,7 @@ import io
 import reprlib
 import traceback
 from contextlib import AbstractContextManager, redirect_stdout
+from pathlib import Path
 from types import FrameType
 
 import numpy as np
@@ -27,6 +28,9 @@ def from_exception(error: BaseException) -> PolicyFault:
     frame, line = frames[-1]
     if isinstance(error, AttributeError) and isinstance(error.obj, np.ndarray):
         problem += ". It is a NumPy array; list(...) makes a list of it"
+    helpers = {str(helper.path) for helper in now.script.helpers} if now.script else set()
+    if inner := [f for f in traceback.extract_tb(error.__traceback__) if f.filename in helpers]:
+        problem += f" (in {Path(inner[-1].filename).name}, line {inner[-1].lineno})"
     if name := _holding_nan(frame):
         problem += f". At that point {name} holds NaN (not a number)"
     return now.place(line).fault(problem)

@@ -5,6 +5,7 @@ raise, which `argsort` (ties), `set` (order), `round(x, 2)` and `dot` (rounding)
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from numba.extending import register_jitable
 
 from bandit_core.custom.inside.arithmetic import add, by_type, dividend, power, real_power, small
 
-_jitable: Any = register_jitable(error_model="python")
+_jitable: Callable[[Any], Any] = register_jitable(error_model="python")
 
 
 # Where `math` raises an error, the compiler's own would carry on with inf, NaN or a wrong integer.
@@ -207,9 +208,10 @@ def _named(module: Any, names: str) -> list[Any]:
     return [getattr(module, name) for name in names.split()]
 
 
+ERRORS = (Exception, AssertionError, RuntimeError, ValueError)
 _AS_THEY_ARE = [
     *(abs, all, any, bool, enumerate, float, len, list, print, range, zip),
-    *(Exception, AssertionError, RuntimeError, ValueError),
+    *ERRORS,
     *_named(math, "atan copysign erf erfc fabs isfinite isinf isnan tanh"),
     *_named(np, "array asarray arange copy empty full ones zeros float64"),
     *_named(np, "empty_like full_like ones_like zeros_like append concatenate delete"),

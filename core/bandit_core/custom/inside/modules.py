@@ -80,6 +80,30 @@ def _numpy_dice(kind: Any, **names: Any) -> Facade:
     return Facade("numpy.random", rest, seed=_unseeded, **usual)
 
 
+def _maker(kind: type, made: Callable[..., Any]) -> type:
+    """Stands for a class of generators. It is a class, for annotations and `isinstance`."""
+
+    class Meta(type):
+        def __call__(cls, *given: Any, **named: Any) -> Any:
+            return made(*given, **named) if cls is maker else super().__call__(*given, **named)
+
+        def __instancecheck__(cls, value: Any) -> bool:
+            return isinstance(value, kind) or value is made()
+
+    maker = Meta(kind.__name__, (kind,), {})
+    return maker
+
+
+def _generator(bit_generator: Any = None) -> Any:
+    unseeded = bit_generator is None or bit_generator is _BITS
+    return GENERATOR if unseeded else np.random.Generator(bit_generator)
+
+
+def _bit_generator(kind: Any) -> type:
+    """One that is given a seed keeps it, as saved games depend on its numbers."""
+    return _maker(kind, lambda seed=None: _BITS if seed is None else kind(seed))
+
+
 def _standard(name: str) -> Any:
     return getattr(_KEYED if hasattr(_KEYED, name) else random, name)
 
@@ -92,7 +116,8 @@ RANDOM: Facade = Facade(
     _standard,
     __all__=random.__all__,
     seed=_unseeded,
-    Random=lambda *seed: RANDOM,
+    Random=_maker(_KeyedRandom, lambda x=None: RANDOM),
+    SystemRandom=_maker(_KeyedRandom, lambda x=None: RANDOM),
     normalvariate=dice.gauss,
     choices=_either(dice.choices, 2, {"population", "weights", "k"}, _KEYED.choices),
     **{name: getattr(dice, name) for name in (*_SAME, "gammavariate", "betavariate")},
@@ -108,7 +133,12 @@ NUMPY_RANDOM = _numpy_dice(
 vars(NUMPY_RANDOM).update(
     __all__=np.random.__all__,
     default_rng=lambda seed=None: GENERATOR,
-    RandomState=lambda seed=None: NUMPY_RANDOM,
+    RandomState=_maker(np.random.RandomState, lambda seed=None: NUMPY_RANDOM),
+    Generator=_maker(np.random.Generator, _generator),
+    **{
+        name: _bit_generator(getattr(np.random, name))
+        for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
+    },
 )
 NUMPY = Facade("numpy", lambda name: getattr(np, name), random=NUMPY_RANDOM)
 _FACADES = {random: RANDOM, np: NUMPY, np.random: NUMPY_RANDOM}

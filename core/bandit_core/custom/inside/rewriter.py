@@ -137,9 +137,9 @@ class Rewriter(ast.NodeTransformer):
     def _argument(self, node: ast.expr, function: Any) -> ast.expr:
         if any((kind := self._resolve(node)) is each for each in library.TYPES):
             return self._known(f"type {kind.__name__}", np.dtype(kind).type)
-        if isinstance(getattr(node, "value", 0), str) and function is not print:
-            if not isinstance(function, type) or function is np.float64:  # a dtype, as in "int8"
-                raise Unsupported(node)
+        speaks = function is print or function in library.ERRORS
+        if isinstance(getattr(node, "value", 0), str) and not speaks:  # a dtype, as in "int8"
+            raise Unsupported(node)
         argument: ast.expr = self.visit(node)
         whole = function in library.WHOLE_ARGUMENTS
         return operators.call("integer", argument) if whole else argument

@@ -1,7 +1,6 @@
 """A script made ready to run, and what its text tells about the state that it keeps."""
 
 import ast
-import sys
 from copy import deepcopy
 from functools import lru_cache
 from types import CodeType
@@ -37,8 +36,6 @@ def prepare(script: Script, parameters: tuple[str, ...]) -> Source:
 
     Substitute().visit(tree := deepcopy(script.tree))
     ast.fix_missing_locations(tree)
-    if (folder := str(script.path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
     foreign = _imported(script.tree) - _PURE_MODULES - {"matplotlib", "time"}
     state = _state(script.tree) or (f"it imports {min(foreign)}" if foreign else None)
     return Source(compile(tree, str(script.path), "exec", dont_inherit=True), state, bool(foreign))
