@@ -7,14 +7,15 @@ from typing import Any
 
 from rich.table import Column, Table
 
-from bandit_core.custom import check_policy, load_policy, reference_for, report
+from bandit_core.custom import PolicyFault, check_policy, load_policy, reference_for, report
+from bandit_core.custom.comparison import ROUNDS
 from bandit_gui.commands.terminal import plain_console
 
-DIFFERENT = 1
+EXIT_CODES = {"agrees": 0, "differs": 1, "unsure": 3}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exits 0 if they agree, 1 if they differ and 2 if the file cannot be run."
+    parser.epilog = "Exits 0 if it agrees, 1 if it differs, 2 if it fails and 3 if unsure."
     parser.add_argument("file", type=Path, metavar="FILE.py", help="your policy")
     parser.add_argument(
         "--against", required=True, metavar="POLICY", help="a built-in policy, such as ucb1"
@@ -27,23 +28,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a parameter of the built-in, as in explore=others; it takes the rest from your file",
     )
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        default=ROUNDS,
+        metavar="N",
+        help=f"the length of the longest game (default {ROUNDS:,})",
+    )
 
 
 def main(args: argparse.Namespace) -> int:
     policy = load_policy(args.file).build()
     reference = reference_for(policy, args.against, dict(args.set))
-    verdict = check_policy(policy, reference)
+    try:
+        verdict = check_policy(policy, reference, args.rounds)
+    except PolicyFault:
+        print(report.failure(policy), flush=True)
+        raise
     print(report.headline(policy, reference, verdict))
     print(report.finding(verdict))
     if (difference := verdict.difference) is None:
-        return 0
+        return EXIT_CODES[verdict.outcome]
     table = Table(*(Column(title, justify="right") for title in report.COLUMNS), box=None)
     for row in report.rows(difference):
         table.add_row(*row)
     print(f"\n{report.situation(difference)}")
     plain_console().print(table)
     print(report.footnote(difference))
-    return DIFFERENT
+    return EXIT_CODES[verdict.outcome]
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -116,4 +116,4 @@ class CheckDialog(QDialog):
             try:
                 self.view.show_verdict(policy, reference, request.result())
             except InputError as error:
-                self.view.show_fault(str(error).replace(str(self._file.path), policy.title))
+                self.view.show_fault(policy, str(error).replace(str(self._file.path), policy.title))

@@ -1,4 +1,4 @@
-"""What a check found: agreement, or a history with both answers."""
+"""What a check found: agreement, doubt, or a history with both answers."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -12,6 +12,12 @@ from bandit_gui import theme
 from bandit_gui.widgets.charts import BarChart, Bars
 from bandit_gui.widgets.controls import Card, ProgressLine
 from bandit_gui.widgets.text import label
+
+_LOOKS = {
+    "agrees": ("check-circle", "good"),
+    "differs": ("not-equal-variant", "bad"),
+    "unsure": ("help-circle", "gold"),
+}
 
 
 class VerdictView(Card):
@@ -47,11 +53,11 @@ class VerdictView(Card):
         )
         self._busy.show()
 
-    def show_fault(self, problem: str) -> None:
-        self._say("alert-circle", "bad", "Your code failed before it could be compared.", problem)
+    def show_fault(self, policy: Policy, problem: str) -> None:
+        self._say("alert-circle", "bad", report.failure(policy), problem)
 
     def show_verdict(self, policy: Policy, reference: Policy, verdict: Verdict) -> None:
-        look = ("not-equal-variant", "bad") if verdict.difference else ("check-circle", "good")
+        look = _LOOKS[verdict.outcome]
         self._say(*look, report.headline(policy, reference, verdict), report.finding(verdict))
         if verdict.difference:
             self._show(verdict.difference)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from bandit_core.custom.host import Host
 from bandit_core.custom.policy import OwnPolicy
@@ -10,6 +10,10 @@ from bandit_core.errors import InputError, suggest
 from bandit_core.policies import POLICIES, Facts, Policy
 
 Pull = tuple[int, float]  # a machine, from 0, and its reward
+
+ROUNDS, MOST_ROUNDS = 10_000, 100_000  # of the longest game
+SECONDS = 60.0  # after which slow code is left unsure
+_SHOWN_PULLS = 12
 
 _USUAL_NAMES = {
     "eps": "epsilon",
@@ -54,10 +58,22 @@ class Verdict:
     longest: int  # pulls in the longest of them
     difference: Comparison | None
     example: Comparison | None = None  # of agreement
+    doubt: str = ""  # why finding no difference is not enough
+
+    @property
+    def outcome(self) -> Literal["agrees", "differs", "unsure"]:
+        """Code that fails has no Verdict: it raises PolicyFault."""
+        return "differs" if self.difference else "unsure" if self.doubt else "agrees"
 
 
 def history_text(history: tuple[Pull, ...]) -> str:
     return " ".join(f"{machine + 1}:{reward:g}" for machine, reward in history)
+
+
+def describe_history(history: tuple[Pull, ...]) -> str:
+    if len(history) <= 4 * _SHOWN_PULLS:
+        return f'the history "{history_text(history)}"' if history else "no pulls"
+    return f'{len(history):,} pulls that end "{history_text(history[-_SHOWN_PULLS:])}"'
 
 
 def references() -> dict[str, type[Policy]]:
@@ -102,11 +118,15 @@ def likeliest_reference(policy: OwnPolicy) -> str:
     return next((signs[sign] for sign in signs if sign in words), "epsilon-greedy")
 
 
-def check_policy(policy: OwnPolicy, reference: Policy) -> Verdict:
+def check_policy(
+    policy: OwnPolicy, reference: Policy, rounds: int = ROUNDS, seconds: float = SECONDS
+) -> Verdict:
     """Raises PolicyFault if the user's code fails on one of the histories."""
+    if not 1 <= rounds <= MOST_ROUNDS:
+        raise InputError(f"A check plays 1 to {MOST_ROUNDS:,} rounds, not {rounds:,}.")
     host = Host(str(policy.script.path))
     try:
-        verdict: Verdict = host.ask("check", policy, reference).result()
+        verdict: Verdict = host.ask("check", policy, reference, rounds, seconds).result()
         return verdict
     finally:
         host.close()

@@ -3,7 +3,7 @@
 from math import isclose
 
 from bandit_core.custom.comparison import Answer
-from bandit_core.custom.histories import Case, mind_after
+from bandit_core.custom.histories import HORIZON, Case, mind_after
 from bandit_core.policies import Policy
 
 _MOST = 0.6  # of the tied machines' pulls; exploring spreads the rest
@@ -13,11 +13,26 @@ def hint(reference: Policy, case: Case, yours: Answer, theirs: Answer) -> str:
     mine, right = yours.probabilities, theirs.probabilities
     return (
         _sums(case, yours, theirs)
+        or _at_random(yours, theirs)
         or _ties(mine, right)
         or _other_convention(reference, case, mine)
         or _last_machine(mine, right)
         or _other_numbers(reference, yours, theirs)
+        or _only_late(case)
     )
+
+
+def _at_random(yours: Answer, theirs: Answer) -> str:
+    mine, right = (max(a.probabilities) - min(a.probabilities) for a in (yours, theirs))
+    if mine > 0.03 or right < 0.04 or not _same(yours.q, theirs.q):
+        return ""
+    return "Yours picks at random here, where the built-in goes by what it has learnt."
+
+
+def _only_late(case: Case) -> str:
+    if len(case.history) < HORIZON:
+        return ""
+    return "They part only later in a game. Look at whatever changes with t or with the counts."
 
 
 def _ties(mine: list[float], right: list[float]) -> str:

@@ -31,21 +31,23 @@ def cases(reference: Policy) -> list[Case]:
     """The shortest first. They are the same on every call, so a verdict never flickers."""
     found: dict[Case, None] = {}
     dice = random.Random(0)
-    problems = [Facts(size, HORIZON, 0.0, 1.0, binary=True) for size in _SIZES]
-    if isinstance(reference, ByEstimate):
-        problems += [Facts(size, HORIZON, -1.0, 1.0) for size in _SIZES]
-    for facts in filter(lambda facts: _applies(reference, facts), problems):
+    for facts in problems(reference, HORIZON):
         lengths = [*[_SHORT] * (_WALKS - 1), HORIZON - 1]
         walked = [case for length in lengths for case in _walk(reference, facts, length, dice)]
         found |= dict.fromkeys(walked)
         if not facts.binary:
             for case in dice.sample([case for case in walked if case.history], _SEARCHED):
                 found |= dict.fromkeys(_close_calls(reference, case))
-    if late := getattr(reference, "explore_rounds", 0):  # it changes only then
-        facts = Facts(3, late + _SHORT, -1.0, 1.0)
-        found |= dict.fromkeys(_walk(reference, facts, min(late + 3, 2000), dice, first=late - 2))
     fair = [case for case in found if not _hangs_on_rounding(reference, case)]
     return sorted(fair, key=lambda case: len(case.history))
+
+
+def problems(reference: Policy, horizon: int) -> list[Facts]:
+    """Those that the built-in can play."""
+    found = [Facts(size, horizon, 0.0, 1.0, binary=True) for size in _SIZES]
+    if isinstance(reference, ByEstimate):
+        found += [Facts(size, horizon, -1.0, 1.0) for size in _SIZES]
+    return [facts for facts in found if _applies(reference, facts)]
 
 
 def mind_after(reference: Policy, case: Case) -> Mind:
@@ -63,13 +65,10 @@ def _applies(reference: Policy, facts: Facts) -> bool:
     return True
 
 
-def _walk(
-    reference: Policy, facts: Facts, length: int, dice: random.Random, first: int = 0
-) -> Iterator[Case]:
+def _walk(reference: Policy, facts: Facts, length: int, dice: random.Random) -> Iterator[Case]:
     mind, history = reference.mind(facts, 0), list[Pull]()
-    for done in range(length + 1):
-        if done >= first:
-            yield Case(facts, tuple(history))
+    for _ in range(length + 1):
+        yield Case(facts, tuple(history))
         chances = mind.probabilities()
         likely = [a for a, chance in enumerate(chances) if chance >= min(_LIKELY, max(chances))]
         reward = dice.choice((0.0, 1.0) if facts.binary else _GRADES)
@@ -102,10 +101,10 @@ def _hangs_on_rounding(reference: Policy, case: Case) -> bool:
     rewards = [[r for a, r in case.history if a == each] for each in range(case.facts.size)]
     q = mind_after(reference, case).q
     return any(
-        isclose(q[a], q[b], abs_tol=1e-9) and not _exactly_alike(rewards[a], rewards[b])
+        isclose(q[a], q[b], abs_tol=1e-9) and not exactly_alike(rewards[a], rewards[b])
         for a, b in combinations(range(case.facts.size), 2)
     )
 
 
-def _exactly_alike(one: Sequence[float], other: Sequence[float]) -> bool:
+def exactly_alike(one: Sequence[float], other: Sequence[float]) -> bool:
     return one == other or {*one, *other} in ({0.0}, {1.0})

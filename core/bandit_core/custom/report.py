@@ -1,6 +1,6 @@
 """A check's verdict in words, for the window and the command line alike."""
 
-from bandit_core.custom.comparison import Comparison, Verdict
+from bandit_core.custom.comparison import Comparison, Verdict, describe_history
 from bandit_core.policies import Policy
 
 COLUMNS = (
@@ -12,27 +12,36 @@ COLUMNS = (
     "Your N",
     "Built-in N",
 )
+_RELATIONS = {
+    "agrees": "{} agrees with {}.",
+    "differs": "{} differs from {}.",
+    "unsure": "The check is unsure whether {} is the same as {}.",
+}
 
 
 def headline(policy: Policy, reference: Policy, verdict: Verdict) -> str:
-    relation = "differs from" if verdict.difference else "agrees with"
-    return f"{policy.label()} {relation} {reference.label()}."
+    return _RELATIONS[verdict.outcome].format(policy.label(), reference.label())
+
+
+def failure(policy: Policy) -> str:
+    return f"{policy.label()} fails, so it cannot be compared."
 
 
 def finding(verdict: Verdict) -> str:
     if verdict.difference:
         return verdict.difference.hint
-    return (
-        f"No difference in their choices on {verdict.histories:,} histories of up to "
-        f"{verdict.longest} pulls."
-    )
+    histories = "1 history" if verdict.histories == 1 else f"{verdict.histories:,} histories"
+    seen = f"{histories}, up to round {verdict.longest + 1:,}."
+    if verdict.doubt:
+        return f"{verdict.doubt} No difference was proved on {seen}"
+    return f"No difference in their choices on {seen}"
 
 
 def situation(comparison: Comparison) -> str:
-    opening = f"With {comparison.facts.size} machines, in round {len(comparison.history) + 1}"
+    opening = f"With {comparison.facts.size} machines, in round {len(comparison.history) + 1:,}"
     if not comparison.history:
         return f"{opening}, on the empty history:"
-    return f'{opening}, after the history "{comparison.pulls}" (machine:reward):'
+    return f"{opening}, after {describe_history(comparison.history)} (machine:reward):"
 
 
 def rows(comparison: Comparison) -> list[list[str]]:

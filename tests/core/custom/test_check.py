@@ -1,6 +1,6 @@
 import pytest
 
-from bandit_core.custom import PolicyFault, check_policy, reference_for
+from bandit_core.custom import PolicyFault, check_policy, reference_for, report
 from bandit_core.errors import InputError
 
 EPSILON_GREEDY = """
@@ -122,8 +122,9 @@ def verdict(policy, against, **params):
 def test_a_right_version_passes_however_it_draws(own, name):
     source, against = RIGHT[name]
     found = verdict(own(source), against)
-    assert found.difference is None
+    assert found.outcome == "agrees"
     assert found.histories > 100
+    assert found.longest > 9500
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -135,13 +136,64 @@ def test_a_classic_mistake_is_shown_on_a_short_history(own, name):
     assert hint in difference.hint
 
 
+COIN = "import random\ndef choose(k): return random.randrange(k)"
+WITH_T = EPSILON_GREEDY.replace("choose(q, k)", "choose(q, k, t, horizon)")
+LATE = {
+    "never learns": (COIN, "epsilon-decreasing", 40),
+    "no floor": (
+        WITH_T.replace("eps = 0.1", "").replace("< eps", "< 0.999 ** (t - 1)"),
+        "epsilon-decreasing",
+        2300,
+    ),
+    "last round": (
+        WITH_T.replace("< eps", "< eps * (t < horizon or t < 99)"),
+        "epsilon-greedy",
+        999,
+    ),
+    "forgets": (
+        EPSILON_GREEDY.replace("/ n[machine]", "/ min(n[machine], 200)"),
+        "epsilon-greedy",
+        200,
+    ),
+    "bonus stops growing": (UCB1.replace("log(t - 1)", "log(min(t - 1, 3000))"), "ucb1", 3000),
+}
+
+
+@pytest.mark.parametrize("name", LATE)
+def test_a_mistake_that_shows_only_late_is_found(own, name):
+    source, against, pulls = LATE[name]
+    found = verdict(own(source), against)
+    assert found.outcome == "differs"
+    assert len(found.difference.history) >= pulls
+    assert len(report.situation(found.difference)) < 250
+
+
+def test_it_is_unsure_when_time_runs_out(own):
+    policy = own(EPSILON_GREEDY + "import time\nslow = [time.sleep(0.2)]").build()
+    found = check_policy(policy, reference_for(policy, "epsilon-greedy"), seconds=1)
+    assert (found.outcome, found.example) == ("unsure", None)
+    assert "Time ran out" in found.doubt
+
+
+def test_it_is_unsure_when_the_built_in_never_shows_what_it_has_learnt(own):
+    assert verdict(own(COIN), "epsilon-greedy", epsilon=1.0).outcome == "unsure"
+    assert verdict(own(COIN), "uniform").outcome == "agrees"
+
+
+def test_right_code_that_cannot_be_rewound_is_not_called_wrong(own):
+    source = UCB1.replace("def choose(q, n, t, k):", "def choose(q, n, k):\n    t = next(clock)")
+    found = verdict(own(source + "clock = (t for t in range(1, 10**9))"), "ucb1")
+    assert found.outcome == "unsure"
+    assert "cannot be copied" in found.doubt
+
+
 def test_the_other_convention_passes_when_it_is_asked_for(own):
     policy = own(WRONG["convention"][0])
-    assert verdict(policy, "epsilon-greedy", explore="others").difference is None
+    assert verdict(policy, "epsilon-greedy", explore="others").outcome == "agrees"
 
 
 def test_a_fault_comes_with_its_history(own):
-    with pytest.raises(PolicyFault, match=r'(?s)line 2, round 2: .*the pulls "\d:'):
+    with pytest.raises(PolicyFault, match=r'(?s)line 2, round 2: .*the history "\d:'):
         verdict(
             own("import random\ndef choose(k, t): return random.randrange(k) // (2 - t)"), "uniform"
         )

@@ -82,6 +82,23 @@ def test_a_fault_is_shown_and_saving_the_mended_file_brings_it_back(window, qtbo
     assert own_player(window).fault is None
 
 
+def test_saving_an_imported_module_plays_the_game_again(window, qtbot, load, file):
+    (helper := file.with_name("favourite.py")).write_text("MACHINE = 1")
+    load("import favourite\ndef choose(): return favourite.MACHINE")
+    window.current.pull(0)
+    qtbot.waitUntil(lambda: own_player(window).ledger.choices.tolist() == [1], timeout=SLOW)
+    helper.write_text("MACHINE = 2")
+    qtbot.waitUntil(lambda: own_player(window).ledger.choices.tolist() == [2], timeout=SLOW)
+
+
+def test_the_check_says_when_it_is_unsure(window, qtbot, press, load):
+    load("import random\nepsilon = 1.0\ndef choose(k): return random.randrange(k)")
+    press("Ctrl+Shift+K")
+    view = window.findChild(CheckDialog).view
+    qtbot.waitUntil(lambda: "unsure" in view.headline.text(), timeout=SLOW)
+    assert "never learns" in view.finding.text()
+
+
 def test_an_endless_loop_can_be_stopped_while_the_person_plays_on(window, qtbot, load):
     load("def choose():\n    while True:\n        pass\n")
     window.current.pull(0)

@@ -37,6 +37,14 @@ def test_check_exits_0_on_agreement_and_1_on_a_difference(file, capfd):
     assert all(text in out for text in ("after the history", "Your chance", "90.0%"))
 
 
+def test_check_exits_3_when_unsure(file, capfd):
+    file.write_text("import random\ndef choose(k): return random.randrange(k)")
+    check = ["check", str(file), "--against", "epsilon-first", "--set", "explore_rounds=500"]
+    assert main([*check, "--rounds", "400"]) == 3
+    assert "unsure" in capfd.readouterr().out
+    assert main(check) == 1
+
+
 @pytest.mark.parametrize(
     ("source", "against", "message"),
     [
@@ -44,6 +52,7 @@ def test_check_exits_0_on_agreement_and_1_on_a_difference(file, capfd):
         ("def choose(q): return len(q)", ["ucb1"], "line 1, round 1: choose returned 3"),
         ("def choose(): return 0", ["thomson"], 'Did you mean "thompson"'),
         ("def choose(): return 0", ["ucb", "--set", "c=-1"], "c: must be at least 0"),
+        ("def choose(): return 0", ["ucb", "--rounds", "0"], "1 to 100,000 rounds"),
     ],
 )
 def test_check_exits_2_on_bad_input(file, capfd, source, against, message):

@@ -3,53 +3,212 @@
 Only choices count, so a version that keeps other numbers or draws its dice otherwise still passes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from math import inf, log
 from time import perf_counter
 
-from bandit_core.custom.comparison import Answer, Comparison, Verdict, history_text
+from bandit_core.custom.comparison import (
+    ROUNDS,
+    SECONDS,
+    Answer,
+    Comparison,
+    Verdict,
+    describe_history,
+)
 from bandit_core.custom.errors import PolicyFault
 from bandit_core.custom.hints import hint
 from bandit_core.custom.histories import Case, cases, mind_after
-from bandit_core.custom.inside.brain import Brain
+from bandit_core.custom.inside.brain import Brain, Saved
 from bandit_core.custom.inside.faults import quiet
+from bandit_core.custom.inside.long_games import LongGame, long_games, play
 from bandit_core.custom.inside.sampling import Sampler, other_key
 from bandit_core.custom.policy import OwnPolicy
-from bandit_core.policies import Policy
+from bandit_core.mind import Mind
+from bandit_core.policies import Facts, Policy
 
 # By Chernoff's bound a right version reaches evidence E with probability below 2 exp(-E). Over
 # 10^5 looks at machines and histories, PROOF then gives a false alarm less than once in 10^7.
-SUSPICION, PROOF = 3.5, 30.0
+SUSPICION, DOUBT, PROOF = 3.5, 12.0, 30.0
 CLOSE_LOOKS, CLOSE_SAMPLES, SAMPLES, MOST_SAMPLES = 12, 4000, 60, 200_000
+CHECKPOINT_SAMPLES, SURPRISE_SAMPLES = 800, 12
 SHOWN_SAMPLES = 10_000  # behind the figures in a report
 SLACK = 1e-3  # for probabilities that the built-in itself integrates numerically
-SECONDS = 30.0  # for slow code; the verdict says how many histories were tried
-_RETRIES = 500
+LEANING = 0.1  # a chance this far above an even share tells learning from tossing a coin
+_RETRIES, _REWINDINGS = 500, 5
 
 
-def compare(policy: OwnPolicy, reference: Policy) -> Verdict:
-    deadline, looks, example = perf_counter() + SECONDS, 0, None
-    for tried, case in enumerate(cases(reference), 1):
-        mind = mind_after(reference, case)
-        theirs = Answer(mind.probabilities(), mind.q, mind.n)
-        # Even chances hide most mistakes, so the close looks go to the first uneven ones.
-        close = looks < CLOSE_LOOKS and len(set(theirs.probabilities)) > 1
-        looks += close
-        with quiet(), _naming(case):
-            sampler = Sampler(_brain_after(policy, case))
+class Check:
+    """Short histories first, so that a difference is easy to follow, and then whole games."""
+
+    def __init__(
+        self, policy: OwnPolicy, reference: Policy, rounds: int = ROUNDS, seconds: float = SECONDS
+    ):
+        self._policy, self._reference = policy, reference
+        self._rounds, self._seconds, self._started = rounds, seconds, perf_counter()
+        self._deadline = self._started + seconds / 2  # for the short histories
+        self._fresh: dict[Facts, tuple[Brain, Saved]] = {}
+        self._tried = self._longest = 0
+        self._example: Comparison | None = None
+        self._leaned = self._late = False
+        self._doubt = ""
+
+    def verdict(self) -> Verdict:
+        games = long_games(self._reference, self._rounds)
+        with quiet():
+            difference = self._short_histories()
+            self._deadline = self._started + self._seconds
+            for game in games:
+                if difference is None and self._in_time():
+                    difference = self._long_game(game)
+        doubt = "" if difference else self._remaining_doubt(games[-1].facts.horizon)
+        example = None if difference or doubt else self._example
+        return Verdict(self._tried, self._longest, difference, example, doubt)
+
+    def _short_histories(self) -> Comparison | None:
+        looks = 0
+        for case in cases(self._reference):
+            mind = mind_after(self._reference, case)
+            # Even chances hide most mistakes, so the close looks go to the first uneven ones.
+            close = looks < CLOSE_LOOKS and len(set(mind.probabilities())) > 1
+            looks += close
             samples = CLOSE_SAMPLES if close or not case.history else SAMPLES
-            differs = _differs(sampler, theirs.probabilities, samples, reference, deadline)
-        yours = Answer(sampler.shares.tolist(), *sampler.brain.arrays[:2].tolist())
+            rebuild = partial(self._brain_after, case)
+            with _naming(case):
+                found, differs = self._look(case, rebuild(), mind, samples, rebuild)
+            if differs:
+                return found
+            self._example = found if close or self._example is None else self._example
+            if not self._in_time():
+                break
+        return None
+
+    def _long_game(self, game: LongGame) -> Comparison | None:
+        facts, key = game.facts, other_key(0, game.number + 1)
+        try:
+            played = play(game, self._brain(facts, key), self._reference, self._in_time)
+        except PolicyFault as fault:
+            where = f"with {facts.size} machines, in a game of {facts.horizon:,} rounds"
+            raise PolicyFault(f"{fault}\nThat was {where}.") from None
+        looks = dict.fromkeys(played.surprises, SURPRISE_SAMPLES)
+        looks |= dict.fromkeys(played.checkpoints, CHECKPOINT_SAMPLES)
+        looks |= dict.fromkeys(played.checkpoints[-1:], CLOSE_SAMPLES)
+        if played.impossible is not None:
+            looks[played.impossible] = SHOWN_SAMPLES
+        brain, mind = self._brain(facts, key), self._reference.mind(facts, 0)
+        for done, samples in sorted(looks.items()):
+            if not self._in_time():
+                return None
+            case = Case(facts, tuple(played.history[:done]))
+            for pull in case.history[mind.rounds :]:
+                mind.observe(*pull)
+            rebuild = partial(self._replayed, case, key)
+            with _naming(case):
+                brain = self._replayed(case, key, brain)
+                found, differs = self._look(case, brain, mind, samples, rebuild)
+            if differs:
+                return found
+            leans = max(found.theirs.probabilities) >= 1 / facts.size + LEANING
+            self._leaned |= leans and samples >= CHECKPOINT_SAMPLES
+        if played.impossible is not None:
+            self._note(
+                f"In round {played.impossible + 1:,} of a game, yours pulled a machine that the "
+                "built-in never would, but it did not do so again often enough to show."
+            )
+        return None
+
+    def _look(
+        self, case: Case, brain: Brain, mind: Mind, samples: int, rebuild: Callable[[], Brain]
+    ) -> tuple[Comparison, bool]:
+        """Both answers to one history, and whether they are proved to differ."""
+        theirs, sampler = Answer(mind.probabilities(), mind.q, mind.n), Sampler(brain)
+        evidence = self._evidence(sampler, theirs.probabilities, samples)
+        self._tried, self._longest = self._tried + 1, max(self._longest, len(case.history))
+        yours = Answer(sampler.shares.tolist(), *brain.arrays[:2].tolist())
         found = Comparison(*case, yours, theirs, sampler.total, "")
-        if differs:
-            found = replace(found, hint=hint(reference, case, yours, theirs))
-            return Verdict(tried, len(case.history), found)
-        example = found if close or example is None else example
-        if perf_counter() > deadline:
-            break
-    return Verdict(tried, len(case.history), None, example)
+        if evidence <= PROOF:
+            if evidence > DOUBT:
+                self._note(f"After {describe_history(case.history)}, they may differ slightly.")
+            return found, False
+        if not _rewinds(sampler, rebuild):
+            self._note(
+                "Your choose cannot be asked twice about one history: it keeps something that "
+                "cannot be copied, such as a closure or a generator, or has luck of its own. Keep "
+                "its state in arrays, globals or objects."
+            )
+            self._deadline = self._seconds = 0.0  # no later look could be trusted either
+            return found, False
+        return replace(found, hint=hint(self._reference, case, yours, theirs)), True
+
+    def _evidence(self, sampler: Sampler, right: list[float], samples: int) -> float:
+        slack = SLACK if self._reference.variant(sampler.brain.facts).samples else 1e-9
+        while True:
+            _sample_up_to(sampler, samples, self._deadline)
+            weight = MOST_SAMPLES if sampler.certain else sampler.total
+            gaps = zip(sampler.shares.tolist(), right, strict=True)
+            evidence = weight * max(_divergence(seen, chance, slack) for seen, chance in gaps)
+            if evidence > PROOF:
+                _sample_up_to(sampler, SHOWN_SAMPLES, min(self._deadline, perf_counter() + 2))
+                return evidence
+            if not self._in_time() or evidence < SUSPICION or not sampler.wants(MOST_SAMPLES):
+                return evidence
+            samples *= 3
+
+    def _brain(self, facts: Facts, key: int) -> Brain:
+        """Before round 1. The top of a file may be slow, so it is run again only if it must be."""
+        if facts in self._fresh:
+            brain, saved = self._fresh[facts]
+            brain.restore(saved)
+        elif (brain := Brain(self._policy, facts, 0)).plain:
+            self._fresh[facts] = brain, brain.save()
+        brain.key = key
+        return brain
+
+    def _brain_after(self, case: Case) -> Brain:
+        """`choose` may note its own answer, so it is given dice with which it makes each pull."""
+        brain = self._brain(case.facts, 0)
+        for machine, reward in case.history:
+            saved = brain.save()
+            for attempt in range(1, _RETRIES):
+                if brain.choose() == machine or (brain.plain and (brain.arrays == saved[1]).all()):
+                    break
+                brain.restore(saved)
+                brain.key = other_key(brain.key, attempt)
+            brain.observe(machine, reward)
+        return brain
+
+    def _replayed(self, case: Case, key: int, brain: Brain | None = None) -> Brain:
+        """After its own pulls, which it makes again on the same dice."""
+        brain = brain or self._brain(case.facts, key)
+        for pull in case.history[brain.t - 1 :]:
+            brain.replay(*pull)
+        return brain
+
+    def _in_time(self) -> bool:
+        self._late |= (overdue := perf_counter() > self._deadline)
+        return not overdue
+
+    def _note(self, doubt: str) -> None:
+        self._doubt = self._doubt or doubt
+
+    def _remaining_doubt(self, horizon: int) -> str:
+        if self._doubt:
+            return self._doubt
+        if self._late:
+            return (
+                "Time ran out before every history was tried. Move any experiment in your file "
+                'under `if __name__ == "__main__":`, since the top of the file runs many times.'
+            )
+        if not self._leaned and self._reference.name != "uniform":
+            return (
+                "With these parameters the built-in chooses almost at random throughout, so code "
+                "that never learns would look the same."
+            )
+        if self._longest + 1 < 0.95 * horizon:
+            return "In the last rounds, the scores were too close to tell right from wrong."
+        return ""
 
 
 @contextmanager
@@ -57,45 +216,25 @@ def _naming(case: Case) -> Iterator[None]:
     try:
         yield
     except PolicyFault as fault:
-        pulls = f'the pulls "{history_text(case.history)}"' if case.history else "no pulls"
-        message = f"{fault}\nThat was with {case.facts.size} machines and {pulls}."
-        raise PolicyFault(message) from None
+        where = f"with {case.facts.size} machines, after {describe_history(case.history)}"
+        raise PolicyFault(f"{fault}\nThat was {where}.") from None
 
 
-def _brain_after(policy: OwnPolicy, case: Case) -> Brain:
-    """`choose` may note its own answer, so it is given dice with which it makes each pull."""
-    brain = Brain(policy, case.facts, 0)
-    for machine, reward in case.history:
-        saved = brain.save()
-        for attempt in range(1, _RETRIES):
-            if brain.choose() == machine or (brain.plain and (brain.arrays == saved[1]).all()):
-                break
-            brain.restore(saved)
-            brain.key = other_key(brain.key, attempt)
-        brain.observe(machine, reward)
-    return brain
-
-
-def _differs(
-    sampler: Sampler, right: list[float], samples: int, reference: Policy, deadline: float
-) -> bool:
-    slack = SLACK if reference.variant(sampler.brain.facts).samples else 1e-9
-    while True:
-        _sample_up_to(sampler, samples, deadline)
-        weight = MOST_SAMPLES if sampler.certain else sampler.total
-        gaps = zip(sampler.shares.tolist(), right, strict=True)
-        evidence = weight * max(_divergence(seen, chance, slack) for seen, chance in gaps)
-        if evidence > PROOF:
-            _sample_up_to(sampler, SHOWN_SAMPLES, min(deadline, perf_counter() + 2))
-            return True
-        if evidence < SUSPICION or not sampler.wants(MOST_SAMPLES) or perf_counter() > deadline:
+def _rewinds(sampler: Sampler, rebuild: Callable[[], Brain]) -> bool:
+    """Whether a brain that has been asked many times answers as a new one does."""
+    if sampler.brain.plain:
+        return True
+    for number in range(_REWINDINGS):
+        fresh = rebuild()
+        fresh.key = sampler.brain.key = other_key(0, number)
+        if fresh.choose() != sampler.choose():
             return False
-        samples *= 3
+    return True
 
 
 def _sample_up_to(sampler: Sampler, samples: int, deadline: float) -> None:
     while sampler.wants(samples) and (not sampler.total or perf_counter() < deadline):
-        sampler.sample(min(samples - sampler.total, SAMPLES))
+        sampler.sample(min(samples - sampler.total, max(SAMPLES, sampler.total // 8)))
 
 
 def _divergence(seen: float, chance: float, slack: float) -> float:

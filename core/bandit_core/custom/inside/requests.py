@@ -47,7 +47,7 @@ def share(*arguments: Any) -> Any:
     return play_share(*arguments)
 
 
-def check(policy: OwnPolicy, reference: Policy) -> "Verdict":
-    from bandit_core.custom.inside.checking import compare
+def check(policy: OwnPolicy, reference: Policy, *limits: Any) -> "Verdict":
+    from bandit_core.custom.inside.checking import Check
 
-    return compare(policy, reference)
+    return Check(policy, reference, *limits).verdict()

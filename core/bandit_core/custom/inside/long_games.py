@@ -1,0 +1,107 @@
+"""Whole games for the check, and the rounds in them that are worth a look.
+
+The user's policy makes the pulls while the built-in follows, so any state it keeps is its own.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from math import inf, isclose
+from typing import NamedTuple
+
+from bandit_core.custom.comparison import Pull
+from bandit_core.custom.histories import HORIZON, exactly_alike, problems
+from bandit_core.custom.inside.brain import Brain
+from bandit_core.policies import Facts, Policy
+
+USUAL_ROUNDS = 1000
+_GAMES, _CHECKPOINTS, _MOST_SURPRISES = 6, 8, 50
+_UNLIKELY, _IMPOSSIBLE = 0.2, 1e-9  # beside the likeliest machine's chance
+# Scores this close may tie or swap in a right version: np.isclose allows 1e-5, and an index that
+# is solved for numerically is only as exact as its solver.
+_MARGIN, _SOLVED_MARGIN = 2e-5, 1e-3
+_SOLVED = ("kl-ucb", "glr-kl-ucb", "bayes-ucb", "gittins")
+
+
+class LongGame(NamedTuple):
+    facts: Facts
+    number: int  # which decides its luck and its machines
+
+
+@dataclass
+class Played:
+    """A game's pulls, and where to look, by the number of pulls done."""
+
+    history: list[Pull] = field(default_factory=list)
+    checkpoints: list[int] = field(default_factory=list)  # spread evenly, the last round included
+    surprises: list[int] = field(default_factory=list)  # the built-in seldom chooses so
+    impossible: int | None = None  # the built-in never chooses so; the game ends there
+
+
+def long_games(reference: Policy, rounds: int) -> list[LongGame]:
+    """Several of a usual length and one of all the rounds, as far as the built-in can play them."""
+    usual = problems(reference, min(rounds, USUAL_ROUNDS)) or problems(reference, HORIZON)
+    longest = [facts for facts in problems(reference, rounds) if facts.size == 3][-1:]
+    chosen = [usual[number % len(usual)] for number in range(_GAMES)] + longest
+    return [LongGame(facts, number) for number, facts in enumerate(chosen)]
+
+
+def play(game: LongGame, brain: Brain, reference: Policy, in_time: Callable[[], bool]) -> Played:
+    facts, played, luck = game.facts, Played(), random.Random(game.number)
+    mind, rewards = reference.mind(facts, 0), [list[float]() for _ in range(facts.size)]
+    planned, due = set(_checkpoints(game, reference)), False
+    for done in range(facts.horizon):
+        machine, due = brain.choose(), due or done in planned
+        # The chances of a policy that samples take too long to work out in every round.
+        decision = None if mind.policy.samples else mind.decide(with_terms=False)
+        if not (decision and _is_close_call(reference, decision.scores, rewards)):
+            if due:
+                played.checkpoints.append(done)
+            chances, due = decision.probabilities if decision else [1.0] * facts.size, False
+            if chances[machine] < _IMPOSSIBLE:
+                played.impossible = done
+            elif chances[machine] < _UNLIKELY * max(chances):
+                played.surprises.append(done)
+        reward = _reward(game, machine, done, mind.q, luck)
+        played.history.append((machine, reward))
+        rewards[machine].append(reward)
+        mind.observe(machine, reward)
+        brain.observe(machine, reward)
+        if played.impossible is not None or not in_time():
+            break
+    kept = min(len(played.surprises), _MOST_SURPRISES)
+    played.surprises = luck.sample(played.surprises, kept)
+    return played
+
+
+def _checkpoints(game: LongGame, reference: Policy) -> Iterator[int]:
+    horizon, offset = game.facts.horizon, (game.number + 1) / (_GAMES + 2)
+    yield from (int((step + offset) * horizon / _CHECKPOINTS) for step in range(_CHECKPOINTS))
+    yield from (int(0.98 * horizon), horizon - 1)
+    if late := getattr(reference, "explore_rounds", 0):  # it changes only then
+        yield from (late - 1, late)
+
+
+def _reward(game: LongGame, machine: int, done: int, q: list[float], luck: random.Random) -> float:
+    """The lead must keep changing hands, or a wrong estimate would never change a choice."""
+    facts = game.facts
+    if game.number % 2:
+        mean = 0.35 if q[machine] == max(q) else 0.65
+    else:
+        mean = 0.7 if machine == 3 * done // facts.horizon % facts.size else 0.4
+    if facts.binary:
+        return float(luck.random() < mean)
+    return round(2 * mean - 1 + luck.uniform(-0.6, 0.6), 3)
+
+
+def _is_close_call(reference: Policy, scores: list[float], rewards: list[list[float]]) -> bool:
+    """Whether rounding may decide which machine has the highest score."""
+    if reference.picture == "strip" or (top := max(scores)) == inf:  # chances in proportion
+        return False
+    margin, first = _SOLVED_MARGIN if reference.name in _SOLVED else _MARGIN, scores.index(top)
+    return any(
+        isclose(score, top, rel_tol=margin, abs_tol=margin)
+        and not (score == top and exactly_alike(rewards[first], rewards[machine]))
+        for machine, score in enumerate(scores)
+        if machine != first
+    )
