@@ -7,7 +7,7 @@ UCB1's first pulls can be written `if t <= k: return t - 1`.
 import random
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
-from math import isclose
+from math import inf, isclose
 from typing import NamedTuple
 
 from bandit_core.custom.comparison import Pull
@@ -20,6 +20,10 @@ _SIZES = (3, 2, 5)
 _WALKS, _SHORT, _SEARCHED = 10, 8, 40  # walks per problem; all but one are short
 _GRADES = [step / 50 for step in range(-50, 51)]
 _LIKELY = 0.01
+# Scores this close may tie or swap in a right version: np.isclose allows 1e-5, and an index that
+# is solved for numerically is only as exact as its solver.
+_MARGIN, _SOLVED_MARGIN = 2e-5, 1e-3
+_SOLVED = ("kl-ucb", "glr-kl-ucb", "bayes-ucb", "gittins")
 
 
 class Case(NamedTuple):
@@ -55,6 +59,19 @@ def mind_after(reference: Policy, case: Case) -> Mind:
     for pull in case.history:
         mind.observe(*pull)
     return mind
+
+
+def is_close_call(reference: Policy, scores: list[float], rewards: list[list[float]]) -> bool:
+    """Whether rounding may decide which machine has the highest score."""
+    if reference.picture == "strip" or (top := max(scores)) == inf:  # chances in proportion
+        return False
+    margin, first = _SOLVED_MARGIN if reference.name in _SOLVED else _MARGIN, scores.index(top)
+    return any(
+        isclose(score, top, rel_tol=margin, abs_tol=margin)
+        and not (score == top and _exactly_alike(rewards[first], rewards[machine]))
+        for machine, score in enumerate(scores)
+        if machine != first
+    )
 
 
 def _applies(reference: Policy, facts: Facts) -> bool:
@@ -99,12 +116,15 @@ def _close_calls(reference: Policy, case: Case) -> Iterator[Case]:
 def _hangs_on_rounding(reference: Policy, case: Case) -> bool:
     """Equal estimates reached by different sums may differ in the last bit, through no mistake."""
     rewards = [[r for a, r in case.history if a == each] for each in range(case.facts.size)]
-    q = mind_after(reference, case).q
+    q = (mind := mind_after(reference, case)).q
+    scores = None if mind.policy.samples else mind.decide(with_terms=False).scores
+    if scores and is_close_call(reference, scores, rewards):
+        return True
     return any(
-        isclose(q[a], q[b], abs_tol=1e-9) and not exactly_alike(rewards[a], rewards[b])
+        isclose(q[a], q[b], abs_tol=1e-9) and not _exactly_alike(rewards[a], rewards[b])
         for a, b in combinations(range(case.facts.size), 2)
     )
 
 
-def exactly_alike(one: Sequence[float], other: Sequence[float]) -> bool:
+def _exactly_alike(one: Sequence[float], other: Sequence[float]) -> bool:
     return one == other or {*one, *other} in ({0.0}, {1.0})

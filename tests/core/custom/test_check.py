@@ -43,6 +43,15 @@ RIGHT = {
         """,
         "epsilon-greedy",
     ),
+    "ties within a tolerance": (
+        """
+        import numpy as np
+        def choose(q, n, t):
+            scores = np.where(n == 0, np.inf, q + np.sqrt(np.log(t) / n))
+            return np.random.choice(np.flatnonzero(np.isclose(scores, scores.max())))
+        """,
+        "ucb",
+    ),
     "gumbel": (
         """
         import numpy as np
@@ -154,6 +163,12 @@ LATE = {
         EPSILON_GREEDY.replace("/ n[machine]", "/ min(n[machine], 200)"),
         "epsilon-greedy",
         200,
+    ),
+    "stops leaning": (
+        "import random, numpy\ndef choose(q, k, t):\n"
+        "    return random.choices(range(k), numpy.exp(q * (t < 9000)))[0]",
+        "softmax",
+        8999,
     ),
     "bonus stops growing": (UCB1.replace("log(t - 1)", "log(min(t - 1, 3000))"), "ucb1", 3000),
 }

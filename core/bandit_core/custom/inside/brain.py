@@ -32,6 +32,8 @@ Saved = tuple[int, Floats, Namespaces]
 class Brain:
     """Every round calls `choose` and then `update`. Machines count from 0."""
 
+    _imports: Imports  # of the copy that was last executed
+
     def __init__(self, policy: OwnPolicy, facts: Facts, key: int, run: int | None = None):
         self.policy, self.script, self.facts = policy, policy.script, facts
         self.key, self.run, self.t = key, run, 0
@@ -122,7 +124,7 @@ class Brain:
         return {MODULE: self.names} | self._imports.namespaces()
 
     def _execute(self, policy: OwnPolicy) -> dict[str, Any]:
-        self._imports: Imports = Imports(self.script)
+        self._imports = Imports(self.script)
         module = sys.modules[MODULE] = ModuleType(MODULE)
         names = vars(module)
         names.update({"__builtins__": BUILTINS, "__file__": str(self.script.path)})

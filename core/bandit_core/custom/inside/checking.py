@@ -36,7 +36,7 @@ CLOSE_LOOKS, CLOSE_SAMPLES, SAMPLES, MOST_SAMPLES = 12, 4000, 60, 200_000
 CHECKPOINT_SAMPLES, SURPRISE_SAMPLES = 800, 12
 SHOWN_SAMPLES = 10_000  # behind the figures in a report
 SLACK = 1e-3  # for probabilities that the built-in itself integrates numerically
-LEANING = 0.1  # a chance this far above an even share tells learning from tossing a coin
+LEANING = 0.05  # a close look tells a chance this far above an even share from a coin
 _RETRIES, _REWINDINGS = 500, 5
 
 
@@ -110,8 +110,8 @@ class Check:
                 found, differs = self._look(case, brain, mind, samples, rebuild)
             if differs:
                 return found
-            leans = max(found.theirs.probabilities) >= 1 / facts.size + LEANING
-            self._leaned |= leans and samples >= CHECKPOINT_SAMPLES
+            if samples == CLOSE_SAMPLES:  # the longest game comes last, and so decides
+                self._leaned = max(found.theirs.probabilities) >= 1 / facts.size + LEANING
         if played.impossible is not None:
             self._note(
                 f"In round {played.impossible + 1:,} of a game, yours pulled a machine that the "
@@ -203,7 +203,7 @@ class Check:
             )
         if not self._leaned and self._reference.name != "uniform":
             return (
-                "With these parameters the built-in chooses almost at random throughout, so code "
+                "With these parameters the built-in chooses almost at random to the end, so code "
                 "that never learns would look the same."
             )
         if self._longest + 1 < 0.95 * horizon:

@@ -6,21 +6,16 @@ The user's policy makes the pulls while the built-in follows, so any state it ke
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from math import inf, isclose
 from typing import NamedTuple
 
 from bandit_core.custom.comparison import Pull
-from bandit_core.custom.histories import HORIZON, exactly_alike, problems
+from bandit_core.custom.histories import HORIZON, is_close_call, problems
 from bandit_core.custom.inside.brain import Brain
 from bandit_core.policies import Facts, Policy
 
 USUAL_ROUNDS = 1000
 _GAMES, _CHECKPOINTS, _MOST_SURPRISES = 6, 8, 50
 _UNLIKELY, _IMPOSSIBLE = 0.2, 1e-9  # beside the likeliest machine's chance
-# Scores this close may tie or swap in a right version: np.isclose allows 1e-5, and an index that
-# is solved for numerically is only as exact as its solver.
-_MARGIN, _SOLVED_MARGIN = 2e-5, 1e-3
-_SOLVED = ("kl-ucb", "glr-kl-ucb", "bayes-ucb", "gittins")
 
 
 class LongGame(NamedTuple):
@@ -54,7 +49,7 @@ def play(game: LongGame, brain: Brain, reference: Policy, in_time: Callable[[], 
         machine, due = brain.choose(), due or done in planned
         # The chances of a policy that samples take too long to work out in every round.
         decision = None if mind.policy.samples else mind.decide(with_terms=False)
-        if not (decision and _is_close_call(reference, decision.scores, rewards)):
+        if not (decision and is_close_call(reference, decision.scores, rewards)):
             if due:
                 played.checkpoints.append(done)
             chances, due = decision.probabilities if decision else [1.0] * facts.size, False
@@ -83,25 +78,13 @@ def _checkpoints(game: LongGame, reference: Policy) -> Iterator[int]:
 
 
 def _reward(game: LongGame, machine: int, done: int, q: list[float], luck: random.Random) -> float:
-    """The lead must keep changing hands, or a wrong estimate would never change a choice."""
+    """The lead must change hands, or a wrong estimate would never change a choice."""
     facts = game.facts
     if game.number % 2:
         mean = 0.35 if q[machine] == max(q) else 0.65
     else:
-        mean = 0.7 if machine == 3 * done // facts.horizon % facts.size else 0.4
+        best = 0 if done < 0.3 * facts.horizon else facts.size - 1
+        mean = 0.8 if machine == best else 0.3
     if facts.binary:
         return float(luck.random() < mean)
-    return round(2 * mean - 1 + luck.uniform(-0.6, 0.6), 3)
-
-
-def _is_close_call(reference: Policy, scores: list[float], rewards: list[list[float]]) -> bool:
-    """Whether rounding may decide which machine has the highest score."""
-    if reference.picture == "strip" or (top := max(scores)) == inf:  # chances in proportion
-        return False
-    margin, first = _SOLVED_MARGIN if reference.name in _SOLVED else _MARGIN, scores.index(top)
-    return any(
-        isclose(score, top, rel_tol=margin, abs_tol=margin)
-        and not (score == top and exactly_alike(rewards[first], rewards[machine]))
-        for machine, score in enumerate(scores)
-        if machine != first
-    )
+    return round(2 * mean - 1 + luck.uniform(-0.4, 0.4), 3)
