@@ -52,7 +52,7 @@ def main(args: Namespace) -> int:
     except InputError as error:
         raise InputError(f"{args.file}: {error}") from None
     if args.json:
-        print(json.dumps({"players": [_player(player) for player in results]}, allow_nan=False))
+        print(json.dumps({"players": _players(results)}, allow_nan=False))
     else:
         from bandit_gui.commands.run_tables import print_results
 
@@ -116,6 +116,17 @@ def _play(setup: Setup) -> Results:
 
 def _doing(now: Progress) -> str:
     return f"Compiling {now.compiling}" if now.compiling else "Playing"
+
+
+def _players(results: Results) -> list[dict[str, Any]]:
+    players = {player.label: _player(player) for player in results}
+    if results.setup.machines.kind == "data":
+        from bandit_core.tables.gain import gains
+
+        for gain in gains(results):
+            ends = {"mean": gain.mean, "low": gain.low, "high": gain.high}
+            players[gain.label]["gain"] = {k: None if math.isnan(x) else x for k, x in ends.items()}
+    return list(players.values())
 
 
 def _player(player: PlayerResult) -> dict[str, Any]:

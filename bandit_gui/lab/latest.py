@@ -19,12 +19,18 @@ class Latest:
         self._task: Task | None = None
 
     def work_out(
-        self, answer: Answer | None, work: Callable[[], Any], show: Callable[[Any], object]
+        self,
+        answer: Answer | None,
+        work: Callable[[], Any],
+        show: Callable[[Any], object],
+        *,
+        slow: bool = False,
     ) -> None:
         if self._task:
             self._task.cancel()
         players = answer.results.players if answer else []
-        if sum(len(p.rounds) + len(p.per_run["regret"]) for p in players) <= _QUICK:
+        size = sum(len(p.rounds) + len(p.per_run["regret"]) for p in players)
+        if size <= _QUICK and not slow:
             self._task = None
             show(work())
         else:

@@ -74,7 +74,11 @@ class RankingCard(Card):
         self.body.addWidget(self._caveat)
 
     def show_answer(self, answer: Answer | None) -> None:
-        self._latest.work_out(answer, partial(_rank, answer), partial(self._show, answer))
+        # A gain goes through the whole table, however small the answer.
+        slow = answer is not None and answer.results.setup.machines.kind == "data"
+        self._latest.work_out(
+            answer, partial(_rank, answer), partial(self._show, answer), slow=slow
+        )
 
     def _show(self, answer: Answer | None, found: tuple[RankingTable, list[gain.Gain]]) -> None:
         (table, gains), before = found, self.wanted_height()

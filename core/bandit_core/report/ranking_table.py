@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bandit_core.lab import PlayerResult, Results
 from bandit_core.lab.ranking import Standing, ranking
 from bandit_core.report import words
-from bandit_core.tables.gain import Gain
+from bandit_core.tables.gain import Gain, cell
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,7 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
     """A column that would be empty is left out."""
     standings, setup = ranking(results), results.setup
     players = [standing.player for standing in standings]
-    found = words.intervals([(g.mean, g.high - g.mean) for g in gains], "+")
-    gained = dict(zip((g.label for g in gains), found, strict=True))
+    gained = {gain.label: cell(gain) for gain in gains}
     behind = words.intervals([(s.behind.mean, s.behind.margin) for s in standings[1:]], "+")
     replay = setup.machines.last_round is not None
     columns = [
@@ -67,7 +66,7 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
         ),
         Column(
             "Gain over A/B",
-            "Winnings per run beyond those of an even split, paired on the same luck.",
+            "Winnings per run beyond those of an even split, with the table's 95% interval.",
             [gained.get(player.label, "") for player in players],
         ),
     ]

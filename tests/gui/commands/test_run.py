@@ -113,6 +113,8 @@ def test_a_table_gives_sample_sizes_and_the_gain(run, tmp_path):
     out = run(file)[1]
     assert "8.29% to 12.02%" in out
     assert float(out.partition("would have gained ")[2].split()[0]) == pytest.approx(100, abs=1.5)
+    gain = json.loads(run(file, "--json")[1])["players"][0]["gain"]
+    assert 80 < gain["low"] < 90 < gain["mean"] < 110 < gain["high"] < 120
 
 
 def test_an_own_policy_joins_the_players(run, tmp_path, capsys):
