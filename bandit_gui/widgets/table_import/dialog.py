@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from bandit_core.errors import InputError
 from bandit_core.machines import DataMachines
-from bandit_core.tables.preview import Preview, Survey, preview, survey
+from bandit_core.tables.preview import Preview, Question, Survey, attempt, survey
 from bandit_gui import theme
 from bandit_gui.background import Task, in_background
 from bandit_gui.widgets.controls import button
@@ -129,7 +129,7 @@ class TableImportDialog(QDialog):
     def _read(self) -> None:
         stop = Event()
         table = replace(self.bench.table(), pause=partial(_give_way, stop))
-        work = partial(preview, table, self.bench.form.chosen())
+        work = partial(attempt, table, self.bench.reading())
         self._start(work, self._show_preview, self.bench.show_problem)
         self._stop = stop
 
@@ -158,8 +158,11 @@ class TableImportDialog(QDialog):
         for way in self._ways_out:
             way.setEnabled(found is not None)
 
-    def _show_preview(self, found: Preview) -> None:
+    def _show_preview(self, found: Preview | Question) -> None:
         self._patience.stop()
+        if isinstance(found, Question):
+            self.bench.show_question(found)
+            return
         self._set_preview(found)
         self.bench.outcome.show_preview(found)
 

@@ -42,14 +42,21 @@ class SheetView(ReadOnlyTable):
         super().__init__("First rows of the table")
         self._names: list[str] = []
         self._numbers: list[int] = []
+        self._first = 0
 
     def show_table(self, table: Table) -> None:
         width = min(max(map(len, [table.names, *table.head.values()])), _MOST_COLUMNS)
         rows: dict[int, Row] = {table.header_row: table.names}
         rows |= islice(table.head.items(), min(_MOST_CELLS // width, 100))
         self._names, self._numbers = (table.names + [""] * width)[:width], list(rows)
-        first = next(iter(table.head.values()), [])
-        sides = [RIGHT if is_number(cell) else LEFT for cell in [*first, *[""] * width][:width]]
+        self._first = table.first_column
+        numeric = {
+            c
+            for row in islice(rows.values(), 1, 6)
+            for c, cell in enumerate(row)
+            if is_number(cell)
+        }
+        sides = [RIGHT if column in numeric else LEFT for column in range(width)]
         self.clear()
         self.setColumnCount(width)
         self.setRowCount(len(rows))
@@ -70,7 +77,7 @@ class SheetView(ReadOnlyTable):
         uses = {name: key for key, name in layout.named_columns.items()}
         uses |= dict.fromkeys(layout.columns or (), "machine")
         for column, name in enumerate(self._names):
-            use = uses.get(name)
+            use = uses.get(name) if name or column == self._first else None
             title = column_letter(column) + (f" · {use}" if use else "")
             self.model().setHeaderData(column, Qt.Orientation.Horizontal, title)
             needed = self.horizontalHeader().sectionSizeHint(column)

@@ -12,7 +12,7 @@ from bandit_gui.widgets.text import label
 SHAPES: dict[Shape, tuple[str, str]] = {
     "wide": ("Wide", "a column per machine"),
     "log": ("Log", "a row per pull"),
-    "counts": ("Counts", "a row per machine"),
+    "counts": ("Counts", "trials and successes"),
 }
 _EXAMPLES = {
     "wide": ["Red Green Blue", "0 1 0", "1 0 0", "0 1 1"],

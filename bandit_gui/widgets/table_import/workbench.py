@@ -4,7 +4,9 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QWidget
 
 from bandit_core.errors import InputError
-from bandit_core.tables.preview import Survey
+from bandit_core.tables.guess import Guess
+from bandit_core.tables.layout import Layout
+from bandit_core.tables.preview import Question, Survey
 from bandit_core.tables.table import Table, TableError
 from bandit_gui import theme
 from bandit_gui.widgets.controls import button
@@ -30,7 +32,9 @@ class Workbench(QWidget):
         self.another = button("Another file…", "folder-open-outline")
         self.form, self.sheet_view, self.outcome = LayoutForm(), SheetView(), Outcome()
         self.form.setFixedWidth(theme.px(280))
-        self.form.changed.connect(self._announce)
+        self._is_chosen = False  # until the user answers, or touches the form, it shows a guess
+        self.form.changed.connect(self._choose)
+        self.outcome.answered.connect(self._answer)
 
         top = QHBoxLayout()
         top.addWidget(self._title, 1)
@@ -49,11 +53,18 @@ class Workbench(QWidget):
     def table(self) -> Table:
         return self._surveys[self.sheets.currentIndex()].table
 
+    def reading(self) -> Layout | Guess:
+        guess = self._surveys[self.sheets.currentIndex()].guess
+        return self.form.chosen() if self._is_chosen else guess
+
     def show_surveys(self, surveys: list[Survey]) -> None:
         """The user's choices are kept if this is the same file again, with the same columns."""
         is_same = _outline(surveys) == _outline(self._surveys)
         self._surveys = surveys
         self.outcome.show_busy()
+        if is_same and not self._is_chosen:
+            self._show_sheet(self.sheets.currentIndex())
+            return
         if is_same:
             self.sheet_view.show_table(self.table())
             self._announce()
@@ -71,7 +82,26 @@ class Workbench(QWidget):
         if isinstance(error, TableError):
             self.sheet_view.point_at(error.row, error.column)
 
+    def show_question(self, question: Question) -> None:
+        if not question.answers:
+            self.show_problem(question.error)
+            return
+        self.outcome.show_question(question)
+        if not self._is_chosen and question.error.row is None:
+            self.sheet_view.show_layout(Layout())
+        self.sheet_view.point_at(question.error.row, question.error.column)
+
+    def _answer(self, layout: Layout) -> None:
+        self.form.show_layout(layout)
+        self.form.shapes[layout.shape].setFocus()
+        self._choose()
+
+    def _choose(self) -> None:
+        self._is_chosen = True
+        self._announce()
+
     def _show_sheet(self, index: int) -> None:
+        self._is_chosen = False
         self.form.show_survey(self._surveys[index])
         self.sheet_view.show_table(self.table())
         self._announce()

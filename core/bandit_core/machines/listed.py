@@ -62,10 +62,13 @@ class DataMachines(Machines):
     reward: str | None = None
     trials: str | None = None
     successes: str | None = None
+    failures: str | None = None
     replay: bool = False
     columns: list[str] | None = None
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
+    sheets: list[str] | None = None
+    blank: Literal[0, "skip"] | None = None
     observed: InstanceOf[Observed] = Field(exclude=True, repr=False)
 
     @model_validator(mode="wrap")

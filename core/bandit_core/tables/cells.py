@@ -17,14 +17,15 @@ Numbers = NDArray[np.void]
 # A cell's `form` says what it shows of the table's decimal mark. POINT (1.5, 1,234.5) and COMMA
 # settle it. MAYBE_POINT (1.234) and MAYBE_COMMA (1,234) hold the value as a decimal until the
 # rest of the table has spoken. `unit` is the code point of a per cent or currency sign, or 0.
-PLAIN, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA, EMPTY, TEXT = range(7)
+PLAIN, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA, BLANK, MISSING, TEXT = range(8)
 NUMBER = np.dtype([("value", "f8"), ("form", "u1"), ("unit", "u2")])
 _RECORD = struct.Struct("=dBH")
 
 _NOT_A_NUMBER: Parsed = (math.nan, TEXT, 0)
 # A dash is not among the missing values: accounting formats print zero that way.
 _WORDS: dict[str, Parsed] = {
-    **dict.fromkeys(["", "na", "n/a", "#n/a", "<na>", "nan", "null"], (math.nan, EMPTY, 0)),
+    **dict.fromkeys(["", "null"], (math.nan, BLANK, 0)),
+    **dict.fromkeys(["na", "n/a", "#n/a", "<na>", "nan"], (math.nan, MISSING, 0)),
     **dict.fromkeys(["true", "yes"], (1.0, PLAIN, 0)),
     **dict.fromkeys(["false", "no"], (0.0, PLAIN, 0)),
 }
@@ -52,11 +53,16 @@ def text_of(cell: Cell) -> str:
 
 
 def is_number(cell: Cell) -> bool:
-    return parse(cell)[1] < EMPTY
+    return parse(cell)[1] < BLANK
 
 
 def is_text(cell: Cell) -> bool:
     return parse(cell)[1] == TEXT
+
+
+def is_truth(cell: Cell) -> bool:
+    """Whether it is a word that counts as 0 or 1."""
+    return text_of(cell).isalpha() and is_number(cell)
 
 
 def pack_all(cells: Iterable[Cell]) -> bytes:

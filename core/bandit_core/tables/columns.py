@@ -1,14 +1,27 @@
 """What each column holds, judged from its name and the table's first rows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from bandit_core.payouts import Floats
 from bandit_core.tables import words
-from bandit_core.tables.cells import EMPTY, NUMBER, is_number, is_text, pack_all, text_of
+from bandit_core.tables.cells import (
+    BLANK,
+    COMMA,
+    MAYBE_COMMA,
+    MAYBE_POINT,
+    MISSING,
+    NUMBER,
+    POINT,
+    Row,
+    is_number,
+    is_text,
+    pack_all,
+    text_of,
+)
 from bandit_core.tables.table import Table
 
 # "doubtful" columns hold numbers that may or may not be rewards; only their owner can say.
@@ -22,13 +35,14 @@ _SPOILT_NUMBER = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     place: int
     name: str
     role: Role
     texts: list[str]  # its filled cells
     values: Floats  # per row; NaN where there is no number
+    is_counts: bool  # whether those are whole, from 0 up, and have no unit
 
 
 def describe_columns(table: Table) -> list[Column]:
@@ -39,11 +53,22 @@ def describe_columns(table: Table) -> list[Column]:
     columns = []
     for place, name in enumerate(names):
         cells = [row[place] if place < len(row) else "" for row in rows]
-        parsed = np.frombuffer(pack_all(cells), NUMBER)
-        texts = [text_of(cells[i]) for i in np.flatnonzero(parsed["form"] != EMPTY)]
-        role = _role(name, texts, parsed["value"], place == first)
-        columns.append(Column(place, name, role, texts, parsed["value"]))
+        columns.append(describe(place, name, cells, place == first))
     return [_checked_summary(column, columns) for column in columns]
+
+
+def describe(place: int, name: str, cells: Row, is_first: bool) -> Column:
+    parsed = np.frombuffer(pack_all(cells), NUMBER)
+    form, values = parsed["form"], parsed["value"]
+    texts = [text_of(cells[i]) for i in np.flatnonzero(~np.isin(form, (BLANK, MISSING))).tolist()]
+    role = _role(name, texts, values, is_first)
+    if not np.isin(form, (POINT, COMMA)).any() or (values >= 10**6).any():
+        # For guessing only: with no decimals in its column, 1,234 or 1.234 may well be a count.
+        values = np.where(
+            np.isin(form, (MAYBE_POINT, MAYBE_COMMA)), np.round(values * 1000), values
+        )
+    is_counts = not ((values > np.floor(values)) | (values < 0) | (parsed["unit"] > 0)).any()
+    return Column(place, name, role, texts, values, is_counts and bool((form < BLANK).any()))
 
 
 def _role(name: str, texts: list[str], values: Floats, is_first: bool) -> Role:
@@ -64,7 +89,7 @@ def _number_role(name: str, numbers: Floats, is_first: bool) -> Role:
         return "index" if is_first and (steps > 0).all() else "doubtful"
     if set(numbers) <= {0, 1} and not (counting and is_first):
         return "numbers"
-    if words.means(name, words.INDEX):
+    if words.means(name, words.INDEX | words.PERSON):
         return "index" if (steps >= 0).all() or (steps < 0).all() else "doubtful"
     if counting and numbers[0] in (0, 1) and words.fold(name) in words.SHORT_INDEX:
         return "index"
@@ -79,7 +104,7 @@ def _text_role(name: str, texts: list[str], is_first: bool) -> Role:
     if words.means(name, words.INDEX) or all(map(_DATE.match, sample)):
         return "index"
     if not name:
-        return "index" if is_first else "remarks"
+        return "labels" if is_first else "remarks"
     if words.means(name, words.MACHINE):
         return "labels"
     # "12 kg" is a reward to be mended, not a label: leaving its column out would lose a machine.
@@ -98,4 +123,4 @@ def _checked_summary(column: Column, columns: list[Column]) -> Column:
         for expected in (sums, sums / np.maximum(filled, 1)):
             if np.allclose(np.nan_to_num(column.values), expected, rtol=0.01, atol=0.05):
                 role = "summary"
-    return Column(column.place, column.name, role, column.texts, column.values)
+    return replace(column, role=role)

@@ -1,55 +1,342 @@
-"""The likeliest shape of a table, and the likeliest columns for each shape."""
+"""Every layout that fits a table, judged from its names and first rows."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import Self
 
 import numpy as np
 
 from bandit_core.tables import words
-from bandit_core.tables.columns import Column
+from bandit_core.tables.cells import is_text, text_of
+from bandit_core.tables.columns import Column, describe, describe_columns
 from bandit_core.tables.layout import Layout, Shape
+from bandit_core.tables.table import Table
+
+_MOST_LAYOUTS = 4
+_MOST_MEASURES = 12  # rows of a sideways table
+_SEVERAL_LAYOUTS = "this table can be read in more than one way. Which is meant?"
+_ONE_LAYOUT = "the names do not show how to read this table. Is this what is meant?"
+_NO_LAYOUT = (
+    "these numbers look like measures, not machines. A log needs a row per pull. Counts need "
+    "whole numbers of trials and successes side by side, not rates. Both need the machine's name."
+)
 
 
-def guess_shape(columns: list[Column]) -> Shape:
-    machine = _named(columns, words.MACHINE)
-    labels = [column for column in columns if column.role == "labels"]
+@dataclass(frozen=True)
+class Guess:
+    layouts: list[Layout]  # those that fit, the likeliest first
+    doubt: str | None  # why the first cannot be taken as known
+    defaults: dict[Shape, Layout]  # a start for choosing by hand
+    column: int | None = None  # the column in doubt
+
+    def only(self, table: Table) -> Layout:
+        """The one layout that fits. Raises QuestionError if there is any doubt."""
+        if self.doubt:
+            row = None if self.column is None else table.header_row
+            raise table.question(self.doubt, self.layouts, row, self.column)
+        return self.layouts[0]
+
+    def keeping(self, given: Layout) -> Self:
+        """With the settings that name no column."""
+        layouts = [
+            replace(
+                each,
+                decimal=given.decimal,
+                blank=given.blank,
+                replay=given.replay and each.shape == "wide",
+            )
+            for each in self.layouts
+        ]
+        return replace(self, layouts=layouts)
+
+
+def guess(table: Table) -> Guess:
+    columns = describe_columns(table)
+    defaults = _defaults(columns)
+    wide, are_measures = defaults["wide"], _are_measures(_numeric(columns))
+    found, is_known = _logs_and_counts(table, columns)
+    if not (found and is_known) and (groups := _by_sheet(table, columns)):
+        found, is_known = groups + found, False
+    if not (found or is_known or are_measures):
+        return _wide_guess(columns, defaults)
+    if not found:
+        if len(wide.columns or []) < 2:
+            return Guess([], _NO_LAYOUT, defaults)
+        return Guess([wide], f"{_NO_LAYOUT} Only if each column is a machine:", defaults)
+    if not (is_known or are_measures) and len(wide.columns or []) > 1:
+        found = [*found[: _MOST_LAYOUTS - 1], wide]
+    if len(found) == 1:
+        return Guess(found, None if is_known else _ONE_LAYOUT, defaults)
+    return Guess(found[:_MOST_LAYOUTS], _SEVERAL_LAYOUTS, defaults)
+
+
+def like_sheets(table: Table) -> list[str]:
+    """The sheets with this table's columns, if there are several. Each may be a machine."""
+    header = list(map(words.fold, table.names))
+    alike = [each.sheet.name for each in table.book if list(map(words.fold, each.names)) == header]
+    sheets = [name for name in alike if name and not words.is_summary(name)]
+    return sheets if len(sheets) > 1 else []
+
+
+def row_names(table: Table) -> list[str]:
+    """The names of the rows, where they are few enough to be the measures of a sideways table."""
+    columns = describe_columns(table)
+    labels = [column.place for column in columns if column.role == "labels"]
+    return [row.name for place in labels for row in _rows(table, columns, place)]
+
+
+def sideways_machines(table: Table, labels: int) -> list[str]:
+    """The columns of numbers beside the row names, without totals and comparisons."""
+    return [
+        column.name
+        for column in describe_columns(table)
+        if column.place != labels
+        and column.name
+        and np.isfinite(column.values).any()
+        and not words.is_summary(column.name)
+        and not words.words_in(column.name) & words.COMPARISON
+        and column.role not in ("remarks", "summary")
+        and not (column.role == "index" and column.place < labels)
+    ]
+
+
+def _logs_and_counts(table: Table, columns: list[Column]) -> tuple[list[Layout], bool]:
+    """The layouts other than wide, and whether the names show that the table is not wide."""
+    if (sideways := _sideways(table, columns)) is not None:
+        return sideways, True
     numbers = _numeric(columns)
-    trials, successes = _named(numbers, words.TRIALS), _named(numbers, words.SUCCESSES)
-    if trials and successes and sum(bool(column.name) for column in columns) > 2:
-        return "counts"
-    repeating = any(_repeats(column) for column in labels)
-    if labels and not repeating and len(numbers) == 2 and _could_be_counts(*numbers):
-        return "counts"
-    if machine and (machine.role == "labels" or _named(numbers, words.REWARD)):
-        return "log"
-    if not labels and _numbered_machines(numbers):
-        return "log"
-    return "log" if repeating or (labels and len(numbers) == 1) else "wide"
+    machines, is_known = _machine_candidates(table, columns)
+    found = [each for machine in machines for each in _by_machine(machine, numbers)]
+    is_known = is_known and bool(machines) and all(_is_plain(each, columns) for each in found)
+    if not is_known and not _are_measures(numbers):
+        found += _unnamed_sideways(table, columns)
+    return sorted(found, key=lambda each: each.trials is None), is_known
 
 
-def guess_layout(columns: list[Column], shape: Shape) -> Layout:
-    if shape == "wide":
-        return Layout(columns=[column.name for column in columns if column.role == "numbers"])
+def _wide_guess(columns: list[Column], defaults: dict[Shape, Layout]) -> Guess:
+    wide = defaults["wide"]
+    doubtful = next((column for column in columns if column.role == "doubtful"), None)
+    if doubtful is None:
+        return Guess([wide], None, defaults)
+    if not doubtful.name:
+        doubt = 'this column has numbers but no name. Name it, or quote cells such as "1,234".'
+        return Guess([wide], doubt, defaults, doubtful.place)
+    doubt = "this may be an index, a date or a summary rather than a machine. Which is it?"
+    every = Layout(columns=[column.name for column in _numeric(columns)])
+    return Guess([wide, every], doubt, defaults, doubtful.place)
+
+
+def _defaults(columns: list[Column]) -> dict[Shape, Layout]:
     named = [column for column in columns if column.name]
-    labels = sorted((c for c in named if c.role == "labels"), key=lambda c: not _repeats(c))
-    machine = _named(labels, words.MACHINE) or _named(named, words.MACHINE) or (labels + named)[0]
-    if shape == "log" and not labels and (numbered := _numbered_machines(_numeric(named))):
-        machine = _named(named, words.MACHINE) or numbered
+    machine = next((column for column in named if column.role == "labels"), named[0])
     rest = [column for column in named if column is not machine] or named
-    numbers = _numeric(rest) or rest
-    if shape == "log":
-        reward = _named(numbers, words.REWARD) or numbers[-1]
-        return Layout(machine=machine.name, reward=reward.name)
-    by_size = sorted(numbers, key=lambda column: -np.nansum(column.values))
-    trials = _named(by_size, words.TRIALS) or by_size[0]
-    others = [column for column in by_size if column is not trials] or by_size
-    successes = _named(others, words.SUCCESSES) or others[0]
-    return Layout(machine=machine.name, trials=trials.name, successes=successes.name)
+    numbers = [column.name for column in _numeric(rest) or rest]
+    return {
+        "wide": Layout(columns=[column.name for column in columns if column.role == "numbers"]),
+        "log": Layout(machine=machine.name, reward=numbers[-1]),
+        "counts": Layout(machine=machine.name, trials=numbers[0], successes=numbers[-1]),
+    }
+
+
+def _machine_candidates(table: Table, columns: list[Column]) -> tuple[list[Column], bool]:
+    """The columns that may name the machine, and whether their names leave no doubt of that."""
+    numbers = _numeric(columns)
+    varied = [c for c in columns if len(set(c.texts)) > 1 or not table.is_short]
+    labels = [c for c in varied if c.role == "labels"]
+    has_measure = bool(_with_word(numbers, words.REWARD | words.SUCCESSES))
+    for vocabulary in (words.CHOICE, words.MACHINE):
+        found = _with_word(labels, vocabulary)
+        # "Control, Treatment" heads two machines, and "treatment, click" a log.
+        if has_measure or vocabulary is words.CHOICE:
+            found += [
+                c
+                for c in varied
+                if c.is_counts and c not in labels and words.means(c.name, vocabulary)
+            ]
+        if found:
+            return found, has_measure or found[0] in labels
+    if _count_layouts(numbers, named_only=True):
+        prices = [c for c in numbers[:1] if not _with_word([c], words.MEASURE | words.NEGATION)]
+        return labels or prices, bool(labels)
+    found = [c for c in labels if _repeats(c)]
+    if has_measure:
+        found += [c for c in numbers if _is_numbering(c) and not _with_word([c], words.MEASURE)]
+    elif not labels and (column := _numbered_machines(numbers)):
+        return [column], False
+    people = [c for c in varied if words.means(c.name, words.PERSON)]
+    if found := [c for c in found if c not in people] + [c for c in found if c in people]:
+        is_plain = found == labels[:1] and not people and (has_measure or len(numbers) == 1)
+        return found, is_plain
+    if len(numbers) == 1:
+        return labels or people, False
+    # Many labelled rows of like numbers are rounds, unless one column could be the trials.
+    pairs = _count_layouts(numbers)
+    is_brief = len(columns[0].values) <= _MOST_MEASURES
+    return (labels if any(pair.trials or is_brief for pair in pairs) else []), False
+
+
+def _by_machine(machine: Column, numbers: list[Column]) -> list[Layout]:
+    others = [column for column in numbers if column is not machine]
+    repeats, rewards = len(set(machine.texts)) < len(machine.texts), _rewards(others)
+    binary = [c for c in rewards if set(c.values[np.isfinite(c.values)]) <= {0, 1}]
+    if repeats and binary and any(words.means(c.name, words.FREQUENCY) for c in others):
+        return []  # a row per outcome, with how often it was seen
+    if found := _count_layouts(others, named_only=True):
+        rewards = binary if repeats else []  # "sessions, converted" may be a row per visitor
+    elif not repeats:
+        found = _count_layouts(others)
+        rewards = [] if found or _with_word(others, words.TRIALS) else rewards
+    elif not any(words.means(c.name, words.REWARD) for c in others):
+        found = [each for each in _count_layouts(others) if each.trials]
+    found += [Layout(reward=column.name) for column in rewards]
+    return [replace(each, machine=machine.name) for each in found]
+
+
+def _is_plain(layout: Layout, columns: list[Column]) -> bool:
+    """Whether a log's reward is known, its machines repeat, and no row stands for many pulls."""
+    if layout.shape != "log":
+        return True
+    machine = next(column for column in columns if column.name == layout.machine)
+    numbers = [column for column in _numeric(columns) if column is not machine]
+    is_named = len(numbers) == 1 or words.means(layout.reward or "", words.REWARD)
+    repeats = len(set(machine.texts)) < len(machine.texts)
+    return repeats and is_named and not _with_word(numbers, words.TRIALS)
+
+
+def _by_sheet(table: Table, columns: list[Column]) -> list[Layout]:
+    if not (sheets := like_sheets(table)):
+        return []
+    numbers = _numeric(columns)
+    if len(numbers) == 1 and (rows := _count_layouts(_rows(table, columns, table.first_column))):
+        found = rows
+    else:
+        found = _count_layouts(numbers, named_only=True) or [
+            *(each for each in _count_layouts(numbers) if each.trials),
+            *(Layout(reward=column.name) for column in _rewards(numbers)),
+        ]
+    return [replace(each, sheets=sheets) for each in found]
+
+
+def _sideways(table: Table, columns: list[Column]) -> list[Layout] | None:
+    """Layouts in which rows such as "Visitors" and "Orders" hold the counts; None if none do."""
+    if _count_layouts(_numeric(columns), named_only=True):
+        return None
+    for labels in columns:
+        rows = _rows(table, columns, labels.place)
+        if _with_word(rows, words.TRIALS | words.FAILURES) or any(map(_is_failures, rows)):
+            machines = sideways_machines(table, labels.place)
+            if found := _count_layouts(rows, named_only=True):
+                return [replace(each, columns=machines) for each in found if len(machines) > 1]
+    return None
+
+
+def _unnamed_sideways(table: Table, columns: list[Column]) -> list[Layout]:
+    first = columns[table.first_column]
+    if first.role != "labels" or _repeats(first):
+        return []
+    machines = sideways_machines(table, first.place)
+    found = _count_layouts(_rows(table, columns, first.place))
+    return [replace(each, columns=machines) for each in found[:1] if len(machines) > 1]
+
+
+def _rows(table: Table, columns: list[Column], labels: int) -> list[Column]:
+    """The first row under each name in the column `labels`, as if it were a column."""
+    texts = set(columns[labels].texts)
+    if not 1 < len(texts) <= _MOST_MEASURES or not all(map(is_text, texts)):
+        return []
+    places = [table.names.index(name) for name in sideways_machines(table, labels)]
+    found: dict[str, Column] = {}
+    for row in table.head.values():
+        cells = [*row, *[""] * len(columns)]
+        if (name := text_of(cells[labels])) and name not in found:
+            found[name] = describe(labels, name, [cells[place] for place in places], False)
+    return list(found.values())
+
+
+def _count_layouts(numbers: list[Column], *, named_only: bool = False) -> list[Layout]:
+    """The pairs of whole numbers that could be successes, with trials or with failures."""
+    whole = [c for c in numbers if c.is_counts and not words.words_in(c.name) & words.RATIO]
+    failures = [c for c in whole if _is_failures(c)]
+    successes = [c for c in _with_word(whole, words.SUCCESSES) if c not in failures]
+    trials = [c for c in _with_word(whole, words.TRIALS) if c not in successes + failures]
+    others = [c for c in whole if c not in trials + failures]
+    if trials:
+        pairs = [(t, s) for t in trials for s in successes or others if _holds(t, s)]
+        # "Users, Converted users" and "Sessions, Engaged sessions"
+        pairs = pairs or [
+            (t, s) for t, s in permutations(trials, 2) if _holds(t, s) and not _same_measure(trials)
+        ]
+        found = [Layout(trials=t.name, successes=s.name) for t, s in pairs]
+    else:
+        found = [
+            Layout(failures=f.name, successes=s.name)
+            for f in failures
+            for s in [c for c in others if words.words_in(c.name) <= words.words_in(f.name)]
+            or successes
+            or others
+        ]
+    if found or named_only or trials or not whole:
+        return found
+    large, *rest = sorted(whole, key=lambda c: -np.nansum(c.values))
+    if not rest or np.nanmax(rest[0].values) <= 1:
+        return []
+    if len(rest) == 1:
+        found = [Layout(trials=large.name, successes=s.name) for s in rest if _holds(large, s)]
+        pairs = [(f, s) for s, f in permutations(whole) if f not in successes]
+        return found + [Layout(failures=f.name, successes=s.name) for f, s in pairs]
+    # Among more than two, only a funnel stands out from rewards.
+    funnel = all(_holds(large, replace(s, values=2 * s.values)) for s in rest)
+    return [Layout(trials=large.name, successes=s.name) for s in rest if funnel]
+
+
+def _holds(trials: Column, successes: Column) -> bool:
+    """Whether one could be the trials of the other, a slip of the pen apart."""
+    return bool(
+        np.nansum(trials.values) > np.nansum(successes.values)
+        and np.mean(trials.values < successes.values) < 0.25
+    )
+
+
+def _same_measure(columns: list[Column]) -> bool:
+    """As in "Views A, Views B", where the rest of the name is the machine."""
+    return not any(words.means(column.name, words.TRIALS) for column in columns)
+
+
+def _is_failures(column: Column) -> bool:
+    found = words.words_in(column.name)
+    is_numbering = "of" in found or column.name.casefold().startswith("no.")  # "No. of clicks"
+    return bool(found & words.FAILURES or (found & words.NEGATION and not is_numbering))
+
+
+def _rewards(numbers: list[Column]) -> list[Column]:
+    numbers = [c for c in numbers if not words.means(c.name, words.INDEX | words.PERSON)]
+    exact = [c for c in numbers if words.means(c.name, words.REWARD)]
+    return exact or _with_word(numbers, words.REWARD) or numbers[::-1]
+
+
+def _are_measures(numbers: list[Column]) -> bool:
+    """Whether the columns are like "Visitors, Orders", and not like "Orders A, Orders B"."""
+    named = {frozenset(words.words_in(c.name) & words.MEASURE) for c in numbers if len(c.name) > 1}
+    exact = any(
+        words.means(c.name, words.MEASURE)
+        for c in numbers
+        if len(c.name) > 3 and not words.is_summary(c.name)
+    )
+    return len(numbers) > 1 and (exact or len(named - {frozenset()}) > 1)
+
+
+def _with_word(columns: list[Column], vocabulary: frozenset[str]) -> list[Column]:
+    return [
+        c for c in columns if words.words_in(c.name) & vocabulary or words.means(c.name, vocabulary)
+    ]
 
 
 def _numeric(columns: list[Column]) -> list[Column]:
     return [c for c in columns if c.name and c.texts and c.role in ("numbers", "doubtful")]
 
 
-def _named(columns: list[Column], vocabulary: frozenset[str]) -> Column | None:
-    return next((column for column in columns if words.means(column.name, vocabulary)), None)
+def _is_numbering(column: Column) -> bool:
+    return column.is_counts and _repeats(column) and 1 < len(set(column.texts)) <= 50
 
 
 def _repeats(column: Column) -> bool:
@@ -71,8 +358,3 @@ def _numbered_machines(numbers: list[Column]) -> Column | None:
         if numbered and unlike and len(column.texts) >= max(3 * len(ids), 10) and _repeats(column):
             return column
     return None
-
-
-def _could_be_counts(first: Column, second: Column) -> bool:
-    larger, smaller = sorted([first.values, second.values], key=lambda v: -np.nansum(v))
-    return bool((larger > 1).all() and (larger >= smaller).all() and not (smaller % 1).any())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import median_low
 
-from bandit_core.tables.cells import Row, is_number, is_text, parse, text_of
+from bandit_core.tables.cells import Row, is_number, is_text, is_truth, parse, text_of
 from bandit_core.tables.words import fold
 
 _SEARCHED_ROWS = 50
@@ -17,13 +17,23 @@ def reach(row: Row) -> int:
 def find_header(rows: Sequence[Row], wanted: Sequence[str] = ()) -> int | None:
     """The header's place among a sheet's first filled rows. It holds `wanted`, if any row does."""
     rows = rows[:_SEARCHED_ROWS]
-    likely = _likely_header(rows)
+    likely = _likely_header(_with_truth_as_names(rows))
     if not wanted:
         return likely
     names = set(map(fold, wanted))
     places = [likely] if likely is not None else []
     holding = (i for i in [*places, *range(len(rows))] if names <= set(map(fold, rows[i])))
     return next(holding, likely)
+
+
+def _with_truth_as_names(rows: Sequence[Row]) -> Sequence[Row]:
+    """`Yes, No` are rewards, but names where they stand once, above numbers."""
+    places = [i for i, row in enumerate(rows) if any(map(is_truth, row))]
+    if len(places) != 1 or places[0] == len(rows) - 1:
+        return rows
+    row = [f"{cell}?" if is_truth(cell) else cell for cell in rows[places[0]]]
+    is_header = _is_wordy(row) and len(set(filter(is_truth, rows[places[0]]))) > 1
+    return [row if is_header and i == places[0] else other for i, other in enumerate(rows)]
 
 
 def _likely_header(rows: Sequence[Row]) -> int | None:

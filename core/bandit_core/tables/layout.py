@@ -1,52 +1,86 @@
 """How to read a table, and what comes of reading it."""
 
-from dataclasses import dataclass
-from typing import Literal
+import json
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 from bandit_core.observed import Observed
 
 Shape = Literal["wide", "log", "counts"]
+Blank = Literal[0, "skip"]
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The table keys of a set-up's `[machines]`."""
+    """The table keys of a set-up's `[machines]`.
+
+    Without `machine`, a log or counts has a machine on each of `sheets`. With neither, counts are
+    sideways: a column is a machine, and `trials`, `successes` and `failures` name rows.
+    """
 
     machine: str | None = None
     reward: str | None = None
     trials: str | None = None
     successes: str | None = None
+    failures: str | None = None
     replay: bool = False
     columns: list[str] | None = None
+    sheets: list[str] | None = None
     decimal: str | None = None
+    blank: Blank | None = None
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """Those that are set."""
+        return {k: v for k, v in asdict(self).items() if v is not None and v is not False}
+
+    @property
+    def text(self) -> str:
+        """The keys as they are typed."""
+        return ", ".join(f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in self.keys.items())
 
     @property
     def shape(self) -> Shape:
-        if self.trials is not None or self.successes is not None:
+        if (self.trials, self.successes, self.failures) != (None, None, None):
             return "counts"
         return "wide" if self.machine is None and self.reward is None else "log"
 
     @property
-    def named_columns(self) -> dict[str, str | None]:
-        """The keys that this shape needs, each with the column it names."""
-        keys = {"log": ["machine", "reward"], "counts": ["machine", "trials", "successes"]}
-        return {key: getattr(self, key) for key in keys.get(self.shape, [])}
+    def measures(self) -> dict[str, str]:
+        """The keys that name numbers, each with its column or row. Successes come last."""
+        names = {key: getattr(self, key) for key in ("reward", "trials", "failures", "successes")}
+        return {key: name for key, name in names.items() if name is not None}
+
+    @property
+    def named_columns(self) -> dict[str, str]:
+        return ({} if self.machine is None else {"machine": self.machine}) | self.measures
 
     def fault(self) -> str | None:
         """Why these keys do not go together, if they do not."""
-        if self.decimal not in (None, ".", ","):
-            return 'decimal: write "." or ",".'
-        if self.shape == "wide":
-            return None
-        if self.shape == "counts" and self.reward is not None:
-            return "reward: name either reward (a log) or trials and successes (counts), not both."
-        for key, name in self.named_columns.items():
-            if name is None:
-                return f"{key}: name this column too. {', '.join(self.named_columns)} go together."
-        if self.replay or self.columns is not None:
-            key = "replay" if self.replay else "columns"
-            return f"{key}: this is for a wide table, with a column per machine. Remove it."
-        return None
+        counts, log = self.shape == "counts", self.shape == "log"
+        faults = {
+            'decimal: write "." or ",".': self.decimal not in (None, ".", ","),
+            'blank: write 0 or "skip".': self.blank not in (None, 0, "skip"),
+            "reward: name either reward (a log) or trials and successes (counts), not both.": (
+                counts and self.reward is not None
+            ),
+            "failures: name either trials or failures, not both.": (
+                self.trials is not None and self.failures is not None
+            ),
+            "successes: name this column too.": counts and self.successes is None,
+            "trials: name this column too, or failures.": counts and len(self.measures) < 2,
+            "reward: name this column too.": log and self.reward is None,
+            "machine: name this column too.": log and self.machine is None and not self.sheets,
+            "sheets: each sheet is a machine, so name reward, or trials and successes, and no "
+            "machine.": self.sheets is not None and (self.machine is not None or not self.measures),
+            "replay: this is for a wide table, with a column per machine. Remove it.": (
+                self.replay and (counts or log)
+            ),
+            "columns: this is for a table with a column per machine. Remove it.": (
+                self.columns is not None and (log or self.machine is not None)
+            ),
+        }
+        return next((message for message, found in faults.items() if found), None)
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,15 @@
 """The slow steps of importing a table by hand: look the file over, then try a way to read it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
 
 from bandit_core.limits import MAX_WINDOW_MACHINES
 from bandit_core.machines import DataMachines
-from bandit_core.tables.columns import describe_columns
 from bandit_core.tables.estimates import Estimate, estimates, verdict
-from bandit_core.tables.guess import guess_layout, guess_shape
+from bandit_core.tables.guess import Guess, guess, like_sheets, row_names
 from bandit_core.tables.layout import Layout, Shape
-from bandit_core.tables.reader import read
-from bandit_core.tables.table import Table, open_tables
+from bandit_core.tables.reader import answers, read
+from bandit_core.tables.table import QuestionError, Table, open_tables
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,17 @@ class Survey:
     table: Table
     shape: Shape  # the likeliest
     layouts: dict[Shape, Layout]  # the likeliest columns, whichever shape is chosen
+    guess: Guess
+    row_names: list[str]  # that could be the counts of a sideways table
+    sheets: list[str]  # that could be a machine each
+
+
+@dataclass(frozen=True)
+class Question:
+    """What must be settled first, and each answer with the machines that it would give."""
+
+    error: QuestionError
+    answers: list[tuple[Layout, str]]
 
 
 @dataclass(frozen=True)
@@ -33,13 +42,24 @@ def survey(path: Path) -> list[Survey]:
     """A survey of each table in the file."""
     surveys = []
     for table in open_tables(path):
-        columns = describe_columns(table)
-        layouts = {shape: guess_layout(columns, shape) for shape in get_args(Shape)}
-        surveys.append(Survey(table, guess_shape(columns), layouts))
+        found = guess(table)
+        layouts = found.defaults | {each.shape: each for each in reversed(found.layouts)}
+        shape = found.layouts[0].shape if found.layouts else "wide"
+        surveys.append(Survey(table, shape, layouts, found, row_names(table), like_sheets(table)))
     return surveys
 
 
+def attempt(table: Table, layout: Layout | Guess) -> Preview | Question:
+    """The machines under the user's layout, or under the guess if that leaves no doubt."""
+    try:
+        return preview(table, layout.only(table) if isinstance(layout, Guess) else layout)
+    except QuestionError as error:
+        return Question(error, answers(table, error))
+
+
 def preview(table: Table, layout: Layout) -> Preview:
+    if fault := layout.fault():
+        raise table.error(fault)
     reading = read(table, layout)
     observed = reading.observed
     if len(observed.names) > MAX_WINDOW_MACHINES:
@@ -47,10 +67,18 @@ def preview(table: Table, layout: Layout) -> Preview:
             f"there are {len(observed.names):,} machines and the window holds "
             f"{MAX_WINDOW_MACHINES}. Keep fewer, or run them all with bandit-arcade run."
         )
-    keys = {key: value for key, value in asdict(layout).items() if value}
+    sheet = None if layout.sheets else table.sheet.name
     file = str(table.sheet.path.absolute())
-    machines = DataMachines.build(file=file, sheet=table.sheet.name, observed=observed, **keys)
-    found = estimates(observed)
+    machines = DataMachines.build(file=file, sheet=sheet, observed=observed, **layout.keys)
+    found, encoding = estimates(observed), table.sheet.encoding
+    if (
+        encoding
+        and not encoding.lower().startswith("utf")
+        and not "".join(observed.names).isascii()
+    ):
+        reading.notes.append(
+            f"The text seems to be {encoding}. If a name looks wrong, save as CSV UTF-8."
+        )
     if observed.rows is None:
         return Preview(machines, found, verdict(found), reading.notes)
     replay = (

@@ -1,8 +1,7 @@
 """A sheet with its header found: its columns by name, and errors that point at a cell."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -10,8 +9,9 @@ from pathlib import Path
 from bandit_core.errors import InputError
 from bandit_core.tables.cells import Row, is_number, text_of
 from bandit_core.tables.header import find_header, reach
-from bandit_core.tables.sheets import Sheet, open_sheets
-from bandit_core.tables.words import fold, listed, quote
+from bandit_core.tables.layout import Layout
+from bandit_core.tables.source import Sheet, open_sheets
+from bandit_core.tables.words import fold, no_such, quote
 
 _BATCH_CELLS = 4000
 _HEAD_ROWS = 1000
@@ -26,6 +26,12 @@ class TableError(InputError):
         self.row, self.column = row, column
 
 
+class QuestionError(TableError):
+    """The table fits each of `layouts`, and only its owner can say which is meant."""
+
+    layouts: Sequence[Layout] = ()
+
+
 @dataclass(frozen=True)
 class Table:
     sheet: Sheet
@@ -33,6 +39,7 @@ class Table:
     header_row: int  # counted from 1
     head: dict[int, Row]  # the first filled rows below the header, by their numbers
     pause: Callable[[], None] | None = None  # called between batches; it may raise to stop
+    book: Sequence["Table"] = ()  # every table that was opened with it
 
     def batches(self) -> Iterator[list[Row]]:
         """The rows below the header, empty ones included, about a millisecond's work at a time."""
@@ -52,20 +59,33 @@ class Table:
         rows: list[Row] = [self.names, *self.head.values()]
         return min(next(i for i, cell in enumerate(row) if text_of(cell)) for row in rows)
 
+    @cached_property
+    def is_short(self) -> bool:
+        """Whether `head` holds all its rows."""
+        return not any(map(reach, islice(self.sheet.rows(), max(self.head, default=0), None)))
+
+    def has_column(self, name: str) -> bool:
+        return fold(name) in map(fold, self.names)
+
+    def on_sheet(self, name: str) -> "Table":
+        """The table on another sheet of its workbook."""
+        sheet = _named_sheet(self.sheet.path, [table.sheet for table in self.book], name)
+        return replace(next(t for t in self.book if t.sheet is sheet), pause=self.pause)
+
     def column(self, name: str, key: str) -> int:
         """The column called `name`, whatever its letter case. `key` is the setting that asks."""
         found = [i for i, other in enumerate(self.names) if other == name] or [
             i for i, other in enumerate(self.names) if other and fold(other) == fold(name)
         ]
-        if len(found) > 1:
+        if len(found) > 1 and name:
             letters = " and ".join(map(column_letter, found[:2]))
             raise self.error(
                 f"columns {letters} are both called {quote(name)}. Rename one.", self.header_row
             )
         if not found:
             choices = [other for other in self.names if other]
-            raise self.error(f"{key}: {_no_such('column', name, choices)}", self.header_row)
-        return found[0]
+            raise self.error(f"{key}: {no_such('column', name, choices)}", self.header_row)
+        return found[0] if name else self.first_column  # a cross-table's corner is empty
 
     def error(self, message: str, row: int | None = None, column: int | None = None) -> InputError:
         place = [self.sheet.path.name]
@@ -77,6 +97,13 @@ class Table:
             name = self.names[column] if column < len(self.names) else ""
             place.append(f"column {column_letter(column)}" + (f" ({name})" if name else ""))
         return TableError(f"{', '.join(place)}: {message}", row, column)
+
+    def question(
+        self, message: str, layouts: list[Layout], row: int | None = None, column: int | None = None
+    ) -> QuestionError:
+        question = QuestionError(str(self.error(message, row, column)), row, column)
+        question.layouts = layouts
+        return question
 
     def quoted_cell(self, index: int, column: int) -> str:
         """For a message. The text of cells is not kept, so this reads up to the row again."""
@@ -94,20 +121,6 @@ def column_letter(column: int) -> str:
     return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
 
 
-def open_table(path: Path, sheet: str | None = None, wanted: Sequence[str] = ()) -> Table:
-    """The table on `sheet`, or the file's only table that has the `wanted` columns."""
-    tables = open_tables(path, sheet, wanted)
-    names = set(map(fold, wanted))
-    fitting = [table for table in tables if names <= set(map(fold, table.names))]
-    if len(fitting) > 1:
-        sheets = [table.sheet.name or "" for table in fitting]
-        raise InputError(
-            f"{path.name}: there is a table on each of the sheets {listed(sheets)}. "
-            f'Choose one: sheet = "{sheets[0]}".'
-        )
-    return (fitting or tables)[0]
-
-
 def open_tables(path: Path, sheet: str | None = None, wanted: Sequence[str] = ()) -> list[Table]:
     """Every table in the file, at least one. Sheets of notes are passed over."""
     sheets = open_sheets(path)
@@ -117,7 +130,8 @@ def open_tables(path: Path, sheet: str | None = None, wanted: Sequence[str] = ()
     tables = [table for each, head in heads if (table := _table(each, head, wanted))]
     if not tables:
         raise _no_table(path, [head for _, head in heads if head])
-    return [table for table in tables if _has_numbers(table.head)] or tables
+    book = [table for table in tables if _has_numbers(table.head)] or tables
+    return [replace(table, book=book) for table in book]
 
 
 def _named_sheet(path: Path, sheets: list[Sheet], name: str) -> Sheet:
@@ -127,7 +141,7 @@ def _named_sheet(path: Path, sheets: list[Sheet], name: str) -> Sheet:
         if text_of(sheet.name).casefold() == text_of(name).casefold():
             return sheet
     choices = [sheet.name or "" for sheet in sheets]
-    raise InputError(f"{path.name}: sheet: {_no_such('sheet', name, choices)}")
+    raise InputError(f"{path.name}: sheet: {no_such('sheet', name, choices)}")
 
 
 def _head(sheet: Sheet) -> dict[int, Row]:
@@ -168,10 +182,3 @@ def _no_table(path: Path, heads: list[dict[int, Row]]) -> InputError:
         f"{path.name}: no table of two or more columns was found. Separate the columns with "
         "commas, semicolons or tabs, under a row of names."
     )
-
-
-def _no_such(thing: str, name: str, choices: list[str]) -> str:
-    folded = {fold(choice): choice for choice in choices}
-    nearest = get_close_matches(fold(name), folded, n=1)
-    hint = f" Did you mean {quote(folded[nearest[0]])}?" if nearest else ""
-    return f"there is no {thing} {quote(name)}.{hint} The {thing}s are {listed(choices)}."

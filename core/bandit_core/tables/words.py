@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import get_close_matches
 
 from bandit_core.tables.cells import Cell, text_of
 
@@ -10,21 +11,31 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-MACHINE = _words(
-    "machine slot arm action bandit variant variation version item ad advert banner headline group "
-    "option choice treatment condition creative campaign page design product offer subject"
+# What a person or an experiment picks. These outrank the other names for a machine.
+CHOICE = _words("machine slot arm action bandit variant variation choice chosen option deck")
+MACHINE = CHOICE | _words(
+    "version item ad advert banner headline group treatment condition creative campaign page "
+    "design product offer button"
 )
+PERSON = _words("subject subj sub participant pid ppt player worker")
+TRIALS = _words(
+    "trials impressions impr views pageviews visitors visits sessions users pulls plays attempts "
+    "sent sends delivered recipients shown samples exposures patients n total count freq frequency"
+)
+FREQUENCY = _words("n count freq frequency")
+SUCCESSES = _words(
+    "successes success clicks clicked conversions converted wins won purchases orders sales "
+    "signups opens opened yes true passed hits correct"
+)
+FAILURES = _words("false failures failure failed fail losses lost misses errors incorrect")
+NEGATION = _words("not no non didn without")
+RATIO = _words("rate ratio ctr percent pct per cost value avg average mean share %")
+COMPARISON = _words("lift uplift change difference diff delta vs")
 REWARD = _words(
     "reward rewards payout payoff click clicked clicks converted conversion conversions success "
-    "outcome result win won revenue profit gain value score points"
+    "outcome result win won revenue profit gain loss value score points"
 )
-TRIALS = _words(
-    "trials impressions views pageviews visitors visits sessions users pulls plays attempts "
-    "sent recipients shown samples n total"
-)
-SUCCESSES = _words(
-    "successes success clicks conversions converted wins purchases orders sales signups opens"
-)
+MEASURE = TRIALS | SUCCESSES | FAILURES | REWARD
 INDEX = _words(
     "index idx id row round step trial episode iteration period date day weekday week month year "
     "hour time timestamp datetime datum user visitor customer session participant unnamed0"
@@ -56,6 +67,12 @@ def means(name: str, words: frozenset[str]) -> bool:
     return folded in words or stem in words
 
 
+def words_in(name: str) -> set[str]:
+    """The words of `# of Impressions`, `link_clicks` or `uniqueVisitors`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return set(re.findall(r"[^\W\d_]+|%", spaced.casefold()))
+
+
 def is_total(cell: Cell) -> bool:
     return isinstance(cell, str) and _TOTAL.fullmatch(cell) is not None
 
@@ -71,3 +88,10 @@ def quote(text: str) -> str:
 def listed(names: list[str], most: int = 8) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(quote, names[:most])) + rest
+
+
+def no_such(thing: str, name: str, choices: list[str]) -> str:
+    folded = {fold(choice): choice for choice in choices}
+    nearest = get_close_matches(fold(name), folded, n=1)
+    hint = f" Did you mean {quote(folded[nearest[0]])}?" if nearest else ""
+    return f"there is no {thing} {quote(name)}.{hint} The {thing}s are {listed(choices)}."

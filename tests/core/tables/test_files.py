@@ -57,8 +57,7 @@ def test_a_misspelt_column_gets_the_nearest_name(refusal):
         ("ad_id,paid,paid\nA,1,2\nB,1,2\n", 'columns B and C are both called "paid"'),
         ('ad_id,paid\nA,1\n"B,2\nC,3\n', "row 3: this row cannot be split"),
         ("ad_id,paid\nA,1\nB,1,234\n", 'row 3, column C: "234" lies beyond'),
-        ("ad_id,paid\nCafé,1\nB,2\n".encode("cp1252"), "not UTF-8"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff", "cannot be read as text"),
     ],
 )
 def test_a_broken_file_gets_its_cause(refusal, text, cause):
@@ -135,3 +134,26 @@ def test_a_damaged_workbook(refusal, workbook):
     path = workbook(Data=ROWS)
     path.write_bytes(path.read_bytes()[:500])
     assert "cannot be read as a workbook" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("names", "code_page"),
+    [
+        (["Café", "Grün – 5 €"], "cp1252"),
+        (["£5 off", "½ price"], "cp1252"),
+        (["Blå", "Don’t wait"], "cp1252"),
+        (["Красный", "Синий"], "cp1251"),
+        (["红色按钮", "蓝色按钮"], "gbk"),
+    ],
+)
+def test_excel_s_text_files_keep_their_names(read, names, code_page):
+    text = "ad,views,clicks\r\n{},980,31\r\n{},1012,47\r\n".format(*names)
+    for encoding in (code_page, "utf-8", "utf-8-sig", "utf-16"):
+        found = read(text.encode(encoding), machine="ad", trials="views", successes="clicks")
+        assert list(found) == names
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(read, encoding):
+    text = "ad_id,paid\n" + "A rather long name,1\n" * 12_000 + "Café,2\n"
+    assert "Café" in read(text.encode(encoding), **LOG)

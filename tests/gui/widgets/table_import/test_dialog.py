@@ -127,7 +127,7 @@ def test_an_error_marks_its_cell_and_a_mended_file_is_read_again(dialog, load, p
 
 def test_an_ambiguous_number_waits_for_the_decimal_mark(dialog, load):
     bench = load("a;b\n1.250;7\n")
-    assert "could be 1250" in bench.outcome.problem.text()
+    assert "could be 1250" in bench.outcome.question.text()
     bench.form.decimal.setCurrentIndex(2)
     finish_background_work()
     assert dialog.machines().reward_range == (7, 1250)
@@ -166,3 +166,49 @@ def test_the_intervals_keep_their_room_in_a_narrow_view(show, tmp_path):
     view = show(EstimateView(), 380, 200)
     view.show_estimates(preview(found.table, found.layouts["wide"]).estimates)
     assert view.columnWidth(4) >= 110
+
+
+def means(dialog):
+    return dict(zip(dialog.machines().labels, dialog.machines().bank().levels, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "expected"),
+    [
+        ("arm,Better,Same\nX,40,10\nY,30,20\n", 0, {"X": 0.25, "Y": 2 / 3}),
+        ("arm,Better,Same\nX,40,10\nY,30,20\n", 1, {"X": 0.8, "Y": 0.6}),
+        ("ad,views,clicks\nA,40,\nA,160,8\nB,100,2\n", 0, {"A": 0.04, "B": 0.02}),
+        ("ad,views,clicks\nA,40,\nA,160,8\nB,100,2\n", 1, {"A": 0.05, "B": 0.02}),
+        ("Kennzahl;Alt;Neu\nBesucher;1200;1000\nKäufe;48;70\n", 0, {"Alt": 0.04, "Neu": 0.07}),
+        (",Better,Same\nX,40,10\nY,10,30\n", 0, {"X": 0.8, "Y": 0.25}),
+    ],
+)
+def test_nothing_is_used_until_a_question_is_answered(dialog, load, qtbot, text, answer, expected):
+    answers = load(text).outcome.answers
+    assert len(answers) > 1 and not dialog.use.isEnabled()
+    qtbot.keyClick(answers[answer], Qt.Key.Key_Space)
+    finish_background_work()
+    assert means(dialog) == pytest.approx(expected)
+
+
+def test_failures_and_empty_cells_can_be_set_by_hand(dialog, load):
+    form = load("ad,views,clicks\nA,6,2\nB,5,\n").form
+    form.base.choose("failures")
+    form.blank.setCurrentText("Count as 0")
+    finish_background_work()
+    assert means(dialog) == {"A": 0.25, "B": 0}
+    assert (dialog.machines().failures, dialog.machines().blank) == ("views", 0)
+
+
+def test_each_sheet_can_be_a_machine(dialog, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, orders in (("Old", 4), ("New", 7)):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["Visitors", "Orders"])
+            sheet.write_row(1, 0, [100, orders])
+    dialog.open_file(tmp_path / "book.xlsx")
+    finish_background_work()
+    assert not dialog.use.isEnabled()
+    dialog.bench.outcome.answers[0].click()
+    finish_background_work()
+    assert means(dialog) == {"Old": 0.04, "New": 0.07}

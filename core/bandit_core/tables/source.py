@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+import chardet
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bandit_core.errors import InputError
@@ -16,17 +17,21 @@ from bandit_core.limits import MAX_FILE_BYTES
 from bandit_core.tables.cells import Row, is_number
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+# What Excel writes. Adding Central European or Mac Roman makes small Western tables read wrongly.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", *_CODE_PAGES)
 _SEPARATORS = "\t;|,"  # the comma last: it loses a tie, being also a decimal mark
 
 
 @dataclass(frozen=True)
 class TextSheet:
     path: Path
+    encoding: str
     separator: str
     name = None
 
     def rows(self) -> Iterator[Row]:
-        with _text(self.path) as lines:
+        with _text(self.path, self.encoding) as lines:
             # Strict, or one unclosed quotation mark would swallow the rows below it.
             reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
             number = 0
@@ -46,6 +51,7 @@ class Worksheet:
     path: Path
     book: CalamineWorkbook
     name: str
+    encoding = None
     separator = None
 
     @cached_property
@@ -79,7 +85,8 @@ def open_sheets(path: Path) -> list[Sheet]:
             "a row of trials and successes per machine."
         )
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
-        return [TextSheet(path, _separator(path))]
+        encoding = _encoding(path)
+        return [TextSheet(path, encoding, _separator(path, encoding))]
     # From an open file the reader keeps a copy, so Windows does not lock the user's workbook.
     with _file_errors(path), _workbook_errors(path), path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
@@ -92,8 +99,15 @@ def _plain(cell: object) -> str | float:
     return float(cell) if isinstance(cell, int) else str(getattr(cell, "value", cell))
 
 
-def _separator(path: Path) -> str:
-    with _text(path) as lines:
+def _encoding(path: Path) -> str:
+    with _file_errors(path), path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES)
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"  # it names none if there are control characters
+
+
+def _separator(path: Path, encoding: str) -> str:
+    with _text(path, encoding) as lines:
         sample = list(islice(filter(str.strip, lines), 50))
     return max(_SEPARATORS, key=lambda separator: _tidiness(sample, separator))
 
@@ -111,13 +125,13 @@ def _tidiness(lines: list[str], separator: str) -> int:
 
 
 @contextmanager
-def _text(path: Path) -> Iterator[Iterable[str]]:
+def _text(path: Path, encoding: str) -> Iterator[Iterable[str]]:
     try:
-        with _file_errors(path), path.open(encoding="utf-8-sig", newline="") as file:
+        with _file_errors(path), path.open(encoding=encoding, newline="") as file:
             yield file
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise InputError(
-            f"{path.name}: this is not UTF-8 text. In your spreadsheet, save it as CSV UTF-8 "
+            f"{path.name}: this cannot be read as text. In your spreadsheet, save it as CSV UTF-8 "
             "or as an .xlsx workbook."
         ) from None
 
