@@ -10,7 +10,7 @@ from bandit_core import motion
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_PILED_DRIFTS, MAX_REPEATING_DRIFTS
 from bandit_core.machines import Chance, LevelMachines, Machines, Reward, Size
-from bandit_core.model import Model
+from bandit_core.model import Many, Model
 
 After = Annotated[int, Field(ge=0, le=MAX_BATCH_ROUNDS)]
 Span = Annotated[int, Field(ge=1, le=MAX_BATCH_ROUNDS)]
@@ -41,8 +41,8 @@ class Retarget(Drift):
     """Drift towards given chances or means."""
 
     after: After
-    p: list[Chance] | None = None
-    mean: list[Reward] | None = None
+    p: Many[Chance] | None = None
+    mean: Many[Reward] | None = None
 
     @property
     def levels(self) -> list[float]:

@@ -1,14 +1,19 @@
 """The base of everything that is read from a file, and its error messages."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from bandit_core.errors import InputError, suggest
 
+T = TypeVar("T")
+# A list of any length. It reports only its first bad entry, for a million would take a gigabyte.
+Many = Annotated[list[T], Field(fail_fast=True)]
+
 _SHOWN_PROBLEMS = 3
+_LONGEST_PROBLEM = 1000  # characters; it may quote a name that fills the file
 _REPEATED_TABLES = ("drift", "players", "figures")
 _WORDING = {
     "missing": "is missing; add it",
@@ -116,7 +121,9 @@ def _describe_one(problem: ErrorDetails) -> str:
         wording = f"start each of these tables with [[{place}]], in double brackets"
     shown = str(given or repr(problem["input"]))[:60]
     text = wording.format(input=shown, **context) if wording else problem["msg"]
-    return f"{place}: {text}" if place else text
+    text = f"{place}: {text}" if place else text
+    half = _LONGEST_PROBLEM // 2
+    return text if len(text) <= _LONGEST_PROBLEM else f"{text[:half]}…{text[-half:]}"
 
 
 def _number(value: Any) -> Any:

@@ -27,7 +27,7 @@ from bandit_core.machines import (
     DiscreteMachines,
     Machines,
 )
-from bandit_core.model import Model, match_keys, of_kind
+from bandit_core.model import Many, Model, match_keys, of_kind
 from bandit_core.policies import Facts, Policy, policy_class
 from bandit_core.views import MAX_FIGURES, View
 
@@ -132,7 +132,7 @@ class Setup(Model):
     runs: Annotated[int, Field(ge=1, le=MAX_RUNS)] = 2000
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 1
     window: Annotated[list[Round], Field(min_length=2, max_length=2)] | None = None
-    drift: list[AnyDrift] = Field(default=[])
+    drift: Many[AnyDrift] = Field(default=[])
     players: Annotated[list[PlayerEntry], Field(max_length=MAX_PLAYERS)] = Field(default=[])
     figures: Annotated[list[View], Field(max_length=MAX_FIGURES)] = Field(default=[])
 

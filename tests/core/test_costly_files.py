@@ -136,6 +136,22 @@ def test_a_deep_set_up_is_refused(name, little_memory):
         parse_setup(DEEP[name])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"drift = [{'{},' * 30_000}]\n{TWO}",
+        f"{TWO}names = [{'0,' * 100_000}]",
+        f"{'a' * 900_000} = 1",
+        f"{TWO}[[players]]\npolicy = '{'a' * 900_000}'",
+    ],
+    ids=["drifts", "names", "key", "policy"],
+)
+def test_a_file_full_of_faults_gets_a_short_message(text, little_memory):
+    with pytest.raises(InputError) as refusal:
+        parse_setup(text)
+    assert len(str(refusal.value)) < 1100 and " more" not in str(refusal.value)
+
+
 def test_a_huge_number_is_refused():
     with pytest.raises(InputError, match="more than 1,000 digits"):
         parse_setup(f"title = [0x{'f' * 9000}]\n{TWO}")

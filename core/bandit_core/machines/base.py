@@ -11,7 +11,7 @@ from pydantic import (
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES, MAX_REWARD, MIN_MACHINES
-from bandit_core.model import Model
+from bandit_core.model import Many, Model
 from bandit_core.payouts import Bank
 
 
@@ -38,7 +38,7 @@ class Machines(Model):
     level_bounds: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
 
     kind: str
-    names: list[Annotated[str, Field(max_length=500)]] | None = None
+    names: Many[Annotated[str, Field(max_length=500)]] | None = None
 
     @property
     @abstractmethod

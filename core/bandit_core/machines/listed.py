@@ -16,7 +16,7 @@ from bandit_core import payouts
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_REWARD
 from bandit_core.machines.base import Machines, Reward, Row, Size
-from bandit_core.model import match_keys
+from bandit_core.model import Many, match_keys
 from bandit_core.observed import Observed
 from bandit_core.payouts import Bank, Floats
 
@@ -25,8 +25,8 @@ class DiscreteMachines(Machines):
     """All pay from the same `values`, each with its own row of `weights`."""
 
     kind: Literal["discrete"] = "discrete"
-    values: Annotated[list[Reward], Field(min_length=1)]
-    weights: Row[list[Size]]
+    values: Annotated[Many[Reward], Field(min_length=1)]
+    weights: Row[Many[Size]]
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from bandit_core.limits import MAX_GAME_PLAYERS, MAX_GAME_ROUNDS, MAX_RUNS
-from bandit_core.model import Model
+from bandit_core.model import Many, Model
 from bandit_core.setup import AnyDrift, Label
 
 SUFFIX = ".bandit"
@@ -38,8 +38,8 @@ class Memory(Model):
     """A user's policy: a digest of its code, and its last Q and N if they were known."""
 
     code: str
-    q: list[Annotated[float, Field(allow_inf_nan=True)]]
-    n: list[Annotated[float, Field(allow_inf_nan=True)]]
+    q: Many[Annotated[float, Field(allow_inf_nan=True)]]
+    n: Many[Annotated[float, Field(allow_inf_nan=True)]]
 
 
 class SavedPlayer(Model):
@@ -47,8 +47,8 @@ class SavedPlayer(Model):
     policy: str
     params: dict[str, Any]
     rounds: Rounds
-    retunes: list[Retune]
-    forced: list[Forced]
+    retunes: Many[Retune]
+    forced: Many[Forced]
     seat: Annotated[int, Field(ge=1, le=MAX_GAME_PLAYERS)] | None = None
     memory: Memory | None = None
 
@@ -56,8 +56,8 @@ class SavedPlayer(Model):
 class SavedTable(Model):
     """The shape of the numbers in TABLE_MEMBER."""
 
-    names: list[str]
-    sizes: list[Annotated[int, Field(ge=1)]]  # distinct rewards per machine
+    names: Many[str]
+    sizes: Many[Annotated[int, Field(ge=1)]]  # distinct rewards per machine
     rows: Annotated[int, Field(ge=0)]
 
 
@@ -69,6 +69,6 @@ class Header(Model):
     run: Annotated[int, Field(ge=1, le=MAX_RUNS)]
     limit: Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS)]
     rounds: Rounds
-    drifts: list[AnyDrift]
+    drifts: Many[AnyDrift]
     players: Annotated[list[SavedPlayer], Field(max_length=MAX_GAME_PLAYERS)]
     meta: dict[str, Any]
