@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bandit_core.duel.replay import Replayer
+from bandit_core.duel.marking import mark_games
 from bandit_core.errors import InputError
 from bandit_core.saved import load_game, save_game
 
@@ -45,7 +45,7 @@ def edited(name, choose, path):
 
 def use(path):
     """Whatever opens can be scored, played on and saved again."""
-    replayed = Replayer().replay(path, lambda _share: None)
+    [replayed] = mark_games([path]).games
     try:
         game = load_game(path, catch_up=False)
     except InputError as error:

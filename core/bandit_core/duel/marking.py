@@ -46,10 +46,8 @@ def mark_games(
     progress: Callable[[float], object] = lambda _share: None,
 ) -> Marks:
     """Replay files, or those in folders and zip files. The commonest challenge is the default."""
-    replayer, (files, skipped) = Replayer(), find_hand_ins(paths)
-    games: list[Replayed] = []
-    for file in files:
-        games.append(replayer.replay(file, lambda done: progress((len(games) + done) / len(files))))
+    files, skipped = find_hand_ins(paths)
+    games = Replayer().replay_all(files, progress)
     _flag_other_challenges(games, challenge)
     _flag_duplicates(games)
     ranked = _rank([game for game in games if not game.flags])

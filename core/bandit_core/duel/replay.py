@@ -1,8 +1,10 @@
 """One saved game, scored from its seed and its pulls rather than from what it claims."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from pathlib import Path
+from statistics import median_low
 from typing import Literal
 
 import numpy as np
@@ -12,12 +14,17 @@ from bandit_core.duel.hand_ins import HandIn
 from bandit_core.errors import InputError
 from bandit_core.game import Game
 from bandit_core.ledger import due_rewards
+from bandit_core.limits import MAX_PROMPT_WORK
 from bandit_core.payouts import Floats
 from bandit_core.player import Player
 from bandit_core.saved import audit
+from bandit_core.work import TooMuchWork
 
 CURVE_POINTS = 1000
-Reason = Literal["damaged", "edited", "practice", "unfinished", "other challenge", "duplicate"]
+TIMES_TYPICAL = 3  # the work that a file may take, against the median of its class
+Reason = Literal[
+    "damaged", "too costly", "edited", "practice", "unfinished", "other challenge", "duplicate"
+]
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,7 @@ class Replayed:
     match_id: str | None = None
     blind: bool = False  # a scored duel under way, whose machines are still a secret
     rank: int | None = None
+    work_needed: float = inf  # the least with which a file that was too costly might be replayed
 
     @property
     def path(self) -> Path:
@@ -66,8 +74,8 @@ class Replayed:
 
     @property
     def verified(self) -> bool:
-        """Whether the file is whole and untouched, whatever kind of game it holds."""
-        return not any(flag.reason in ("damaged", "edited") for flag in self.flags)
+        """Whether the file was found whole and untouched, whatever kind of game it holds."""
+        return not any(flag.reason in ("damaged", "too costly", "edited") for flag in self.flags)
 
     @property
     def remarks(self) -> str:
@@ -90,7 +98,8 @@ def curve_rounds(rounds: int) -> Floats:
 
 def challenge_of(game: Game) -> Hashable:
     """Equal for games with the same machines, luck and length."""
-    return game.setup.changed(drift=game.drifts).world_digest(), game.run, game.limit
+    setup = game.setup.model_copy(update={"drift": game.drifts})  # these need not fit a set-up
+    return setup.world_digest(), game.run, game.limit
 
 
 class Replayer:
@@ -99,13 +108,39 @@ class Replayer:
     def __init__(self) -> None:
         self._known: dict[Hashable, Score] = {}
 
-    def replay(self, file: HandIn, progress: Callable[[float], object]) -> Replayed:
+    def replay_all(
+        self, files: Sequence[HandIn], progress: Callable[[float], object]
+    ) -> list[Replayed]:
+        """No file may stall the rest: past MAX_PROMPT_WORK, it must be about as costly as they are.
+
+        So a long game is verified when it is alone, or when the whole class played one.
+        """
+        allowed = MAX_PROMPT_WORK / TIMES_TYPICAL
+        work = [allowed] * len(files)  # as far as is known
+        games = [Replayed(file, work_needed=0) for file in files]
+        done = 0
+
+        def report(share: float) -> None:
+            progress((done + share) / len(files))
+
+        while ready := [n for n, game in enumerate(games) if game.work_needed <= allowed]:
+            for n in ready:
+                game = games[n] = self.replay(files[n], report, allowed)
+                if game.work_needed < inf:
+                    work[n] = game.work_needed
+                else:
+                    done += 1
+            allowed = TIMES_TYPICAL * median_low(work)
+        return games
+
+    def replay(
+        self, file: HandIn, progress: Callable[[float], object], max_work: float = inf
+    ) -> Replayed:
         """`progress` is told the share of the file's players that are done."""
         try:
-            game = file.load()
+            game = file.load(max_work=max_work)
         except InputError as error:
-            detail = str(error).removeprefix(f"{file.path}: ")
-            return Replayed(file, flags=[Flag("damaged", detail[0].upper() + detail[1:])])
+            return _refused(file, error)
         challenge = challenge_of(game)
         scores = []
         for player in game.players:
@@ -126,6 +161,16 @@ class Replayer:
         if key not in self._known or self._known[key].problem:
             self._known[key] = _score(game, player)
         return replace(self._known[key], label=player.label)
+
+
+def _refused(file: HandIn, error: InputError) -> Replayed:
+    detail = str(error).removeprefix(f"{file.path}: ")
+    detail = detail[0].upper() + detail[1:]
+    if not isinstance(error, TooMuchWork):
+        return Replayed(file, flags=[Flag("damaged", detail)])
+    if error.steps < inf:
+        detail = "It would take far longer to verify than the other games. Score it on its own."
+    return Replayed(file, flags=[Flag("too costly", detail)], work_needed=error.steps)
 
 
 def _score(game: Game, player: Player) -> Score:
