@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from bandit_core.duel.marking import Marks, mark_games
-from bandit_core.duel.report import marks_json, save_class_figure, save_marks
+from bandit_core.duel.report import COLUMNS, marks_json, save_class_figure, save_marks
 from bandit_core.duel.sharing import read_challenge
 from bandit_core.errors import InputError
 from bandit_core.files import check_replaceable
+from bandit_core.report.spreadsheet import csv_bytes
 from bandit_core.saved import SUFFIX
 from bandit_core.setup import Setup
 from bandit_core.setup_file import table_files
@@ -41,7 +42,7 @@ def main(args: Namespace) -> int:
     challenge = read_challenge(args.challenge) if args.challenge else None
     inputs = [*args.games, *([Path(args.challenge), *table_files(challenge)] if challenge else [])]
     if args.csv:
-        check_replaceable(args.csv, ".csv", inputs)
+        check_replaceable(args.csv, ".csv", inputs, csv_bytes([COLUMNS]))
     if args.figure:
         check_replaceable(args.figure, args.figure.suffix.lower(), inputs)
     outputs = [os.path.realpath(path) for path in (args.csv, args.figure) if path]

@@ -31,7 +31,7 @@ def print_marks(marks: Marks) -> None:
 
 
 def _leaderboard(marks: Marks) -> Table:
-    rows = [(g.person, str(g.rank), g.name, g.file.short) for g in marks.ranked if g.person]
+    rows = [(g.person, str(g.rank), g.name, g.path.name) for g in marks.ranked if g.person]
     rows += [(algorithm, "", algorithm.label, "(algorithm)") for algorithm in marks.algorithms]
     rows.sort(key=lambda row: row[0].regret)
     first = marks.ranked[0]

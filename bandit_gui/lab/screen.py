@@ -110,6 +110,7 @@ class LabScreen(Screen):
             back = partial(self._go_back, self.sidebar.setup, self._home)
             self.hub.toast(news, "Undo", back if self._opened else partial(self._bring_back, last))
         self._show(setup, Home(path) if path else None)
+        self._unsaved = path is None and setup.machines.kind == "data"  # an import is work too
         self.experiment.ask(setup)
 
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from bandit_core.errors import InputError
 from bandit_core.machines import Machines
+from bandit_core.presets import preset_cards
 from bandit_core.setup import Setup
 from bandit_gui import theme
 from bandit_gui.lab.players_editor import PlayersEditor
@@ -103,8 +104,10 @@ class Sidebar(Card):
         except InputError as error:
             self._refuse(error)
             return
-        # A preset's description is about its own machines.
-        self.edit(description="")
+        # A preset's description is about its own machines. The user's own words stay.
+        words = self.setup.description
+        borrowed = words and any(card.description == words for card in preset_cards())
+        self.edit(description="" if borrowed else words)
 
     def _place(self, page: int, editor: QWidget) -> None:
         layout = self._pages[page].layout()

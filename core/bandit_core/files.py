@@ -43,10 +43,13 @@ def fingerprint(path: Path) -> str | None:
     return None
 
 
-def check_replaceable(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> None:
+def check_replaceable(
+    path: Path, suffix: str, inputs: Iterable[Path] = (), heading: bytes = b""
+) -> None:
     """Refuse to write a `suffix` file over one of `inputs`, or over anything of another kind.
 
-    A link is judged by what it leads to. An empty file is of any kind.
+    A link is judged by what it leads to. An empty file is of any kind. Where one ending serves
+    several kinds, `heading` is how a file of this kind starts.
     """
     try:
         found = path.stat()
@@ -62,6 +65,8 @@ def check_replaceable(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> N
         cause = "is an input of these results"
     elif found.st_size and target.suffix.lower() != suffix:
         cause = f"is not a {suffix} file"
+    elif found.st_size and heading and not _starts_with(path, heading):
+        cause = "holds something other than these results"
     elif not found.st_mode & 0o222:  # taking a file's place needs no right to write to it
         cause = "is read-only"
     else:
@@ -91,6 +96,12 @@ def replacing(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> Iterator[
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _starts_with(path: Path, heading: bytes) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(heading)) == heading
+    return False
 
 
 def _is_same(found: os.stat_result, other: Path) -> bool:

@@ -76,7 +76,7 @@ class FlagList(QListWidget):
         self.clear()
         for game in marks.flagged:
             short = game.file.short
-            who = short if game.name == game.path.stem else f"{short} ({game.name})"
+            who = short if game.name == game.file.stem else f"{short} ({game.name})"
             icon = theme.icon("flag", "gold" if game.verified else "bad")
             item = QListWidgetItem(icon, f"{who}: {game.remarks}")
             item.setToolTip(tooltip(str(game.path)))

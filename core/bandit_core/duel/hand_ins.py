@@ -36,6 +36,10 @@ class HandIn:
     data: bytes | None = field(default=None, repr=False)  # if it was zipped
     problem: str = ""  # why it cannot be read
 
+    @property
+    def stem(self) -> str:
+        return self.short.removesuffix(self.path.suffix)
+
     def load(self, max_machines: int = MAX_MACHINES, max_work: float = inf) -> Game:
         """The players have yet to catch up."""
         if self.problem:

@@ -87,9 +87,9 @@ class Replayed:
 
     @property
     def name(self) -> str:
-        """The person's name, or the file's if they gave none."""
+        """The person's name, or else the file's, with the folders that tell it from others."""
         named = self.person and self.person.label != match.NAMELESS
-        return self.person.label if self.person and named else self.path.stem
+        return self.person.label if self.person and named else self.file.stem
 
 
 def curve_rounds(rounds: int) -> Floats:

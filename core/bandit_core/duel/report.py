@@ -12,6 +12,7 @@ from bandit_core.report.plot import Line, Plot
 from bandit_core.report.spreadsheet import write_csv
 
 _MEASURES = ("regret", "reward", "luck", "best_share")
+COLUMNS = ("rank", "name", "status", *_MEASURES, "file", "remarks")
 
 
 def marks_json(marks: Marks) -> dict[str, Any]:
@@ -56,7 +57,7 @@ def save_marks(marks: Marks, path: Path) -> None:
         # Luck is a difference of long sums, and would read 128.999999999997.
         return [score and round(getattr(score, measure), 9) + 0.0 for measure in _MEASURES]
 
-    rows: list[list[object]] = [["rank", "name", "status", *_MEASURES, "file", "remarks"]]
+    rows: list[list[object]] = [[*COLUMNS]]
     rows += [[g.rank, g.name, "ranked", *measures(g.person), str(g.path), ""] for g in marks.ranked]
     rows += [[None, a.label, "algorithm", *measures(a), "", ""] for a in marks.algorithms]
     rows += [

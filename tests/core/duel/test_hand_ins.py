@@ -62,6 +62,11 @@ def test_every_hand_in_is_found_and_the_rest_is_named(game, mark, tmp_path):
     assert (tmp_path / "marks.csv").read_text("utf-8").count(",skipped,") == 3
 
 
+def test_nameless_games_are_told_apart_by_their_folders(game, mark):
+    marks = mark({"al/game.bandit": game("You"), "bo/game.bandit": game("You")})
+    assert [each.name for each in marks.ranked] == ["al/game", "bo/game"]
+
+
 def test_a_zip_file_beside_its_unpacked_folder_makes_no_duplicates(game, mark, tmp_path):
     data = game("Al")
     marks = mark({"site.zip": zipped({"al.bandit": data}), "site/al.bandit": data})

@@ -42,6 +42,16 @@ def test_score_prints_json_alone_and_names_the_damaged_file(run, saved, tmp_path
     assert not bad["verified"] and "bad.bandit" in err and (tmp_path / "marks.csv").exists()
 
 
+def test_score_replaces_its_own_leaderboard_and_no_other_table(run, saved, tmp_path):
+    for _ in range(2):
+        assert run("score", ".", "--csv", "marks.csv")[0] == 0
+    assert "marks.csv" not in (tmp_path / "marks.csv").read_text("utf-8")
+    (tmp_path / "grades.csv").write_text("name,grade\nAl,9\n")
+    status, _, err = run("score", "al.bandit", "--csv", "grades.csv")
+    assert status == 2 and "holds something other" in err
+    assert (tmp_path / "grades.csv").read_text() == "name,grade\nAl,9\n"
+
+
 def test_score_prints_names_as_text(run, saved):
     status, out, _ = run("score", "al.bandit")
     assert status == 0 and "[bold]Al" in out and "\x1b" not in out and "Class mean" in out

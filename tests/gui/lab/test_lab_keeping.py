@@ -94,6 +94,24 @@ def test_mere_edits_set_nothing_aside(window, file, reseed):
     assert not earlier(window.current)
 
 
+def test_an_imported_table_is_set_aside_unedited(window, file, tmp_path):
+    (table := tmp_path / "t.csv").write_text("a,b\n1,2\n3,5\n")
+    machines = {"kind": "data", "file": str(table)}
+    window.hub.open_setup("lab", load_setup(file).changed(machines=machines))
+    window.hub.open_setup("lab", load_setup(file), file)
+    assert len(earlier(window.current)) == 1
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_other_machines_drop_a_presets_description_but_not_the_users(window, file, own):
+    words = "Mine" if own else load_setup("miller-epsilon").description
+    sidebar = window.current.sidebar
+    sidebar.edit(description=words)
+    sidebar.tabs.setCurrentIndex(1)
+    sidebar.machines.changed.emit(sidebar.setup.machines.changed(p=[0.2, 0.9]))
+    assert sidebar.setup.description == words * own
+
+
 def test_save_and_save_as_keep_the_comments(window, file, reseed, messages):
     reseed(6, "Ctrl+S")
     reseed(7, "Ctrl+S")
