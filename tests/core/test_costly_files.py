@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import tracemalloc
 import zlib
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -150,6 +151,13 @@ def test_a_file_full_of_faults_gets_a_short_message(text, little_memory):
     with pytest.raises(InputError) as refusal:
         parse_setup(text)
     assert len(str(refusal.value)) < 1100 and " more" not in str(refusal.value)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_set_up_waits_on_no_pipe(tmp_path):
+    os.mkfifo(tmp_path / "t.csv")
+    with pytest.raises(InputError, match="not an ordinary file"):
+        parse_setup('[machines]\nkind = "data"\nfile = "t.csv"', folder=tmp_path)
 
 
 def test_a_huge_number_is_refused():

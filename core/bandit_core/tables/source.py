@@ -78,6 +78,8 @@ def open_sheets(path: Path) -> list[Sheet]:
     """The file's sheets, hidden ones left out. A text file has one."""
     with _file_errors(path):
         size = path.stat().st_size
+    if not (path.is_file() or path.is_dir()):  # a pipe or a device may never end
+        raise InputError(f"{path.name}: not an ordinary file. Save the table to one.")
     if size > MAX_FILE_BYTES:
         raise InputError(
             f"{path.name}: the file takes {size / 1e6:,.1f} MB and the limit for a table is "
