@@ -18,7 +18,6 @@ from bandit_core.explain.variant import three_choices
 from bandit_core.explain.working import Phase
 from bandit_core.files import read_text
 from bandit_core.setup import Entrant
-from bandit_core.world import World
 from bandit_gui.commands import add_policy_option
 from bandit_gui.commands.terminal import printable
 
@@ -50,7 +49,7 @@ def main(args: Namespace) -> int:
     text = _history_text(args)
     try:
         pulls = parse_history(text, setup.machines.labels)
-        world = World(setup.machines, setup.drift, setup.seed)
+        world = setup.world()
         reviews = [review(e.policy, setup.facts, pulls, setup.seed, world) for e in entrants]
     except InputError as error:
         raise InputError(f"{args.history_file or args.file}: {error}") from None

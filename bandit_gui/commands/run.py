@@ -137,7 +137,7 @@ def _player(player: PlayerResult) -> dict[str, Any]:
         "policy": player.policy.name,
         "params": player.policy.params,
         **{
-            measure: {"mean": total.mean, "se": None if math.isnan(total.se) else total.se}
+            measure: {key: None if math.isnan(x) else x for key, x in vars(total).items()}
             for measure, total in totals.items()
         },
     }

@@ -120,7 +120,7 @@ class RankingCard(Card):
         if len(pair) < 2:
             return "Add another player, or sweep a parameter, to compare."
         span = "In rounds {:,} to {:,}, ".format(*setup.window) if setup.window else ""
-        return span + words.comparison(*pair[:2])
+        return span + words.comparison(pair[0], pair[1], len(players))
 
     def _open(self, run: str, screen: str) -> None:
         if self.table.players:

@@ -81,6 +81,7 @@ class RankingView(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName("Ranking")
         self.players: list[PlayerResult] = []
+        self._absent: list[int] = []  # selected players, by style, who have no runs yet
         self.cells = _Model(self)
         self.setModel(self.cells)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -96,7 +97,7 @@ class RankingView(QTableView):
 
     def show_table(self, table: RankingTable, styles: dict[str, int]) -> None:
         model, selection = self.cells, self.selectionModel()
-        kept = [model.styles[index.row()] for index in selection.selectedRows()]
+        kept = [model.styles[index.row()] for index in selection.selectedRows()] + self._absent
         places = Column("#", "Least regret first.", [str(s.place) for s in table.standings])
         names = Column("Player", "", [player.label for player in table.players])
         columns = [places, names, *table.columns]
@@ -120,6 +121,7 @@ class RankingView(QTableView):
         for style in kept[:2]:
             if style in model.styles:
                 selection.select(model.index(model.styles.index(style), 0), whole_row)
+        self._absent = [style for style in kept[:2] if style not in model.styles]
         self._fit()
 
     def sizeHint(self) -> QSize:

@@ -12,7 +12,8 @@ MAX_BYTES = 100 * 10**6
 
 def outcome_keys(setup: Setup, policies: Sequence[Policy]) -> list[Hashable]:
     """Equal where outcomes are. A reloaded policy is a new class, and so a new key."""
-    world = setup.world_digest(), setup.runs, setup.rounds, tuple(setup.window or ())
+    scoring = tuple(setup.window or ()), setup.fixed_regret
+    world = setup.world_digest(), setup.runs, setup.rounds, setup.tie_tolerance, scoring
     return [(world, type(policy), policy.model_dump_json()) for policy in policies]
 
 
@@ -31,12 +32,6 @@ class OutcomeCache:
     def put(self, key: Hashable, outcome: Outcome) -> None:
         if key not in self._outcomes:
             self._outcomes[key] = outcome
-            self._room -= _size(outcome)
+            self._room -= outcome.nbytes
         while self._room < 0:
-            self._room += _size(self._outcomes.popitem(last=False)[1])
-
-
-def _size(outcome: Outcome) -> int:
-    """Eight arrays along the rounds, two along the machines, the runs' totals, and their shells."""
-    totals = sum(array.nbytes for array in outcome.per_run.values())
-    return 8 * outcome.rounds.nbytes + 2 * outcome.pulls.mean.nbytes + totals + 4000
+            self._room += self._outcomes.popitem(last=False)[1].nbytes

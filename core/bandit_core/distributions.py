@@ -7,7 +7,6 @@ import numpy as np
 
 from bandit_core import payouts
 from bandit_core.payouts import Bank, Floats
-from bandit_core.ties import ties_with
 from bandit_core.world import World
 
 _POINTS = 48
@@ -25,16 +24,16 @@ class Distribution:
 
 def distributions(world: World, t: int) -> list[Distribution]:
     """Every machine as it is in round t."""
-    means = world.means(t)
+    means, best = world.means(t), world.best(t).tolist()
     machines = zip(world.levels(t).tolist(), world.scales(t).tolist(), means.tolist(), strict=True)
     return [
         Distribution(
             *_shape(world.bank, level, scale),
             mean=mean,
-            best=bool(ties_with(mean, means.max())),
+            best=best[index],
             summary=_summary(world.bank.kind, level, scale),
         )
-        for level, scale, mean in machines
+        for index, (level, scale, mean) in enumerate(machines)
     ]
 
 

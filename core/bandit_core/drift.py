@@ -135,7 +135,7 @@ def check_piles(drifts: Sequence[Drift], machines: int) -> None:
         )
 
 
-def schedule(drifts: Sequence[Drift], machines: int) -> motion.Schedule:
+def schedule(drifts: Sequence[Drift], machines: int, tolerance: float) -> motion.Schedule:
     check_repeats(drifts)
     timing = np.zeros((len(drifts), 4), np.int64)
     values = np.zeros((len(drifts), machines))
@@ -150,4 +150,4 @@ def schedule(drifts: Sequence[Drift], machines: int) -> motion.Schedule:
         timing[row] = code, drift.first, every, over
     single, repeating = np.flatnonzero(timing[:, 2] == 0), np.flatnonzero(timing[:, 2])
     once = np.append(np.sort(timing[single, 1] * motion.ROWS + single), motion.NEVER * motion.ROWS)
-    return motion.Schedule(timing, values, once, np.append(repeating, motion.ROWS))
+    return motion.Schedule(timing, values, once, np.append(repeating, motion.ROWS), tolerance)

@@ -17,7 +17,7 @@ from bandit_core.payouts import Floats
 from bandit_core.player import Person, Player
 from bandit_core.policies import Policy
 from bandit_core.setup import PlayerEntry, Setup
-from bandit_core.world import PAGE, World
+from bandit_core.world import PAGE
 
 MILLER_MACHINES = BernoulliMachines(p=[0.1, 0.3, 0.7, 0.2, 0.1], payout=5.0)
 MILLER_DRIFTED = [0.5, 0.2, 0.0, 0.3, 0.3]
@@ -42,7 +42,7 @@ class Game:
         self.players: list[Player] = []
         self.meta: dict[str, Any] = {}  # JSON that is saved with the game
         self.facts = setup.facts
-        self.world = World(setup.machines, setup.drift, setup.seed, run)
+        self.world = setup.world(run)
         self._optimal = Column(np.zeros(1))
         if person is not None:
             self.add_player(Person(), person)
@@ -156,6 +156,10 @@ class Game:
         drift.check(self.setup.machines)
         self.added_drifts.append(drift)
         self.world.reschedule(self.drifts, self.rounds)
+        if self.world.fixed_over:  # another machine may now be the best of the whole run
+            self._optimal = Column(np.zeros(1))
+            for player in self.players:
+                player.ledger = player.ledger.rescored(self.world)
         return drift
 
     def what_if(

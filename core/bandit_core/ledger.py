@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bandit_core.payouts import Floats
-from bandit_core.ties import ties_with
+from bandit_core.ties import is_best
 from bandit_core.world import World
 
 SAT_OUT = -1  # the choice of a person who did not pull in that round
@@ -104,10 +104,11 @@ class Ledger:
         for span, page in world.pages(start, self.rounds):
             machines, paid = self.choices[span], self.rewards[span]
             pulled = machines != SAT_OUT
-            means = page.means[np.arange(len(machines)), machines]
+            rows = np.arange(len(machines))
+            means, best = page.means[rows, machines], page.is_best[rows, machines]
             self._winnings.accumulate(paid)
-            best = ties_with(means, page.best)
-            self._regret.accumulate((page.best - means) * (pulled & ~best))
+            level = is_best(means, page.best) & is_best(page.best, means)
+            self._regret.accumulate(np.where(pulled & ~level, page.best - means, 0.0))
             self._optimal.accumulate(page.best * pulled)
             self._best.accumulate(best & pulled)
             self._count(machines[pulled], paid[pulled])
@@ -118,6 +119,12 @@ class Ledger:
         self._rewards.extend(np.zeros(rounds))
         for total in (self._winnings, self._regret, self._optimal, self._best):
             total.extend(np.broadcast_to(total.values[-1], rounds))
+
+    def rescored(self, world: World) -> "Ledger":
+        """The same pulls and rewards, against these machines' best."""
+        other = Ledger(len(self.counts))
+        other.record(world, self.choices, self.rewards)
+        return other
 
     def up_to(self, rounds: int) -> "Ledger":
         """An independent ledger of the first rounds. It shares their memory."""

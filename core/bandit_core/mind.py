@@ -175,7 +175,7 @@ class Mind:
         scores = [score(me, machine) for machine in me.machines]
         top, total, running = max(scores), 0.0, []
         for machine, value in zip(me.machines, scores, strict=False):
-            machine.weight = weight = rule(value, top, total)
+            machine.weight = weight = rule(value, top, total, me.tolerance)
             total += weight
             running.append(total)
         me.total = total

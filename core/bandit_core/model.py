@@ -66,6 +66,11 @@ class Model(BaseModel):
 M = TypeVar("M", bound=Model)
 
 
+def folded(value: Any) -> Any:
+    """A word in any letter case, as its lower-case self."""
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
 def match_keys(
     data: Mapping[Any, Any], valid: Iterable[str], offered: Iterable[str] | None = None
 ) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Schedule(NamedTuple):
     # So that a round need not look at every drift. Each ends in an entry that is never reached.
     once: NDArray[np.int64]  # after * ROWS + row, sorted, of the drifts that act once
     repeating: NDArray[np.int64]  # the other rows
+    tolerance: float  # within which machines tie for the best
 
 
 def next_due(schedule: Schedule, earliest: int) -> int:
@@ -85,7 +86,7 @@ def _apply(
     if what == WALK:
         clock[WALK_SD] = schedule.values[row, 0]
     elif what == SHUFFLE:
-        _shuffle(kind, state, left, key, after, row * _SLOTS_PER_SHUFFLE)
+        _shuffle(kind, state, left, key, after, row * _SLOTS_PER_SHUFFLE, schedule.tolerance)
     else:
         over = schedule.timing[row, 3]
         _aim(kind, state, left, schedule.values[row], over > 1)
@@ -108,7 +109,9 @@ def _aim(kind: int, state: Floats, left: float, levels: Floats, gradual: bool) -
         state[WANDER, machine] = 0.0
 
 
-def _shuffle(kind: int, state: Floats, left: float, key: int, after: int, slot: int) -> None:
+def _shuffle(
+    kind: int, state: Floats, left: float, key: int, after: int, slot: int, tolerance: float
+) -> None:
     """A random permutation; then a best machine that kept a best place swaps with a worse one."""
     size = state.shape[1]
     means = np.empty(size)
@@ -120,11 +123,11 @@ def _shuffle(kind: int, state: Floats, left: float, key: int, after: int, slot: 
         _swap(state, place, int(uniform(draw(key, after, slot + place)) * (place + 1)))
     free, count = np.empty(size, np.int64), 0
     for place in range(size):
-        if not (ties_with(means[place], top) or ties_with(_mean(kind, state, left, place), top)):
+        if not ties_with(max(means[place], _mean(kind, state, left, place)), top, tolerance):
             free[count] = place
             count += 1
     for place in range(size):
-        if count and ties_with(min(means[place], _mean(kind, state, left, place)), top):
+        if count and ties_with(min(means[place], _mean(kind, state, left, place)), top, tolerance):
             chosen = int(uniform(draw(key, after, slot + size + place)) * count)
             _swap(state, place, free[chosen])
             count -= 1

@@ -23,6 +23,11 @@ class Observed:
             digest.update(np.ascontiguousarray(array, dtype=np.float64).data)
         return digest.hexdigest()
 
+    @cached_property
+    def means(self) -> NDArray[np.float64]:
+        pairs = zip(self.values, self.counts, strict=True)
+        return np.array([(values * counts).sum() / counts.sum() for values, counts in pairs])
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Observed) and self.digest == other.digest
 

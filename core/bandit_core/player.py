@@ -117,7 +117,7 @@ class Player:
         mind = self._bookmarked(rounds)
         self._replay(mind, rounds)
         if mind.policy.sees_means:
-            mind.show_means(self.world.means(rounds + 1).tolist())
+            mind.show_means(self.world.oracle_means(rounds + 1).tolist())
         return mind
 
     def up_to(self, rounds: int) -> "Player":
@@ -145,7 +145,7 @@ class Player:
         pulls = zip(self.ledger.choices.tolist(), self.ledger.rewards.tolist(), strict=True)
         for t, (machine, reward) in enumerate(pulls, 1):
             if sees_means:
-                mind.show_means(self.world.means(t).tolist())
+                mind.show_means(self.world.oracle_means(t).tolist())
             if (due := forced[t] if t in forced else mind.choose()) != machine:
                 return t, due
             mind.observe(machine, reward)
@@ -173,7 +173,7 @@ class Player:
         choices, rewards, sees_means = [], [], mind.policy.sees_means
         for t in range(self.rounds + 1, rounds + 1):
             if sees_means:
-                mind.show_means(world.means(t).tolist())
+                mind.show_means(world.oracle_means(t).tolist())
             machine = forced[t] if t in forced else mind.choose()
             reward = world.pay(t, machine)
             mind.observe(machine, reward)

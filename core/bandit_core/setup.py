@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from bandit_core.drift import DRIFT_KINDS, Drift, check_piles, check_repeats
+from bandit_core.drift import DRIFT_KINDS, Drift, Retarget, Walk, check_piles, check_repeats
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_PLAYERS, MAX_RUNS, MAX_SEED
 from bandit_core.machines import (
@@ -27,9 +27,11 @@ from bandit_core.machines import (
     DiscreteMachines,
     Machines,
 )
-from bandit_core.model import Many, Model, match_keys, of_kind
+from bandit_core.model import Many, Model, folded, match_keys, of_kind
 from bandit_core.policies import Facts, Policy, policy_class
+from bandit_core.ties import tolerance_for
 from bandit_core.views import MAX_FIGURES, View
+from bandit_core.world import World
 
 Label = Annotated[str, Field(max_length=200)]
 
@@ -66,7 +68,8 @@ class PlayerEntry(Model):
         params = match_keys(data, ["policy", "label", *policy.model_fields])
         own = {"policy": policy.name, "label": params.pop("label", None)}
         del params["policy"]
-        return validate(own | {"params": {k: v for k, v in params.items() if v is not None}})
+        params = {name: value for name, value in params.items() if value is not None}
+        return validate(own | {"params": params | policy.implied(params)})
 
     @model_serializer
     def _flatten(self) -> dict[str, Any]:
@@ -132,6 +135,8 @@ class Setup(Model):
     runs: Annotated[int, Field(ge=1, le=MAX_RUNS)] = 2000
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 1
     window: Annotated[list[Round], Field(min_length=2, max_length=2)] | None = None
+    regret: Annotated[Literal["dynamic", "fixed"] | None, BeforeValidator(folded)] = None
+    tolerance: Annotated[float, Field(gt=0, le=1e-6)] | None = None
     drift: Many[AnyDrift] = Field(default=[])
     players: Annotated[list[PlayerEntry], Field(max_length=MAX_PLAYERS)] = Field(default=[])
     figures: Annotated[list[View], Field(max_length=MAX_FIGURES)] = Field(default=[])
@@ -146,7 +151,17 @@ class Setup(Model):
             binary = set(machines.values) <= {low, high}
         elif isinstance(machines, DataMachines):
             binary = all(len(v) <= 2 and set(v) <= {low, high} for v in machines.observed.values)
-        return Facts(machines.size, self.rounds, low, high, binary)
+        observed, tolerance = isinstance(machines, DataMachines), self.tie_tolerance
+        return Facts(machines.size, self.rounds, low, high, binary, observed, tolerance)
+
+    @property
+    def tie_tolerance(self) -> float:
+        return self.tolerance or self._suited_tolerance()
+
+    @property
+    def fixed_regret(self) -> bool:
+        """Whether regret is against the one best machine of the whole run, not each round's."""
+        return self.regret == "fixed" if self.regret else self.machines.last_round is not None
 
     @property
     def scored(self) -> tuple[int, int]:
@@ -183,6 +198,10 @@ class Setup(Model):
             changes["window"] = rescaled_window(self.window, self.rounds, rounds)
         return self.changed(**changes)
 
+    def world(self, run: int = 0) -> World:
+        fixed_over = self.rounds if self.fixed_regret else None
+        return World(self.machines, self.drift, self.seed, run, self.tie_tolerance, fixed_over)
+
     def world_digest(self) -> str:
         """Equal for set-ups in which every pull pays the same, however they are named."""
         machines = self.machines
@@ -192,6 +211,12 @@ class Setup(Model):
             parts = [machines.model_dump_json(exclude={"names"})]
         parts += [str(self.seed), *(drift.model_dump_json() for drift in self.drift)]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+    def _suited_tolerance(self) -> float:
+        means, spread = self.machines.typical_means()
+        walks = [drift.sd for drift in self.drift if isinstance(drift, Walk)]
+        later = [drift.mean for drift in self.drift if isinstance(drift, Retarget) and drift.mean]
+        return tolerance_for([means.tolist(), *later], [spread, *walks])
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -13,6 +13,7 @@ from bandit_core.drift import Drift, schedule
 from bandit_core.luck import draw, run_key
 from bandit_core.machines import Machines
 from bandit_core.payouts import Floats
+from bandit_core.ties import TOLERANCE, is_best, ties_with
 
 PAGE = 1024  # the most rounds worked out together
 DRIFTS_A_PAGE = 48  # a page ends early after these, so that none takes long
@@ -25,13 +26,27 @@ class Page(NamedTuple):
     levels: Floats
     scales: Floats
     means: Floats
-    best: Floats  # the highest mean of each round
+    best: Floats  # per round: the mean that regret is measured against
+    is_best: NDArray[np.bool_]
 
 
 class World:
-    """Rounds count from 1 and machines from 0. Any round can be asked for, in any order."""
+    """Rounds count from 1 and machines from 0. Any round can be asked for, in any order.
 
-    def __init__(self, machines: Machines, drifts: Sequence[Drift], seed: int, run: int = 0):
+    With `fixed_over`, the best machine is the one whose means sum highest over so many rounds.
+    Otherwise each round has its own.
+    """
+
+    def __init__(
+        self,
+        machines: Machines,
+        drifts: Sequence[Drift],
+        seed: int,
+        run: int = 0,
+        tolerance: float = TOLERANCE,
+        fixed_over: int | None = None,
+    ):
+        self._tolerance, self.fixed_over = tolerance, fixed_over
         self.bank = bank = machines.bank()
         self.size = machines.size
         keys = [run_key(seed, name, run) for name in STREAMS]
@@ -44,14 +59,21 @@ class World:
         # The state and the clock as each page begins.
         self._starts: list[tuple[Floats, Floats]] = [(state, np.zeros(3))]
         self._pages: dict[int, Page] = {}
-        self._schedule = schedule(drifts, self.size)
+        self.reschedule(drifts, 0)
 
     def reschedule(self, drifts: Sequence[Drift], after: int) -> None:
         """Take a schedule that differs from the old one only after this round."""
-        self._schedule = schedule(drifts, self.size)
+        self._schedule = schedule(drifts, self.size, self._tolerance)
         kept = bisect_right(self._edges, after)
         del self._edges[kept:], self._starts[kept:]
         self._pages.clear()
+        self._overall: Floats | None = None  # each machine's mean over the `fixed_over` rounds
+        if self.fixed_over:
+            rounds = self.fixed_over if drifts or self.bank.kind == payouts.REPLAY else 1
+            pages = self.pages(0, rounds)
+            sums = np.sum([page.means.sum(axis=0) for _, page in pages], axis=0)
+            self._overall = sums / rounds
+            self._pages.clear()
 
     @property
     def schedule(self) -> motion.Schedule:
@@ -76,6 +98,18 @@ class World:
     def means(self, t: int) -> Floats:
         page, row = self._find(t)
         return np.array(page.means[row])
+
+    def best(self, t: int) -> NDArray[np.bool_]:
+        """Which machines count as best in round t."""
+        page, row = self._find(t)
+        return np.array(page.is_best[row])
+
+    def oracle_means(self, t: int) -> Floats:
+        """What the oracle is shown. Of machines that tie overall, regret is against the first."""
+        if self._overall is None:
+            return self.means(t)
+        tied = self.best(t)
+        return np.where(tied & (tied.cumsum() > 1), -np.inf, self._overall)
 
     def pay(self, t: int, machine: int) -> float:
         page, row = self._find(t)
@@ -102,7 +136,7 @@ class World:
         while start < stop:
             whole, row = self._find(start + 1)
             count = min(len(whole.best) - row, stop - start)
-            page = Page(*(part[row : row + count] for part in whole))
+            page = Page._make(part[row : row + count] for part in whole)
             yield slice(start, start + count), page
             start += count
 
@@ -149,10 +183,17 @@ class World:
         if kind == payouts.REPLAY:
             levels = self.bank.rows[np.minimum(t, len(self.bank.rows)) - 1, scales.astype(int)]
         means = payouts.true_mean(kind, levels, scales)
+        if self._overall is None:
+            best = means.max(axis=-1)
+            counted = is_best(means, best[..., None])
+        else:
+            counted = ties_with(self._overall, self._overall.max(), self._tolerance)
+            best = means[..., counted.argmax()]
         shape = (len(rounds), self.size)
         return Page(
             np.broadcast_to(levels, shape),
             np.broadcast_to(scales, shape),
             np.broadcast_to(means, shape),
-            np.broadcast_to(means.max(axis=-1), len(rounds)),
+            np.broadcast_to(best, len(rounds)),
+            np.broadcast_to(counted, shape),
         )

@@ -101,7 +101,7 @@ def test_a_game_on_a_table_opens_without_it_and_hides_its_folder(tmp_path):
     game.pull(0)
     save_game(game, tmp_path / "game.bandit")
     opened = load_game(tmp_path / "game.bandit")
-    assert (opened.pull(1), opened.person.regret, opened.finished) == (2, 4, True)
+    assert (opened.pull(1), opened.person.regret, opened.finished) == (2, 3, True)
     assert b"/home/me" not in (tmp_path / "game.bandit").read_bytes()
 
 
@@ -137,7 +137,7 @@ def test_an_edited_policy_fails_the_audit(saved):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer Bandit Arcade"),
+        ({"version": 3}, "newer Bandit Arcade"),
         ({"format": "other"}, "not a Bandit Arcade game"),
         ({"rounds": 2}, "round counts disagree"),
         ({"rounds": 10**6 + 1}, "rounds: must be at most 1,000,000"),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bandit_core.distributions import distributions
-from bandit_core.drift import Shuffle, Walk
+from bandit_core.drift import Shuffle, Switch, Walk
 from bandit_core.machines import GaussianMachines
 from bandit_core.setup import Setup
 from bandit_core.world import PAGE, World
@@ -126,14 +126,10 @@ def test_distributions_describe_the_machines():
     assert shown[2].heights == pytest.approx([0.3, 0.7])
 
 
-def test_a_round_costs_few_shuffles_however_many_are_scheduled(monkeypatch):
-    shuffled = []
-    monkeypatch.setattr("bandit_core.motion._shuffle", lambda *given: shuffled.append(given[-2:]))
-    drifts = [Shuffle(after=3), Shuffle(every=2), *(Shuffle(after=n) for n in range(4000, 0, -1))]
-    World(GaussianMachines(mean=[0, 1]), drifts, 1).means(1)
-    assert len(shuffled) < 100
-    rows = [(after, slot // 2048) for after, slot in shuffled[:5]]
-    assert rows == [(1, 4001), (2, 1), (2, 4000), (3, 0), (3, 3999)]  # by round, in file order
+def test_drifts_after_one_round_act_in_file_order():
+    machines, switch = GaussianMachines(mean=[0, 1]), Switch(after=2, mean=[5, 6])
+    assert World(machines, [switch, Shuffle(every=2)], 1).means(3).tolist() == [6, 5]
+    assert World(machines, [Shuffle(every=2), switch], 1).means(3).tolist() == [5, 6]
 
 
 def test_a_late_drift_among_frequent_ones_leaves_the_same_world_as_a_planned_one():

@@ -11,7 +11,6 @@ from bandit_core.duel.debrief import Debrief
 from bandit_core.duel.match import rivals
 from bandit_core.game import Game
 from bandit_core.player import Player
-from bandit_core.ties import ties_with
 from bandit_gui import theme
 from bandit_gui.duel.drawing import Painted, draw_name, draw_ticks, slim
 from bandit_gui.widgets.charts.scale import fit_scale
@@ -92,8 +91,7 @@ class Timeline(Painted):
         rounds = (
             np.linspace(0, game.rounds - 1, min(game.rounds, _MOST_COLUMNS)).round().astype(int)
         )
-        means, machines = debrief.means[rounds], np.arange(game.facts.size)
-        best = ties_with(means, means.max(axis=1, keepdims=True))
+        best, machines = debrief.best[rounds], np.arange(game.facts.size)
         for lane, player in zip(self._lanes(), self._players, strict=True):
             name = QRectF(0, lane.top(), lane.left() - theme.px(16), lane.height())
             draw_name(painter, slim(name, theme.px(24)), player.label, player.seat, player.human)

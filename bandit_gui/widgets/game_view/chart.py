@@ -85,6 +85,8 @@ class GameChart(Card):
         lines, rounds = self.lines, sampled_rounds(game.rounds)
         series = [player_series(player, measure, rounds) for player in game.players]
         best = "Best of each row" if game.setup.machines.last_round else "Optimal machine"
+        if game.setup.fixed_regret:
+            best, axis = "Best fixed machine", axis.replace("regret", "fixed regret")
         if measure == "winnings":
             name = best if game.setup.machines.last_round else f"{best}, expected"
             series.insert(

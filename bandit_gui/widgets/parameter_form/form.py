@@ -76,8 +76,14 @@ class _Form(Editor):
     def _params(self) -> dict[str, Any]:
         """What was given, in the order given, then whatever has left its default."""
         values = {name: field.value() for name, field in self.fields.items()}
-        moved = (name for name in values if values[name] != self.fields[name].parameter.default)
-        return {name: values[name] for name in (*self._given, *moved)}
+        moved = [name for name in values if values[name] != self.fields[name].parameter.default]
+        params = {name: values[name] for name in (*self._given, *moved)}
+        with self._quietly():
+            for name, value in self._kind.implied(params).items():
+                self.fields[name].set_value(value, swept=False)
+                self._given.append(name)
+                params[name] = value
+        return params
 
 
 class ParameterForm(_Form):

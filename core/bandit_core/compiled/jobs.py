@@ -29,7 +29,7 @@ class CompiledPlayer:
     def __call__(self, runs: range, signals: NDArray[np.int64]) -> Part:
         plan, compiled, size = self._plan, self._program, self._plan.facts.size
         assert plan.width <= LANES
-        part = Part.empty(runs, len(plan.points), size)
+        part = Part.empty(runs, plan)
         job = Job(
             keys=self._keys,  # type: ignore[arg-type]
             steps=compiled.steps,
@@ -39,6 +39,9 @@ class CompiledPlayer:
             width=plan.width,
             points=plan.points,
             window=plan.window,
+            fixed=plan.setup.fixed_regret,
+            centre=plan.centre,
+            group_size=plan.group_size,
             means_row=compiled.means_row,
             signals=signals,
             rows=_rows(compiled.run_rows),
@@ -49,6 +52,7 @@ class CompiledPlayer:
             house_rows=_rows(HOUSE_ROWS),
             house_cells=_rows(size, MACHINE_ROWS),
             sums=part.sums,
+            groups=part.groups,
             totals=part.totals,
             pulls=part.pulls,
         )

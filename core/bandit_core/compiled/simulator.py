@@ -11,14 +11,17 @@ from bandit_core import motion, payouts
 from bandit_core.compiled.primitives import call_step, float_of, pointer_to
 from bandit_core.compiled.translate import compile_entry, outlined, relaxed
 from bandit_core.compiled.views import View, lane_of, opener
+from bandit_core.lab import plan
 from bandit_core.lab.plan import CANCELLED, ROUNDS_DONE
 from bandit_core.luck import draw
 from bandit_core.payouts import BERNOULLI, EXPONENTIAL, GAUSSIAN, REPLAY, Bank, Floats
-from bandit_core.ties import ties_with
+from bandit_core.ties import is_best, ties_with
 
-_MACHINE = View(dict.fromkeys(("target", "gap", "wander", "scale", "level"), float))
-_KEYS = dict.fromkeys(("deal_key", "payout_key", "walk_key", "shuffle_key"), int)
-_NOW = ("top", "level", "scale")  # the best mean, and the machine just pulled
+# For fixed regret: its mean over the whole run, and 1 if no machine's is higher.
+_OVERALL = ("overall", "overall_best")
+_MACHINE = View(dict.fromkeys(("target", "gap", "wander", "scale", "level", *_OVERALL), float))
+_KEYS = dict.fromkeys(("deal_key", "payout_key", "walk_key", "shuffle_key", "fixed"), int)
+_NOW = ("top", "summed", "level", "scale")  # the best mean, all means, and the machine just pulled
 _TOTALS = ("reward", "regret", "best", "point_reward", "point_best")
 _HOUSE = View(dict.fromkeys((*_TOTALS, *_NOW), float) | _KEYS, machine=_MACHINE)
 _PLAYER = View({"key": int, "pick": int, "reward": float})
@@ -37,6 +40,9 @@ class Job(NamedTuple):
     width: int  # runs side by side
     points: NDArray[np.int64]  # the last round of each point of a curve
     window: tuple[int, int]  # totals cover rounds window[0] + 1 to window[1]
+    fixed: bool  # regret is against the best machine of the whole run
+    centre: float
+    group_size: int
     means_row: int
     signals: NDArray[np.int64]
     # Room to work in.
@@ -47,10 +53,11 @@ class Job(NamedTuple):
     table: Floats
     house_rows: Floats
     house_cells: Floats
-    # The results.
-    sums: Floats  # per point: reward, regret and best share, their squares, and the best mean
-    totals: Floats  # reward, regret and best pulls x runs
-    pulls: Floats  # per machine: the sum over runs, and that of the squares
+    # The results, as in a Part.
+    sums: Floats
+    groups: Floats
+    totals: Floats
+    pulls: Floats
 
 
 def simulate(job: Job, bank: Bank, schedule: motion.Schedule) -> None:
@@ -60,6 +67,8 @@ def simulate(job: Job, bank: Bank, schedule: motion.Schedule) -> None:
     pointers = (rows, cells, settings, pointer_to(job.notes), pointer_to(job.table))
     for start in range(0, job.runs, job.width):
         _deal(job, bank, house, open_player(pointers), job.first_run + start)
+        if job.fixed:
+            _find_fixed(job, bank, schedule, house)
         call_step(job.steps[0], pointers, job.width)
         _play_block(job, bank, schedule, house, pointers, start)
         if job.signals[CANCELLED]:
@@ -72,33 +81,39 @@ def _play_block(
     # Whole vectors are played, and the spare runs of the last block are left out of the sums.
     counted = min(job.width, job.runs - start)
     width = min((counted + 7) // 8 * 8, job.width)
-    clock, due, t, top = np.zeros(3), motion.next_due(schedule, 0), 0, 0.0
+    clock, due, t, top = np.zeros(3), motion.next_due(schedule, 0), 0, (0.0, 0.0)
     for point in range(len(job.points)):
         begun = t
         while t < job.points[point]:
             t += 1
-            moving = clock[motion.WALK_SD] > 0 or clock[motion.RAMP_END] >= t
-            if due == t - 1:
-                _drift(job, bank.kind, schedule, house, clock, due)
-                due, moving = motion.next_due(schedule, t), True
-            if moving or t == 1 or bank.kind == REPLAY:
-                _move(job, bank, house, clock, t, width)
+            if _moves(bank.kind, clock, due, t):
+                due = _advance(job, bank, schedule, house, clock, due, t, width)
+                _score_machines(job, bank, house, width)
                 top = _sum_of_tops(house, counted)
             job.settings[0] = float_of(t)
             call_step(job.steps[1], pointers, width)
-            _pay(bank, house, open_player(pointers), t, width)
+            _pay(bank, house, open_player(pointers), t, width, job.fixed)
             call_step(job.steps[2], pointers, width)
-            job.sums[point, 6] += top
+            job.sums[point, plan.OPTIMAL] += top[0]
+            job.sums[point, plan.AT_RANDOM] += top[0] - top[1] / len(bank.levels)
             job.signals[ROUNDS_DONE] += counted
             if job.signals[CANCELLED]:
                 return
-        _close_point(house, job.sums, point, 1.0 / (t - begun), counted)
+        per_round, lane = 1.0 / (t - begun), 0
+        while lane < counted:
+            group = (job.first_run + start + lane) // job.group_size
+            stop = min((group + 1) * job.group_size - job.first_run - start, counted)
+            group = (group - job.first_run // job.group_size) % plan.GROUPS
+            _close_point(job, lane_of(house, lane), point, group, per_round, stop - lane)
+            lane = stop
         if t == job.window[0] or t == job.window[1]:
             _take_totals(job, house, start, counted, 1.0 if t == job.window[1] else -1.0)
     for index in range(len(job.cells)):
         for lane in range(counted):
-            job.pulls[0, index] += job.cells[index, 0, lane]
-            job.pulls[1, index] += job.cells[index, 0, lane] ** 2
+            pulls = job.cells[index, 0, lane]
+            job.pulls[0, index] += pulls
+            job.pulls[1, index] += pulls * pulls
+            job.pulls[2, index] += pulls * pulls * pulls
 
 
 @outlined
@@ -114,6 +129,11 @@ def _deal(job: Job, bank: Bank, house: Any, player: Any, first_run: int) -> None
         run.walk_key = draw(job.keys[2], machines, 0)
         run.shuffle_key = draw(job.keys[3], machines, 0)
         lane_of(player, lane).key = draw(job.keys[4], number, 0)
+    _deal_machines(job, bank, house)
+
+
+@outlined
+def _deal_machines(job: Job, bank: Bank, house: Any) -> None:
     for index in range(len(bank.levels)):
         level, scale = bank.levels[index], bank.scales[index]
         for lane in range(job.width):
@@ -123,6 +143,55 @@ def _deal(job: Job, bank: Bank, house: Any, player: Any, first_run: int) -> None
             bits = draw(lane_of(house, lane).deal_key, 0, index)
             dealt = payouts.dealt_level(bank.dealing, level, bank.spread, bits)
             lane_of(house, lane).machines[index].target = dealt
+
+
+@outlined
+def _find_fixed(job: Job, bank: Bank, schedule: motion.Schedule, house: Any) -> None:
+    """Go through a whole run without pulling, to find the machine whose means sum highest."""
+    clock, due, rounds, t = np.zeros(3), motion.next_due(schedule, 0), job.points[-1], 1
+    while t <= rounds and not job.signals[CANCELLED]:
+        due = _advance(job, bank, schedule, house, clock, due, t, job.width)
+        held = 1 if _moves(bank.kind, clock, due, t + 1) else min(due, rounds) + 1 - t
+        for index in range(len(bank.levels)):
+            for lane in range(job.width):
+                machine = lane_of(house, lane).machines[index]
+                mean = payouts.true_mean(bank.kind, machine.level, machine.scale)
+                machine.overall = (machine.overall if t > 1 else 0.0) + held * mean / rounds
+        t += held
+    for lane in range(job.width):
+        run, top = lane_of(house, lane), -inf
+        for index in range(len(bank.levels)):
+            top = max(top, run.machines[index].overall)
+        for index in range(len(bank.levels) - 1, -1, -1):
+            best = ties_with(run.machines[index].overall, top, schedule.tolerance)
+            run.machines[index].overall_best = 1.0 if best else 0.0
+            run.fixed = index if best else run.fixed
+    _deal_machines(job, bank, house)
+
+
+def _moves(kind: int, clock: Floats, due: int, t: int) -> bool:
+    """Whether the machines may differ in round t from the round before."""
+    gliding = clock[motion.WALK_SD] > 0 or clock[motion.RAMP_END] >= t
+    return gliding or due == t - 1 or t == 1 or kind == REPLAY
+
+
+@outlined
+def _advance(
+    job: Job,
+    bank: Bank,
+    schedule: motion.Schedule,
+    house: Any,
+    clock: Floats,
+    due: int,
+    t: int,
+    width: int,
+) -> int:
+    """Bring the machines to round t. Returns the round after which the next drift is due."""
+    if due == t - 1:
+        _drift(job, bank.kind, schedule, house, clock, due)
+        due = motion.next_due(schedule, t)
+    _move(bank, house, clock, t, width)
+    return due
 
 
 @outlined
@@ -136,12 +205,9 @@ def _drift(
         motion.apply_drifts(kind, schedule, after, key, state, clock)
 
 
-@outlined
-def _move(job: Job, bank: Bank, house: Any, clock: Floats, t: int, width: int) -> None:
-    """Work out every machine's level in round t, and the best mean."""
+def _move(bank: Bank, house: Any, clock: Floats, t: int, width: int) -> None:
+    """Work out every machine's level in round t."""
     kind, sd, left = bank.kind, clock[motion.WALK_SD], motion.ramp_left(clock, t)
-    for lane in range(width):
-        lane_of(house, lane).top = -inf
     for index in range(len(bank.levels)):
         for lane in range(width if sd > 0 and t > 1 else 0):
             run = lane_of(house, lane)
@@ -155,17 +221,34 @@ def _move(job: Job, bank: Bank, house: Any, clock: Floats, t: int, width: int) -
         for lane in range(width if kind == REPLAY else 0):
             machine = lane_of(house, lane).machines[index]
             machine.level = bank.rows[t - 1, int(machine.scale)]
+
+
+@outlined
+def _score_machines(job: Job, bank: Bank, house: Any, width: int) -> None:
+    """Work out the mean that regret is measured against, and show the oracle the means."""
+    kind = bank.kind
+    for lane in range(width):
+        run = lane_of(house, lane)
+        run.top, run.summed = -inf, 0.0
+    for index in range(len(bank.levels)):
         for lane in range(width):
             run = lane_of(house, lane)
             mean = payouts.true_mean(kind, run.machines[index].level, run.machines[index].scale)
             run.top = mean if mean > run.top else run.top
+            run.summed += mean
         for lane in range(width if job.means_row >= 0 else 0):
             machine = lane_of(house, lane).machines[index]
             mean = payouts.true_mean(kind, machine.level, machine.scale)
             job.cells[index, job.means_row, lane] = mean
+    for lane in range(width if job.fixed else 0):
+        run = lane_of(house, lane)
+        machine = run.machines[run.fixed]
+        run.top = payouts.true_mean(kind, machine.level, machine.scale)
+        for index in range(len(bank.levels) if job.means_row >= 0 else 0):
+            job.cells[index, job.means_row, lane] = 1.0 if index == run.fixed else 0.0
 
 
-def _pay(bank: Bank, house: Any, player: Any, t: int, width: int) -> None:
+def _pay(bank: Bank, house: Any, player: Any, t: int, width: int, fixed: bool) -> None:
     kind = bank.kind
     for lane in range(width):
         run = lane_of(house, lane)
@@ -183,10 +266,13 @@ def _pay(bank: Bank, house: Any, player: Any, t: int, width: int) -> None:
     for lane in range(width):
         run, reward = lane_of(house, lane), lane_of(player, lane).reward
         mean = payouts.true_mean(kind, run.level, run.scale)
-        best = ties_with(mean, run.top)
-        run.regret += 0.0 if best else run.top - mean
+        level = is_best(mean, run.top) & is_best(run.top, mean)
+        run.regret += 0.0 if level else run.top - mean
         run.point_reward += reward
-        run.point_best += 1.0 if best else 0.0
+        run.point_best += 1.0 if level & (not fixed) else 0.0
+    for lane in range(width if fixed else 0):
+        run = lane_of(house, lane)
+        run.point_best += run.machines[lane_of(player, lane).pick].overall_best
 
 
 def _pay_by_formula(kind: int, house: Any, player: Any, t: int, width: int) -> None:
@@ -204,30 +290,48 @@ def _pay_by_search(bank: Bank, house: Any, player: Any, t: int, width: int) -> N
 
 
 @relaxed("reassoc")
-def _sum_of_tops(house: Any, counted: int) -> float:
-    total = 0.0
+def _sum_of_tops(house: Any, counted: int) -> tuple[float, float]:
+    tops = means = 0.0
     for lane in range(counted):
-        total += lane_of(house, lane).top
-    return total
+        tops, means = tops + lane_of(house, lane).top, means + lane_of(house, lane).summed
+    return tops, means
+
+
+def _close_point(job: Job, house: Any, point: int, group: int, per_round: float, runs: int) -> None:
+    reward, best = _add_moments(house, job.sums[point], job.centre, per_round, runs)
+    job.groups[point, group, 0] += reward
+    job.groups[point, group, 1] += best
 
 
 @relaxed("reassoc", "contract")
-def _close_point(house: Any, sums: Floats, point: int, per_round: float, counted: int) -> None:
-    reward = regret = best = reward_2 = regret_2 = best_2 = 0.0
-    for lane in range(counted):
+def _add_moments(
+    house: Any, sums: Floats, centre: float, per_round: float, runs: int
+) -> tuple[float, float]:
+    reward = regret = best = reward_2 = regret_2 = best_2 = regret_3 = 0.0
+    for lane in range(runs):
         run = lane_of(house, lane)
-        reward, reward_2 = reward + run.point_reward, reward_2 + run.point_reward**2
-        regret, regret_2 = regret + run.regret, regret_2 + run.regret**2
-        best, best_2 = best + run.point_best, best_2 + run.point_best**2
+        paid, share = _less(run.point_reward, per_round, centre), run.point_best * per_round
+        reward, reward_2 = reward + paid, reward_2 + paid * paid
+        best, best_2 = best + share, best_2 + share * share
+        square = run.regret * run.regret
+        regret, regret_2 = regret + run.regret, regret_2 + square
+        regret_3 += square * run.regret
         run.reward += run.point_reward
         run.best += run.point_best
         run.point_reward = run.point_best = 0.0
-    sums[point, 0] += reward * per_round
-    sums[point, 1] += regret
-    sums[point, 2] += best * per_round
-    sums[point, 3] += reward_2 * per_round**2
-    sums[point, 4] += regret_2
-    sums[point, 5] += best_2 * per_round**2
+    sums[plan.REWARD] += reward
+    sums[plan.REWARD_2] += reward_2
+    sums[plan.REGRET] += regret
+    sums[plan.REGRET_2] += regret_2
+    sums[plan.REGRET_3] += regret_3
+    sums[plan.BEST] += best
+    sums[plan.BEST_2] += best_2
+    return reward, best
+
+
+def _less(total: float, per_round: float, centre: float) -> float:
+    """A function of its own, so that the compiler may not regroup it."""
+    return total * per_round - centre
 
 
 def _take_totals(job: Job, house: Any, start: int, counted: int, sign: float) -> None:

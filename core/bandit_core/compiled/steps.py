@@ -105,7 +105,7 @@ def _score(me: Any, index: int) -> Any:
 def _weigh(me: Any, index: int, top: float, total: float) -> Any:
     """Replaces the machine's score by the running total of the weights, and returns that."""
     machine = me.machines[index]
-    weight = RULE(machine.running, top, total)
+    weight = RULE(machine.running, top, total, me.tolerance)
     if KEEPS_WEIGHTS:
         machine.weight = weight
     machine.running = total + weight

@@ -32,7 +32,7 @@ class HostedPlayer:
 
     def __call__(self, runs: range, signals: NDArray[np.int64]) -> Part:
         part = self._ask(runs, signals)
-        return part or Part.empty(runs, len(self._plan.points), self._plan.facts.size)
+        return part or Part.empty(runs, self._plan)
 
     def _ask(self, runs: range, signals: NDArray[np.int64]) -> Part | None:
         try:

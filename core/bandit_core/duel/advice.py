@@ -22,6 +22,6 @@ class Adviser:
             mind.observe(int(ledger.choices[self._told]), float(ledger.rewards[self._told]))
             self._told += 1
         if mind.policy.sees_means:
-            mind.show_means(game.means.tolist())
+            mind.show_means(game.world.oracle_means(game.rounds + 1).tolist())
         decision = mind.decide()
         return decision.choice, hint(self._rival.label, mind.policy, decision)

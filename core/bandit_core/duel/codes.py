@@ -1,6 +1,7 @@
 """Challenge codes: a set-up as letters and digits that do not show its chances at a glance.
 
-The bytes are a form, a body and a check. Form 0's body is the set-up as deflated JSON. Any other
+The bytes are a form, a body and a check. The body of forms 0 and 15 is the set-up as deflated
+JSON, in format 1 and format 2; a set-up that means the same in both is written as form 0. Any other
 form is a rung of the ladder, and its body the seed that deals it. This hides nothing from someone
 who sets out to decode it.
 """
@@ -19,6 +20,7 @@ from bandit_core.duel.ladder import ladder
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_SETUP_BYTES
 from bandit_core.machines import DataMachines, DiscreteMachines
+from bandit_core.migration import migrated_table
 from bandit_core.nesting import check_nesting
 from bandit_core.policies.registry import BUILT_IN
 from bandit_core.setup import Setup
@@ -29,7 +31,9 @@ _STANDARD, _CROCKFORD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJ
 _WRITE = str.maketrans(_STANDARD, _CROCKFORD, "=")
 _READ = str.maketrans(_CROCKFORD + "OIL", _STANDARD + "ABB")
 _CHECK_BYTES = 3
+_FORMAT_1, _FORMAT_2 = 0, 15  # both begin a code with the digit 0 or 1, as a rung does
 _MOST_TABLE_CELLS = 5000
+_SHARED = ("title", "rounds", "seed", "regret", "tolerance", "drift", "players")
 # Deflate may refer back into this text. Codes already handed out depend on its every byte.
 _PRIMER = (
     b'"discrete","values":[0.0,"weights":[["names":["poisson""exponential""count":{"uniform":'
@@ -50,7 +54,7 @@ def shareable(setup: Setup) -> Setup:
     machines = setup.machines
     if isinstance(machines, DataMachines):
         machines = _tabulated(machines)
-    kept = {key: getattr(setup, key) for key in ("title", "rounds", "seed", "drift", "players")}
+    kept = {key: getattr(setup, key) for key in _SHARED}
     return Setup.build(machines=machines, **kept)
 
 
@@ -59,7 +63,8 @@ def encode(setup: Setup) -> str:
     if len(text) > MAX_SETUP_BYTES // 4:
         raise InputError("This set-up is too large for a challenge code. Use fewer machines.")
     packer = zlib.compressobj(9, wbits=-15, zdict=_PRIMER)
-    data = b"\0" + packer.compress(text) + packer.flush()
+    form = _FORMAT_1 if _means_the_same_in_format_1(text) else _FORMAT_2
+    data = bytes([form]) + packer.compress(text) + packer.flush()
     for challenge in ladder() if setup.seed < 256**SEED_BYTES else ():
         if challenge.setup.title == setup.title and _dealt(challenge.number, setup.seed) == text:
             data = bytes([challenge.number]) + setup.seed.to_bytes(SEED_BYTES)
@@ -75,7 +80,7 @@ def decode(code: str) -> Setup:
     try:
         data = base64.b32decode(letters.translate(_READ) + "=" * (-len(letters) % 8))
         form, body = data[0], data[1:-_CHECK_BYTES]
-        if form:
+        if rung := form not in (_FORMAT_1, _FORMAT_2):
             text = _dealt(form, int.from_bytes(body[:SEED_BYTES]))
         else:
             text = zlib.decompressobj(-15, zdict=_PRIMER).decompress(body, MAX_SETUP_BYTES)
@@ -83,11 +88,18 @@ def decode(code: str) -> Setup:
         raise InputError(_MISTYPED) from None
     if _check(text) != data[-_CHECK_BYTES:]:
         also = " If it is right, it was made by another version of Bandit Arcade."
-        raise InputError(_MISTYPED + also * bool(form and text))
-    return _parse(text)
+        raise InputError(_MISTYPED + also * bool(rung and text))
+    return _parse(text, form)
 
 
-def _parse(text: bytes) -> Setup:
+def _means_the_same_in_format_1(text: bytes) -> bool:
+    try:
+        return _text(_parse(text, _FORMAT_1)) == text
+    except InputError:
+        return False
+
+
+def _parse(text: bytes, form: int) -> Setup:
     try:
         table = json.loads(text)
         check_nesting(table)
@@ -98,7 +110,8 @@ def _parse(text: bytes) -> Setup:
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError(_MISTYPED) from None
     try:
-        return Setup.build(**table)
+        setup = Setup.build(**table)
+        return migrated_table(table) if form == _FORMAT_1 else setup
     except InputError as error:
         raise InputError(f"This version cannot play that challenge: {error}") from None
 

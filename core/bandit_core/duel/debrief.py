@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from bandit_core.duel import match
 from bandit_core.duel.ladder import Challenge, find_challenge
-from bandit_core.duel.moments import Flags, Moment, explored, moments, true_means
+from bandit_core.duel.moments import Flags, Moment, best_machines, explored, moments, true_means
 from bandit_core.duel.split import Split, Verdict, decimals_for, splits, verdict
 from bandit_core.errors import InputError
 from bandit_core.game import Game
@@ -27,6 +29,7 @@ class Debrief:
     explored: Flags  # for each round
     moments: list[Moment]
     means: Floats  # rounds x machines
+    best: Flags  # rounds x machines
     score: float  # 0 for the regret expected of random pulls, 100 for none
     stars: int | None  # on the ladder only
 
@@ -36,9 +39,10 @@ def debrief(game: Game) -> Debrief:
     table, means = splits(game), true_means(game)
     exploring = explored(person, drifted=bool(game.drift_rounds))
     decimals = decimals_for(table)
-    at_random = float((means.max(axis=1) - means.mean(axis=1)).sum())
+    at_random = float((np.diff(game.optimal) - means.mean(axis=1)).sum())
     # Among equal machines, rounding leaves `at_random` near 0 rather than at it.
-    score = 100 * (1 - person.regret / at_random) if person.ledger.best_share < 1 else 100.0
+    judged = person.ledger.best_share < 1 and at_random > 0
+    score = 100 * (1 - person.regret / at_random) if judged else 100.0
     challenge = find_challenge(match.challenge_key(game)) if match.is_scored(game) else None
     return Debrief(
         splits=[split.rounded(decimals) for split in table],
@@ -47,6 +51,7 @@ def debrief(game: Game) -> Debrief:
         explored=exploring,
         moments=moments(game, person, exploring, decimals),
         means=means,
+        best=best_machines(game),
         score=score,
         stars=_stars(game, person, challenge, score) if challenge else None,
     )

@@ -38,6 +38,11 @@ def true_means(game: Game) -> Floats:
     return np.concatenate([page.means for _, page in game.world.pages(0, game.rounds)])
 
 
+def best_machines(game: Game) -> Flags:
+    """Rounds x machines."""
+    return np.concatenate([page.is_best for _, page in game.world.pages(0, game.rounds)])
+
+
 def explored(person: Player, drifted: bool = False) -> Flags:
     """For each round: was the machine untried, or below the highest Q of those tried?
 
@@ -70,9 +75,8 @@ def costliest_stretch(person: Player) -> tuple[int, int] | None:
     return (int(costly[0]), int(costly[-1])) if len(costly) else None
 
 
-def reigns(means: Floats) -> list[tuple[int, int]]:
+def reigns(best: Flags) -> list[tuple[int, int]]:
     """The first and last round of each spell in which some one machine stays best."""
-    best = ties_with(means, means.max(axis=1, keepdims=True))
     starts, holders = [0], best[0]
     for row in 1 + np.flatnonzero((best[1:] != best[:-1]).any(axis=1)):
         if not (holders := holders & best[row]).any():
@@ -96,7 +100,7 @@ def moments(game: Game, person: Player, exploring: Flags, places: int) -> list[M
     ]
     found.append(_cost(person, places))
     later = [
-        span for span in reigns(true_means(game))[1:] if span[1] - span[0] >= _SHORTEST_REIGN - 1
+        span for span in reigns(best_machines(game))[1:] if span[1] - span[0] >= _SHORTEST_REIGN - 1
     ]
     longest = sorted(later, key=lambda span: span[0] - span[1])[:_MOST_DRIFTS]
     found += [_drift(game, person, *span) for span in sorted(longest)]
@@ -122,9 +126,10 @@ def _cost(person: Player, places: int) -> Moment | None:
         return None
     first, last = stretch
     cost = float(person.ledger.regret[last] - person.ledger.regret[first - 1])
-    text = (
-        f"It cost {amount_text(cost, places)}, which is {cost / person.regret:.0%} of your regret."
-    )
+    if cost <= 0:  # as fixed regret can be
+        return None
+    share = f", which is {cost / person.regret:.0%} of your regret" if cost <= person.regret else ""
+    text = f"It cost {amount_text(cost, places)}{share}."
     return Moment("cost", first, last, f"Costliest stretch: {_span(first, last)}", text)
 
 

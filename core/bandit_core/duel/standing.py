@@ -42,7 +42,7 @@ class Standing:
 
     @property
     def _slack(self) -> float:
-        return _SAME * max(self.mine, float(np.max(self.regrets)))
+        return _SAME * max(abs(self.mine), float(np.abs(self.regrets).max()))
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def review(
     mind, past = policy.mind(facts, policy_key(policy, seed)), []
     for t in range(1, len(pulls) + 2):
         if world and policy.sees_means:
-            mind.show_means(world.means(t).tolist())
+            mind.show_means(world.oracle_means(t).tolist())
         if t <= len(pulls):
             past.append(_take(mind, pulls[t - 1]))
     return Review(past, Working.next_of(mind))

@@ -24,7 +24,7 @@ def trace_rows(player: Player) -> Iterator[list[object]]:
             mind.skip()
             continue
         if mind.policy.sees_means:
-            mind.show_means(player.world.means(t).tolist())
+            mind.show_means(player.world.oracle_means(t).tolist())
         working = Working(mind.policy, mind.facts, mind.decide(with_terms=False))
         before, reward = _decision_cells(working), float(ledger.rewards[t - 1])
         mind.observe(machine, reward)

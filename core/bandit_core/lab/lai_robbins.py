@@ -4,7 +4,7 @@ from math import inf, log
 
 from bandit_core.machines import LevelMachines, Random
 from bandit_core.setup import Setup
-from bandit_core.ties import ties_with
+from bandit_core.ties import is_best
 
 
 def obstacle(setup: Setup) -> str | None:
@@ -28,7 +28,7 @@ def lai_robbins(setup: Setup) -> float | None:
     return sum(
         (best - mean) / _divergence(kind, mean, best, scale)
         for mean, scale in zip(means.tolist(), bank.scales.tolist(), strict=True)
-        if not ties_with(mean, best)
+        if not is_best(mean, best)
     )
 
 

@@ -6,7 +6,7 @@ import psutil
 
 from bandit_core.errors import InputError
 from bandit_core.lab.outcome import KEPT_RUNS
-from bandit_core.lab.plan import Plan
+from bandit_core.lab.plan import GROUPS, Plan
 from bandit_core.policies import Policy
 
 _NEVER_REFUSED = 50 * 10**6
@@ -14,7 +14,9 @@ _NEVER_REFUSED = 50 * 10**6
 
 def check_memory(plan: Plan, policies: Sequence[Policy], threads: int) -> None:
     # Per player: the sums, the finished curves and their copy for the window, and kept totals.
-    results = len(policies) * (21 * len(plan.points) + 6 * min(plan.setup.runs, KEPT_RUNS))
+    results = len(policies) * (
+        (31 + 4 * GROUPS) * len(plan.points) + 6 * min(plan.setup.runs, KEPT_RUNS)
+    )
     notes = max((p.variant(plan.facts).notes_size(plan.facts) for p in policies), default=0)
     needed = 8 * (results + threads * plan.width * (notes + 16 * plan.facts.size))
     if needed > _NEVER_REFUSED and needed > (free := psutil.virtual_memory().available):

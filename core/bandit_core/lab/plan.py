@@ -15,6 +15,10 @@ EXACT_ROUNDS = 10_000  # up to here a curve has a point for every round
 _EVEN_POINTS, _EARLY_POINTS, _MARKED_DRIFTS = 3000, 600, 200
 _SHARE_WORK = 3 * 10**6  # machine-rounds in one share: a few milliseconds
 _SHARE_RUNS = 2**15
+# Runs are dealt into groups, whose curves show how noise carries over from round to round.
+GROUPS = 32
+# A curve's sums over runs. Rewards are less the plan's `centre`, so that squares keep their digits.
+REWARD, REWARD_2, REGRET, REGRET_2, REGRET_3, BEST, BEST_2, OPTIMAL, AT_RANDOM, COLUMNS = range(10)
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,19 @@ class Part:
     """The sums over some runs of one player."""
 
     runs: range
-    sums: Floats  # per point: reward, regret and best share, their squares, and the best mean
+    sums: Floats  # points x the columns above
+    groups: Floats  # points x groups, from that of its first run x reward and best share
     totals: Floats  # reward, regret and best pulls x runs, within the window
-    pulls: Floats  # per machine: the sum over runs, and that of the squares
+    pulls: Floats  # the sums of the pulls, their squares and their cubes x machines
 
     @classmethod
-    def empty(cls, runs: range, points: int, machines: int) -> "Part":
-        return cls(runs, np.zeros((points, 7)), np.zeros((3, len(runs))), np.zeros((2, machines)))
+    def empty(cls, runs: range, plan: "Plan") -> "Part":
+        points, size = len(plan.points), plan.group_size
+        groups = min(-(-runs.stop // size) - runs.start // size, GROUPS)
+        sums, totals = np.zeros((points, COLUMNS)), np.zeros((3, len(runs)))
+        return cls(
+            runs, sums, np.zeros((points, groups, 2)), totals, np.zeros((3, plan.facts.size))
+        )
 
 
 # Plays some runs. It stops once CANCELLED is set among its signals, and counts up ROUNDS_DONE.
@@ -45,7 +55,9 @@ class Plan:
     def __init__(self, setup: Setup, machines_of: int | None = None):
         self.setup, self.facts, self.machines_of = setup, setup.facts, machines_of
         self.bank = setup.machines.bank()
-        self.schedule = schedule(setup.drift, self.facts.size)
+        self.schedule = schedule(setup.drift, self.facts.size, self.facts.tolerance)
+        self.centre = float(setup.machines.typical_means()[0].max())
+        self.group_size = min(2 ** max((setup.runs - 1) // GROUPS, 0).bit_length(), 128)
         first, last = setup.scored
         self.window = first - 1, last
         self.points = self._points()

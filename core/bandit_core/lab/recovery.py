@@ -1,22 +1,28 @@
-"""How long a player takes after a drift to favour the best machine again."""
+"""How long a player takes after a drift to get back to its own level of play.
+
+A player's *own level* is the best share that it reaches when it meets the new machines from round
+1. It has recovered when its share is back above half of that level.
+"""
 
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import inf, isnan, nan, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from bandit_core.drift import Walk
+from bandit_core.drift import Retarget, Switch, Walk
 from bandit_core.lab.outcome import Outcome
 from bandit_core.setup import Setup
 
-RECOVERED = 0.5  # the best share that counts as recovered, the same for every player
 MOST_DRIFTS = 200
+MOST_STARTS = 8  # different sets of new machines, each of which costs a small experiment
 _NOISE = 3.5  # standard errors that chance alone seldom climbs from its lowest point
+_LEAST_RISE = 0.1  # of the way from chance to 100%; a lower level leaves nothing to recover
 
 
 @dataclass(frozen=True)
 class Recovery:
-    """Rounds after each drift; infinity if the next drift or the end came first."""
+    """Rounds after each drift: infinity if the next drift or the end came first, NaN if unsure."""
 
     rounds: tuple[float, ...]
 
@@ -27,40 +33,71 @@ class Recovery:
     @property
     def mean(self) -> float:
         """Over the drifts that it recovered from."""
-        return float(np.mean(self.recovered)) if self.recovered else inf
+        if self.recovered:
+            return float(np.mean(self.recovered))
+        return nan if any(map(isnan, self.rounds)) else inf
 
 
-def abrupt_drifts(setup: Setup) -> list[tuple[int, int]]:
-    """For the first few: the round after which it is complete, and the last round it holds."""
-    spans = sorted(
-        (after, after + getattr(drift, "over", 1) - 1)
-        for drift in setup.drift
-        if not isinstance(drift, Walk)
+class Spell(NamedTuple):
+    """The rounds between one abrupt drift and the next."""
+
+    after: int  # the round after which the drift is complete
+    last: int
+    aim: int  # the switch or ramp that set its machines, by place in the set-up, or -1 for none
+
+
+def abrupt_drifts(setup: Setup) -> list[Spell]:
+    """The first few. There are none under fixed regret, where the best machine never changes."""
+    events = sorted(
+        (after, place)
+        for place, drift in enumerate(setup.drift)
+        if not isinstance(drift, Walk) and not setup.fixed_regret
         for after in drift.rounds_up_to(setup.rounds)[: MOST_DRIFTS + 2]
     )
-    ends = [*(start for start, _ in spans[1:]), setup.rounds]
-    held = ((complete, end) for (_, complete), end in zip(spans, ends, strict=False))
-    return [(complete, end) for complete, end in held if 0 < complete < end][:MOST_DRIFTS]
+    ends = [*(after for after, _ in events[1:]), setup.rounds]
+    spells, aim, aims = [], -1, dict[tuple[float, ...], int]()
+    for (after, place), end in zip(events, ends, strict=False):
+        if isinstance(drift := setup.drift[place], Retarget):
+            aim = aims.setdefault(tuple(sorted(drift.levels)), place)
+        if len(aims) > MOST_STARTS:
+            break
+        if 0 < (complete := after + getattr(drift, "over", 1) - 1) < end:
+            spells.append(Spell(complete, end, aim))
+    return spells[:MOST_DRIFTS]
 
 
-def recovery(outcome: Outcome, drifts: list[tuple[int, int]]) -> Recovery | None:
-    """None if there is no drift, or a thinned curve is too coarse to resolve any."""
-    if not drifts:
-        return None
-    edges = np.concatenate([[0], outcome.rounds])
-    widths = np.diff(edges)
-    excess = (outcome.best_share_curve.mean - RECOVERED) * widths
-    variance = np.nan_to_num(outcome.best_share_curve.se * widths) ** 2
-    times = []
-    for after, end in drifts:
-        first, last = edges.searchsorted(after), edges.searchsorted(end, "right") - 1
-        if first >= last:
+def fresh_starts(setup: Setup) -> dict[int, Setup]:
+    """For each spell's `aim`, the experiment whose best share is a player's own level there."""
+    aims = dict.fromkeys(spell.aim for spell in abrupt_drifts(setup))
+    runs = min(setup.runs, max(32, setup.runs // (16 * len(aims) or 1)))
+    window = [setup.rounds - setup.rounds // 4, setup.rounds]
+    walks = [drift for drift in setup.drift if isinstance(drift, Walk)]
+    starts = {}
+    for aim in aims:
+        levels = setup.drift[aim].model_dump(include={"p", "mean"})
+        drift = [Switch(after=0, **levels), *walks] if aim >= 0 else walks
+        starts[aim] = setup.changed(drift=drift, runs=runs, window=window, players=[], figures=[])
+    return starts
+
+
+def recovery(outcome: Outcome, spells: list[Spell], machines: int) -> Recovery | None:
+    """None if there is nothing to recover from, or a thinned curve is too coarse to tell."""
+    edges, chance = np.concatenate([[0], outcome.rounds]), 1 / machines
+    curve, times = outcome.best_share_curve, []
+    for after, end, aim in spells:
+        first, last = int(edges.searchsorted(after)), int(edges.searchsorted(end, "right")) - 1
+        level = outcome.own_levels[aim]
+        if first >= last or level - chance < _LEAST_RISE * (1 - chance):
             continue
+        bar, widths = level / 2, np.diff(edges[first : last + 1])
         # The running sum is lowest where the share stops being below the bar and stays above it.
         # Unlike the first crossing, that point is not set by one lucky round.
-        running = np.concatenate([[0], excess[first:last].cumsum()])
+        running = np.concatenate([[0], ((curve.mean[first:last] - bar) * widths).cumsum()])
         turn = int(running.argmin())
-        noise = _NOISE * sqrt(variance[first + turn : last].sum())
-        climbed = running[-1] - running[turn] > noise
-        times.append(float(edges[first + turn] - after) if climbed else inf)
+        variance = np.nan_to_num(curve.se[first:last] * widths) ** 2
+        if running[-1] - running[turn] > _NOISE * sqrt(variance[turn:].sum()):
+            times.append(float(edges[first + turn] - after))
+        else:
+            late = slice(last - max((last - first) // 10, 1), last)
+            times.append(inf if curve.high[late].mean() < bar else nan)
     return Recovery(tuple(times)) if times else None

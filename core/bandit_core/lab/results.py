@@ -65,5 +65,6 @@ def paired_difference(one: Outcome, other: Outcome, measure: str = "regret") -> 
     differences = one.per_run[measure][:kept] - other.per_run[measure][:kept]
     spread = float(differences.std(ddof=1)) if kept > 1 else nan
     if one.runs != other.runs:  # a batch still under way
-        return Mean(float(differences.mean()), spread / sqrt(kept))
-    return Mean(getattr(one, measure).mean - getattr(other, measure).mean, spread / sqrt(one.runs))
+        return Mean.of(float(differences.mean()), spread / sqrt(kept), differences, kept)
+    mean = getattr(one, measure).mean - getattr(other, measure).mean
+    return Mean.of(mean, spread / sqrt(one.runs), differences, one.runs)

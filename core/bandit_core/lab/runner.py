@@ -1,7 +1,7 @@
 """Runs an experiment on all cores, reporting as it goes."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from bandit_core.errors import InputError
 from bandit_core.lab.memory import check_memory
 from bandit_core.lab.outcome import Outcome, Tally
 from bandit_core.lab.plan import CANCELLED, ROUNDS_DONE, Part, Plan, RunPlayer, cores
+from bandit_core.lab.recovery import fresh_starts
 from bandit_core.lab.results import PlayerResult, Results
 from bandit_core.policies import Policy
 from bandit_core.setup import Setup
@@ -67,11 +68,20 @@ def simulate(
     """
     plan, threads = Plan(setup, machines_of), threads or cores()
     check_memory(plan, policies, threads)
-    tallies, players = [Tally(plan) for _ in policies], []
-    for policy in policies:
-        yield Progress(0.0, policy.title, tallies)
-        players.append(_made_ready(policy, plan))
-    yield from _play(plan, players, tallies, threads)
+    tallies = [Tally(plan) for _ in policies]
+    starts = fresh_starts(setup) if machines_of is None else {}
+    done, runs = 0, setup.runs + sum(start.runs for start in starts.values())
+    for aim, start in starts.items():
+        levels = [Tally(Plan(start)) for _ in policies]
+        with closing(_play(Plan(start), policies, levels, threads)) as reports:
+            for share, compiling in reports:
+                yield Progress((done + share * start.runs) / runs, compiling, tallies)
+        done += start.runs
+        for tally, level in zip(tallies, levels, strict=True):
+            tally.own_levels[aim] = level.outcome().best_share.mean
+    with closing(_play(plan, policies, tallies, threads)) as reports:
+        for share, compiling in reports:
+            yield Progress((done + share * setup.runs) / runs, compiling, tallies)
 
 
 def _made_ready(policy: Policy, plan: Plan) -> RunPlayer:
@@ -85,8 +95,13 @@ def _made_ready(policy: Policy, plan: Plan) -> RunPlayer:
 
 
 def _play(
-    plan: Plan, players: list[RunPlayer], tallies: list[Tally], threads: int
-) -> Iterator[Progress]:
+    plan: Plan, policies: Sequence[Policy], tallies: list[Tally], threads: int
+) -> Generator[tuple[float, str | None], None, None]:
+    """Yields the share done, and the title of any policy that is being made ready."""
+    players = []
+    for policy in policies:
+        yield 0.0, policy.title
+        players.append(_made_ready(policy, plan))
     # Every player gets its first runs before any gets more, so that all curves appear early.
     waiting = ((runs, i) for runs in plan.shares() for i in range(len(players)))
     active: deque[tuple[Future[Part], int, NDArray[np.int64]]] = deque()
@@ -107,10 +122,10 @@ def _play(
                 done += len(part.runs) * plan.setup.rounds
             if perf_counter() - reported >= _HEARTBEAT:
                 under_way = sum(int(signals[ROUNDS_DONE]) for _, _, signals in active)
-                yield Progress((done + under_way) / everything, None, tallies)
+                yield (done + under_way) / everything, None
                 reported = perf_counter()
     finally:
         for _, _, signals in active:
             signals[CANCELLED] = 1
         pool.shutdown(cancel_futures=True)
-    yield Progress(1.0, None, tallies)
+    yield 1.0, None

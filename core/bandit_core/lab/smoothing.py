@@ -1,4 +1,7 @@
-"""The two courses' ways to smooth a curve. NumPy alone, as they run at every step of a slider."""
+"""The two courses' ways to smooth a curve. NumPy alone, as they run at every step of a slider.
+
+Each takes a curve, or a row for each of several.
+"""
 
 from functools import lru_cache
 
@@ -14,8 +17,8 @@ def exponential(values: Floats, rounds: NDArray[np.int64], weight: float) -> Flo
     kept[0] = 0.0
     smooth, reach = (1 - kept) * values, 1
     # Each pass doubles how far back a point has summed, so 10,000 points take 14 passes.
-    while reach < len(values) and kept.max() > 1e-17:
-        smooth[reach:] += kept[reach:] * smooth[:-reach]
+    while reach < len(rounds) and kept.max() > 1e-17:
+        smooth[..., reach:] += kept[reach:] * smooth[..., :-reach]
         kept[reach:] = kept[reach:] * kept[:-reach]
         reach *= 2
     return smooth
@@ -27,6 +30,8 @@ def fitting_span(span: int, points: int) -> int:
 
 def savitzky_golay(values: Floats, span: int, order: int) -> Floats:
     """A polynomial fitted around each point. The first and last fits also give the two ends."""
+    if values.ndim > 1:
+        return np.array([savitzky_golay(row, span, order) for row in values])
     span = fitting_span(span, len(values))
     if span <= order + 1:
         return values

@@ -12,7 +12,7 @@ from pydantic import (
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES, MAX_REWARD, MIN_MACHINES
 from bandit_core.model import Many, Model
-from bandit_core.payouts import Bank
+from bandit_core.payouts import Bank, Floats, true_mean
 
 
 def _chance(p: float) -> float:
@@ -52,6 +52,11 @@ class Machines(Model):
 
     @abstractmethod
     def bank(self) -> Bank: ...
+
+    def typical_means(self) -> tuple[Floats, float]:
+        """The machines' means before any drift, and how much they vary from run to run."""
+        bank = self.bank()
+        return true_mean(bank.kind, bank.levels, bank.scales), bank.spread
 
     @property
     def labels(self) -> list[str]:

@@ -105,6 +105,9 @@ class DataMachines(Machines):
         values = self.observed.values
         return float(min(row[0] for row in values)), float(max(row[-1] for row in values))
 
+    def typical_means(self) -> tuple[Floats, float]:
+        return self.observed.means, 0.0
+
     @property
     def last_round(self) -> int | None:
         return None if self.observed.rows is None else len(self.observed.rows)

@@ -6,15 +6,15 @@ the order in which they are called.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from bandit_core.limits import MAX_REWARD
-from bandit_core.model import Model
+from bandit_core.model import Model, folded
 from bandit_core.payouts import Floats
 from bandit_core.policies import selection
 from bandit_core.policies.parameters import Parameter, parameter
@@ -91,6 +91,11 @@ class Policy(Model):
     def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
         """After `update`, for every machine."""
 
+    @classmethod
+    def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:
+        """Values that these parameters, or sweeps of them, call for in place of other defaults."""
+        return {}
+
     def check(self, facts: Facts) -> None:
         """Raise InputError, naming a policy that would do, if this one does not apply."""
 
@@ -101,6 +106,7 @@ class Policy(Model):
     def settings(self, facts: Facts) -> dict[str, float]:
         """The numbers on `me` that are the same in every run. An int stays an int."""
         engine = {"t": 1, "attempt": 0, "exploration": 0.0, "others": 0}
+        engine["tolerance"] = facts.tolerance
         told = {"size": facts.size, "horizon": facts.horizon, "low": facts.low}
         defaults = {"span": facts.high - facts.low or 1.0, "initial": 0.0, "step_size": 0.0}
         own = {name: value for name, value in self if isinstance(value, int | float)}
@@ -165,7 +171,8 @@ class Policy(Model):
         shown = [
             f"{p.symbol} = {show_value(getattr(self, p.name))}"
             for p in self.parameters()
-            if p.kind != "list" and (p.name in always or getattr(self, p.name) != p.default)
+            if p.kind != "list" and getattr(self, p.name) is not None
+            if p.name in always or getattr(self, p.name) != p.default
         ]
         return f"{self.title} ({', '.join(shown)})" if shown else self.title
 
@@ -174,10 +181,15 @@ class Policy(Model):
         """Whether `label` made this text, which should then follow the parameters."""
         return bool(re.fullmatch(rf"{re.escape(cls.title)}( \(.* = .*\))?( #\d+)?", label))
 
+    @model_validator(mode="before")
+    @classmethod
+    def _add_implied(cls, data: Any) -> Any:
+        return {**data, **cls.implied(data)} if isinstance(data, Mapping) else data
+
     @field_validator("*", mode="before")
     @classmethod
     def _ignore_case(cls, value: Any) -> Any:
-        return value.strip().casefold() if isinstance(value, str) else value
+        return folded(value)
 
 
 class ByEstimate(Policy):

@@ -1,6 +1,7 @@
 """Two ways to forget, and Garivier and Moulines's upper confidence bound for each."""
 
 from math import inf, log, sqrt
+from typing import Any, ClassVar
 
 from bandit_core.limits import MAX_REWARD
 from bandit_core.policies.base import Policy, learn
@@ -11,6 +12,30 @@ from bandit_core.ties import TOLERANCE
 # A game keeps a copy of the window every few hundred rounds, so that it can rewind.
 MAX_WINDOW = 5_000
 FADING = "first, for every machine b: N(b) ← γ N(b)"
+_ESTIMATING = "B ← 2 × the sd of a reward, from recent changes between a machine's rewards"
+
+
+def discount_parameter() -> Any:
+    return parameter(
+        None,
+        "γ",
+        "Multiplies every machine's evidence each round. Left out, it suits the number of rounds.",
+        gt=0,
+        le=1,
+        slider=(0.8, 1),
+        unset="automatic",
+    )
+
+
+def suited_discount(facts: Facts, memory: float = 4.0) -> float:
+    """1 - 1 / (memory √T), to two digits of the difference from 1. Garivier and Moulines take 4."""
+    return round(1.0 - float(f"{1 / (memory * sqrt(facts.horizon)):.2g}"), 9)
+
+
+def suited_window(facts: Facts) -> int:
+    """Garivier and Moulines's 2 √(T ln T), but room for ten pulls of each machine."""
+    rounds = round(2 * sqrt(facts.horizon * log(facts.horizon)))
+    return min(max(rounds, 10 * facts.size), MAX_WINDOW)
 
 
 def fade_others(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
@@ -26,16 +51,63 @@ def forget(machine: Machine, reward: float) -> None:
     machine.q = machine.paid / max(machine.n, 1.0)
 
 
+def estimate_bound(me: Me, machine: Machine, reward: float) -> None:
+    """Keep B at twice the sd of a reward, which is what the range is for a fair coin.
+
+    Half the squared change between two rewards of one machine estimates the variance. Unlike
+    deviations from Q, it is hardly moved by a drift.
+    """
+    change = reward - machine.previous
+    me.changes = me.fading * me.changes + machine.tried * 0.5 * change * change
+    me.pairs = me.fading * me.pairs + machine.tried
+    machine.previous, machine.tried = reward, 1.0
+    me.bound = 2.0 * sqrt(me.changes / max(me.pairs, 1.0))
+
+
+def slide(me: Me, machine: Machine, reward: float) -> None:
+    # The notes are a ring of (machine counted from 1, reward) pairs.
+    place = 2 * int(me.t % me.window)
+    if me.notes[place] > 0:
+        forget(me.machines[int(me.notes[place]) - 1], me.notes[place + 1])
+    me.notes[place], me.notes[place + 1] = machine.index + 1.0, reward
+    machine.paid += reward
+
+
+def fade(me: Me, machine: Machine) -> None:
+    machine.n *= me.discount
+    me.discounted_pulls = me.discount * me.discounted_pulls + 1.0
+    me.log_pulls = log(me.discounted_pulls)
+
+
 class ForgetfulUCB(Policy):
     group = "For drift"
     picture = "bonus"
+    estimating_form: ClassVar[type["ForgetfulUCB"]]
 
     xi: float = parameter(
         0.6, "ξ", "The weight of the bonus.", ge=0, le=MAX_REWARD, slider=(0.01, 4), log=True
     )
+    reward_range: float | None = parameter(
+        None,
+        "B",
+        "The highest reward less the lowest. Left out, it is that of the machines, or where that "
+        "is unknown, twice the estimated sd of a reward.",
+        gt=0,
+        le=2 * MAX_REWARD,
+        slider=(0.1, 100),
+        log=True,
+        unset="automatic",
+    )
+
+    def variant(self, facts: Facts) -> Policy:
+        if self.reward_range or facts.scale_known:
+            return self
+        return self.estimating_form.model_construct(**self.params)
 
     def settings(self, facts: Facts) -> dict[str, float]:
-        return super().settings(facts) | ({} if facts.bounded else {"span": 1.0})
+        settings = super().settings(facts)
+        bound = settings.pop("reward_range", settings["span"])
+        return settings if "bound" in self.remembers else settings | {"bound": bound}
 
 
 class SlidingWindowUCB(ForgetfulUCB):
@@ -46,14 +118,23 @@ class SlidingWindowUCB(ForgetfulUCB):
     headline = "window"
     formula = r"Q(a) + B \sqrt{\frac{\xi \ln \min(t - 1, \tau)}{N(a)}}"
     score_text = "Q(a) + B √(ξ ln min(t − 1, τ) / N(a))"
-    worked = "{q} + {span} √({xi} ln {pulls} / {n}) = {q} + {bonus} = {score}"
-    legend = "Q and N cover the last τ rounds. B is the reward range, or 1 if there is none."
+    worked = "{q} + {bound} √({xi} ln {pulls} / {n}) = {q} + {bonus} = {score}"
+    legend = "Q and N cover the last τ rounds. B is the reward range."
     averaging = "average over the window"
-    update_text = ("first, take the pull of round t − τ out of its machine's Q and N",)
-    tracks = ("paid",)
+    update_text: ClassVar[tuple[str, ...]] = (
+        "first, take the pull of round t − τ out of its machine's Q and N",
+    )
+    tracks: ClassVar[tuple[str, ...]] = ("paid",)
 
-    window: int = parameter(
-        200, "τ", "How many rounds it remembers.", ge=1, le=MAX_WINDOW, slider=(10, 2000), log=True
+    window: int | None = parameter(
+        None,
+        "τ",
+        "How many rounds it remembers. Left out, it suits the number of rounds.",
+        ge=1,
+        le=MAX_WINDOW,
+        slider=(10, 2000),
+        log=True,
+        unset="automatic",
     )
 
     @staticmethod
@@ -61,21 +142,35 @@ class SlidingWindowUCB(ForgetfulUCB):
         if machine.n == 0:
             return inf
         pulls = min(me.t - 1, me.window)
-        bonus = me.span * sqrt(me.xi * log(pulls) / machine.n)
+        bonus = me.bound * sqrt(me.xi * log(pulls) / machine.n)
         return machine.q + bonus
 
     @staticmethod
     def update(me: Me, machine: Machine, reward: float) -> None:
-        # The notes are a ring of (machine counted from 1, reward) pairs.
-        place = 2 * int(me.t % me.window)
-        if me.notes[place] > 0:
-            forget(me.machines[int(me.notes[place]) - 1], me.notes[place + 1])
-        me.notes[place], me.notes[place + 1] = machine.index + 1.0, reward
-        machine.paid += reward
+        slide(me, machine, reward)
         learn(me, machine, reward)
 
+    def settings(self, facts: Facts) -> dict[str, float]:
+        window = self.window or suited_window(facts)
+        return super().settings(facts) | {"window": window, "fading": 1 - 1 / window}
+
     def notes_size(self, facts: Facts) -> int:
-        return 2 * self.window
+        return 2 * (self.window or suited_window(facts))
+
+
+class EstimatingSlidingWindowUCB(SlidingWindowUCB):
+    """Sliding-window UCB that estimates B from the rewards."""
+
+    legend = "Q and N cover the last τ rounds. B is twice the estimated sd of a reward."
+    update_text = (*SlidingWindowUCB.update_text, _ESTIMATING)
+    tracks = (*SlidingWindowUCB.tracks, "previous", "tried")
+    remembers = ("changes", "pairs", "bound")
+
+    @staticmethod
+    def update(me: Me, machine: Machine, reward: float) -> None:
+        slide(me, machine, reward)
+        learn(me, machine, reward)
+        estimate_bound(me, machine, reward)
 
 
 class DiscountedUCB(ForgetfulUCB):
@@ -86,27 +181,47 @@ class DiscountedUCB(ForgetfulUCB):
     headline = "discount"
     formula = r"Q(a) + 2 B \sqrt{\frac{\xi \ln \Sigma_b N(b)}{N(a)}}"
     score_text = "Q(a) + 2 B √(ξ ln ΣN / N(a))"
-    worked = "{q} + 2 · {span} √({xi} ln {pulls} / {n}) = {q} + {bonus} = {score}"
-    legend = "Q and N are discounted. B is the reward range, or 1 if there is none."
+    worked = "{q} + 2 · {bound} √({xi} ln {discounted_pulls} / {n}) = {q} + {bonus} = {score}"
+    legend = "Q and N are discounted. B is the reward range."
     averaging = "discounted average"
-    update_text = (FADING,)
-    remembers = ("pulls", "log_pulls")
+    update_text: ClassVar[tuple[str, ...]] = (FADING,)
+    remembers: ClassVar[tuple[str, ...]] = ("discounted_pulls", "log_pulls")
     update_each = staticmethod(fade_others)
 
-    discount: float = parameter(
-        0.99, "γ", "Multiplies every machine's evidence each round.", gt=0, le=1, slider=(0.8, 1)
-    )
+    discount: float | None = discount_parameter()
 
     @staticmethod
     def score(me: Me, machine: Machine) -> float:
         if machine.n == 0:
             return inf
-        bonus = 2 * me.span * sqrt(me.xi * me.log_pulls / machine.n)
+        bonus = 2 * me.bound * sqrt(me.xi * me.log_pulls / machine.n) if me.bound else 0.0
         return machine.q + bonus
 
     @staticmethod
     def update(me: Me, machine: Machine, reward: float) -> None:
-        machine.n *= me.discount
+        fade(me, machine)
         learn(me, machine, reward)
-        me.pulls = me.discount * me.pulls + 1.0
-        me.log_pulls = log(me.pulls)
+
+    def settings(self, facts: Facts) -> dict[str, float]:
+        # Its bonus is twice the sliding window's, and so takes four times the pulls to shrink.
+        discount = self.discount or suited_discount(facts, memory=16.0)
+        return super().settings(facts) | {"discount": discount, "fading": discount}
+
+
+class EstimatingDiscountedUCB(DiscountedUCB):
+    """Discounted UCB that estimates B from the rewards."""
+
+    legend = "Q and N are discounted. B is twice the estimated sd of a reward."
+    update_text = (FADING, _ESTIMATING)
+    tracks = ("previous", "tried")
+    remembers = (*DiscountedUCB.remembers, "changes", "pairs", "bound")
+
+    @staticmethod
+    def update(me: Me, machine: Machine, reward: float) -> None:
+        fade(me, machine)
+        learn(me, machine, reward)
+        estimate_bound(me, machine, reward)
+
+
+SlidingWindowUCB.estimating_form = EstimatingSlidingWindowUCB
+DiscountedUCB.estimating_form = EstimatingDiscountedUCB

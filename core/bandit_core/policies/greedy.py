@@ -1,19 +1,33 @@
 """Policies that pull the highest Q, and those that sometimes explore at random instead."""
 
-from math import pow
-from typing import Literal
+from collections.abc import Mapping
+from math import inf, pow
+from typing import Any, Literal
 
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_REWARD
-from bandit_core.policies.base import ByEstimate
+from bandit_core.policies.base import ByEstimate, Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Facts, Me
+from bandit_core.policies.state import Facts, Machine, Me
 
-UNBOUNDED_OPTIMISM = 5.0
+FLOOR_HELP = "Left out, it is 0 if the default would keep a given decay from acting."
 
 
 def decayed(start: float, decay: float, floor: float, t: int) -> float:
     """`start` after t - 1 selections, each multiplying it by `decay`. A floor never raises it."""
     return max(start * pow(decay, t - 1.0), min(floor, start))
+
+
+def lowered_floor(policy: type[Policy], start: str, params: Mapping[str, Any]) -> dict[str, Any]:
+    """A floor of 0, where the default floor would keep a given decay from acting at all."""
+
+    def lowest(name: str) -> float:
+        value = params.get(name, policy.model_fields[name].default)
+        values = value if isinstance(value, list) else [value]
+        return min((each for each in values if isinstance(each, int | float)), default=inf)
+
+    decays = "decay" in params and lowest("decay") < 1
+    blocked = "floor" not in params and 0 < lowest(start) <= lowest("floor")
+    return {"floor": 0.0} if decays and blocked else {}
 
 
 class Greedy(ByEstimate):
@@ -34,7 +48,8 @@ class Optimistic(ByEstimate):
     initial: float | None = parameter(  # type: ignore[assignment]
         None,
         "Q₀",
-        "Every Q before the first pull. Left out, it is the top payout, or 5 if there is none.",
+        "Every Q before the first pull. Left out, it is the top payout, or where that is unknown, "
+        "the highest reward so far.",
         ge=-MAX_REWARD,
         le=MAX_REWARD,
         slider=(0, 10),
@@ -51,8 +66,40 @@ class Optimistic(ByEstimate):
     )
 
     def settings(self, facts: Facts) -> dict[str, float]:
-        top = facts.high if facts.bounded else UNBOUNDED_OPTIMISM
+        top = facts.high if facts.scale_known else 0.0
         return super().settings(facts) | {"initial": top if self.initial is None else self.initial}
+
+    def variant(self, facts: Facts) -> Policy:
+        if self.initial is not None or facts.scale_known:
+            return self
+        return RisingOptimistic.model_construct(**self.params)
+
+
+class RisingOptimistic(Optimistic):
+    """Optimistic, as if every Q had started at the highest reward so far."""
+
+    legend = "Untried machines come first. Q₀ is the highest reward so far."
+    update_text = (
+        "first, if r raises Q₀: for every machine b: Q(b) ← Q(b) + (1 − α)^N(b) · the rise",
+    )
+    tracks = ("learnt",)  # the share of Q that comes from rewards, and not from Q₀
+    remembers = ("highest", "rise")
+
+    @staticmethod
+    def score(me: Me, machine: Machine) -> float:
+        return machine.q if machine.n else inf
+
+    @staticmethod
+    def update(me: Me, machine: Machine, reward: float) -> None:
+        me.rise = reward if me.t == 1 else max(reward - me.highest, 0.0)
+        me.highest += me.rise
+        machine.q += (1.0 - machine.learnt) * me.rise
+        machine.learnt += me.step_size * (1.0 - machine.learnt)
+        learn(me, machine, reward)
+
+    @staticmethod
+    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
+        machine.q += 0.0 if pulled else (1.0 - machine.learnt) * me.rise
 
 
 class EpsilonFirst(ByEstimate):
@@ -108,8 +155,12 @@ class EpsilonDecreasing(EpsilonGreedy):
     decay: float = parameter(
         0.999, "decay", "Multiplies ε after each pull (Miller's α).", ge=0, le=1, slider=(0.9, 1)
     )
-    floor: float = parameter(0.1, "floor", "ε stops falling here.", ge=0, le=1)
+    floor: float = parameter(0.1, "floor", f"ε stops falling here. {FLOOR_HELP}", ge=0, le=1)
 
     @staticmethod
     def prepare(me: Me) -> None:
         me.exploration = decayed(me.epsilon, me.decay, me.floor, me.t)
+
+    @classmethod
+    def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:
+        return lowered_floor(cls, "epsilon", params)

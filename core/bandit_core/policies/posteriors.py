@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import ceil, inf, lgamma, log1p, pi, sqrt
+from math import ceil, exp, inf, lgamma, log1p, pi, sqrt
 
 import numpy as np
 
 from bandit_core.payouts import Floats
+from bandit_core.ties import ties_with
 
 _CURVE_POINTS = 241
 
@@ -56,10 +57,29 @@ class Normal:
         return self.mean + self.sd * z, _bell(z) / self.sd
 
 
+@dataclass(frozen=True)
+class Student(Normal):
+    """A belief about a mean whose noise is unknown too. `sd` is the scale of Student's t."""
+
+    freedom: float
+
+    @property
+    def label(self) -> str:
+        return "flat" if self.sd == inf else f"{_short(self.mean)} ± {_short(self.sd)} t"
+
+    def curve(self) -> tuple[Floats, Floats]:
+        z = np.linspace(-4, 4, _CURVE_POINTS if self.sd < inf else 0)
+        half = (self.freedom + 1) / 2
+        peak = exp(lgamma(half) - lgamma(half - 0.5)) / sqrt(pi * self.freedom)
+        return self.mean + self.sd * z, peak / (self.sd or 1.0) * _student(z, self.freedom)
+
+
 def posterior(terms: Mapping[str, float]) -> Beta | Normal:
     """The belief behind one machine's `Decision.terms`. Its score lies on the same axis."""
     if "beta" in terms:
         return Beta(terms["alpha"], terms["beta"])
+    if "freedom" in terms:
+        return Student(terms["centre"], terms["spread"], terms["freedom"])
     return Normal(terms["centre"], terms["spread"])
 
 
@@ -87,6 +107,34 @@ def normal_chances(shapes: Sequence[tuple[float, float]]) -> list[float]:
         return list(map(float, flat / flat.sum()))
     mean = mean - (mean - 7 * sd).max()
     return _chances(lambda x: _bell((x - mean) / sd) / sd, 0.0, (mean + 7 * sd).max(), sd.min())
+
+
+def student_chances(shapes: Sequence[tuple[float, float, float]], tolerance: float) -> list[float]:
+    """The chance that each Student's t, a centre, a spread and a freedom, draws highest.
+
+    The tails are too long for one even grid. Each distribution is tabulated on its own, and their
+    product is integrated over points taken from all of them.
+    """
+    centre, spread, freedom = np.array(shapes).T
+    if (flat := spread == inf).any() or not spread.all():
+        winners = flat if flat.any() else ties_with(centre, centre.max(), tolerance)
+        return list(map(float, winners / winners.sum()))
+    u = np.linspace(-12, 12, 1201)
+    mass = _student(np.sinh(u), freedom[:, None]) * np.cosh(u)
+    below = mass.cumsum(axis=1) - mass / 2 - np.gradient(mass, axis=1) / 12
+    points = (centre - centre.max())[:, None] + spread[:, None] * np.sinh(u)
+    grid = np.sort(points, axis=None)[:: max(len(shapes) // 3, 1)]
+    tables = zip(points, below / below[:, -1:], strict=True)
+    below = np.array([np.interp(grid, *table) for table in tables])
+    middle = ((below[:, 1:] + below[:, :-1]) / 2).clip(1e-30)
+    chances = (np.diff(below).clip(0) / middle) @ middle.prod(axis=0)
+    return list(map(float, chances / chances.sum()))
+
+
+def _student(z: Floats, freedom: float | Floats) -> Floats:
+    """Student's density, as a share of its peak."""
+    density: Floats = np.exp(-(freedom + 1) / 2 * np.log1p(z * z / freedom))
+    return density
 
 
 def _chances(

@@ -12,22 +12,22 @@ from bandit_core.policies.state import Machine, Me
 from bandit_core.ties import ties_with
 
 
-def highest(score: float, top: float, before: float) -> float:
+def highest(score: float, top: float, before: float, tolerance: float) -> float:
     """The highest score; ties are broken uniformly at random."""
-    return 1.0 if ties_with(score, top) else 0.0
+    return 1.0 if ties_with(score, top, tolerance) else 0.0
 
 
-def untried_in_order(score: float, top: float, before: float) -> float:
+def untried_in_order(score: float, top: float, before: float, tolerance: float) -> float:
     """As `highest`, but of several infinite scores the first wins."""
-    return 0.0 if (top == inf) & (before > 0.0) else highest(score, top, before)
+    return 0.0 if (top == inf) & (before > 0.0) else highest(score, top, before, tolerance)
 
 
-def boltzmann(score: float, top: float, before: float) -> float:
+def boltzmann(score: float, top: float, before: float, tolerance: float) -> float:
     """In proportion to exp(score). Taking off the top score prevents overflow."""
     return exp(score - top)
 
 
-def proportional(score: float, top: float, before: float) -> float:
+def proportional(score: float, top: float, before: float, tolerance: float) -> float:
     """In proportion to the score itself."""
     return score
 

@@ -1,9 +1,12 @@
 """Pulling in proportion to exp(Q / τ)."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from bandit_core.limits import MAX_REWARD
 from bandit_core.policies import selection
 from bandit_core.policies.base import ByEstimate
-from bandit_core.policies.greedy import decayed
+from bandit_core.policies.greedy import FLOOR_HELP, decayed, lowered_floor
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.state import Facts, Machine, Me
 
@@ -36,7 +39,7 @@ class Softmax(ByEstimate):
         1.0, "decay", "Multiplies τ after each pull.", ge=0, le=1, slider=(0.9, 1)
     )
     floor: float = parameter(
-        1.0, "floor", "τ stops falling here.", ge=0, le=MAX_REWARD, slider=(0, 2)
+        1.0, "floor", f"τ stops falling here. {FLOOR_HELP}", ge=0, le=MAX_REWARD, slider=(0, 2)
     )
 
     @staticmethod
@@ -46,6 +49,10 @@ class Softmax(ByEstimate):
     @staticmethod
     def score(me: Me, machine: Machine) -> float:
         return machine.q * (1.0 / me.temperature)
+
+    @classmethod
+    def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:
+        return lowered_floor(cls, "tau", params)
 
     def settings(self, facts: Facts) -> dict[str, float]:
         return super().settings(facts) | {"temperature": self.tau}

@@ -7,6 +7,8 @@ from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from bandit_core.ties import TOLERANCE
+
 
 @dataclass(frozen=True)
 class Facts:
@@ -17,10 +19,17 @@ class Facts:
     low: float  # the reward range; either end may be infinite
     high: float
     binary: bool = False  # every reward is `low` or `high`
+    observed_range: bool = False  # `low` and `high` are only the extremes that a table recorded
+    tolerance: float = TOLERANCE  # scores this close, relative to their size, tie
 
     @property
     def bounded(self) -> bool:
         return self.high - self.low < float("inf")
+
+    @property
+    def scale_known(self) -> bool:
+        """Whether the range tells how much rewards vary. In a table, one outlier can set it."""
+        return self.binary or (self.bounded and not self.observed_range)
 
 
 class Open:
@@ -45,6 +54,7 @@ class Me(Open):
     horizon: int
     low: float
     span: float  # high - low
+    tolerance: float
     exploration: float  # the chance of exploring in this round
     others: int  # 1 if exploring avoids the favourite
     total: float  # the sum of the machines' weights

@@ -1,16 +1,17 @@
 """Thompson sampling: draw a mean for each machine from its posterior, and pull the highest."""
 
-from math import inf, log, nan, pi, sqrt
-from typing import ClassVar
+from math import exp, inf, log, nan, pi, sqrt
+from typing import ClassVar, Literal
 
+from bandit_core.errors import InputError
 from bandit_core.limits import MAX_REWARD
 from bandit_core.luck import lower, normal, upper
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
-from bandit_core.policies.forgetting import FADING, fade_others
+from bandit_core.policies.forgetting import FADING, discount_parameter, fade_others, suited_discount
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.posteriors import beta_chances, normal_chances
-from bandit_core.policies.scaling import beta_shape
+from bandit_core.policies.posteriors import beta_chances, normal_chances, student_chances
+from bandit_core.policies.scaling import beta_shape, require_bounded
 from bandit_core.policies.state import Facts, Machine, Me
 from bandit_core.series import sine
 
@@ -46,6 +47,40 @@ def normal_shape(me: Me, machine: Machine) -> tuple[float, float]:
     return centre, me.noise / sqrt(pulls)
 
 
+def student(freedom: float, bits: int) -> float:
+    """Student's t, by Bailey's polar method."""
+    radius = sqrt(freedom * (exp(-2.0 * log(upper(bits)) / freedom) - 1.0))
+    t: float = radius * sine(pi * (lower(bits) - 0.5))
+    return t
+
+
+def student_shape(me: Me, machine: Machine) -> tuple[float, float, float]:
+    """The posterior's centre, spread and degrees of freedom, where the noise is estimated.
+
+    The variance of all machines together counts as two pulls, so that a machine whose first
+    rewards happen to agree is not taken as known.
+    """
+    freedom = machine.n + 1.0
+    if (machine.tried < 2.0) | (machine.n == 0):
+        return machine.q, inf, freedom
+    variance = (machine.deviations + 2.0 * me.pooled) / freedom
+    prior_pulls = me.prior_pulls + variance * me.prior_precision
+    pulls = machine.n + prior_pulls
+    centre = machine.q + (me.prior_mean - machine.q) * (prior_pulls / pulls)
+    return centre, sqrt(variance / pulls), freedom
+
+
+def add_deviation(me: Me, machine: Machine, reward: float) -> None:
+    """Welford's update of the machine's and the pooled squared deviations, before Q moves."""
+    surprise = reward - machine.q
+    deviation = surprise * surprise * machine.n / (machine.n + 1.0)
+    machine.deviations += deviation
+    machine.tried = min(machine.tried + 1.0, 2.0)
+    me.all_deviations += deviation
+    me.all_freedom += min(machine.n, 1.0)
+    me.pooled = me.all_deviations / max(me.all_freedom, 1e-300)
+
+
 class Thompson(Policy):
     """Draws a plausible mean for each machine from its posterior, and pulls the highest draw."""
 
@@ -59,13 +94,18 @@ class Thompson(Policy):
     worked = "Beta({alpha}, {beta}) drew {score}"
     legend = "S(a) is the sum of the machine's rewards, each scaled to between 0 and 1."
     samples = True
-    normal_form: ClassVar[type["Thompson"]]
+    forms: ClassVar[dict[str, type["Thompson"]]]
 
+    posterior: Literal["automatic", "beta", "normal"] = parameter(
+        "automatic",
+        "posterior",
+        "Automatic is a Beta for Bernoulli, discrete and win-or-lose machines, unless σ, σ₀ or μ₀ "
+        "is given, and otherwise a Normal.",
+    )
     noise: float | None = parameter(
         None,
         "σ",
-        "The sd of a reward, for a Normal posterior. Left out, bounded rewards get a Beta "
-        "posterior, and unbounded ones σ = 1.",
+        "The sd of a reward, for a Normal posterior. Left out, it is estimated from the rewards.",
         ge=1 / MAX_REWARD,
         le=MAX_REWARD,
         slider=(0.1, 10),
@@ -75,20 +115,21 @@ class Thompson(Policy):
     prior_sd: float | None = parameter(
         None,
         "σ₀",
-        "The sd of a Normal prior. Left out, the prior is flat.",
+        "The sd of a Normal prior. Left out, the prior is flat, or with μ₀, worth one pull.",
         ge=1 / MAX_REWARD,
         le=MAX_REWARD,
         slider=(0.1, 100),
         log=True,
         unset="flat prior",
     )
-    prior_mean: float = parameter(
-        0.0,
+    prior_mean: float | None = parameter(
+        None,
         "μ₀",
-        "The mean of the Normal prior, once σ₀ is given.",
+        "The mean of a Normal prior. Left out, it is 0 if σ₀ is given.",
         ge=-MAX_REWARD,
         le=MAX_REWARD,
         slider=(-10, 10),
+        unset="none",
     )
 
     @staticmethod
@@ -100,9 +141,24 @@ class Thompson(Policy):
         return beta_chances([beta_shape(me, machine) for machine in me.machines])
 
     def variant(self, facts: Facts) -> Policy:
-        if facts.bounded and self.noise is None and self.prior_sd is None:
+        automatic = self.posterior == "automatic" and facts.scale_known and not self._normal_keys
+        if automatic or self.posterior == "beta":
             return self
-        return self.normal_form.model_construct(**self.params)
+        return self.forms["normal" if self.noise else "student"].model_construct(**self.params)
+
+    def check(self, facts: Facts) -> None:
+        if self.posterior == "beta":
+            if keys := self._normal_keys:
+                raise InputError(f'{keys[0]} belongs to a Normal posterior, not to "beta"')
+            require_bounded(facts, "a Beta posterior", f'posterior = "normal" with {self.name}')
+
+    @property
+    def _normal_keys(self) -> list[str]:
+        return [key for key in ("noise", "prior_sd", "prior_mean") if key in self.params]
+
+    def _normal_prior(self) -> dict[str, float]:
+        alone = self.prior_sd is None and self.prior_mean is not None
+        return {"prior_mean": self.prior_mean or 0.0, "prior_pulls": float(alone)}
 
 
 class NormalThompson(Thompson):
@@ -126,9 +182,44 @@ class NormalThompson(Thompson):
         return normal_chances([normal_shape(me, machine) for machine in me.machines])
 
     def settings(self, facts: Facts) -> dict[str, float]:
-        noise = self.noise or 1.0
-        prior = {"noise": noise, "prior_pulls": (noise / (self.prior_sd or inf)) ** 2}
+        assert self.noise
+        prior = self._normal_prior()
+        prior["prior_pulls"] += (self.noise / (self.prior_sd or inf)) ** 2
         return prior | {"prior_sd": 0.0} | super().settings(facts)
+
+
+class StudentThompson(Thompson):
+    """Thompson sampling for Normal rewards of unknown noise, whose posterior is Student's t."""
+
+    formula = r"\theta \sim Q(a) + \sqrt{\frac{v(a)}{N(a)}}\ t_{N(a) + 1}"
+    score_text = "∞ until pulled twice, then Q(a) + √(v(a) / N(a)) · a draw from Student's t"
+    worked = "{centre} + {spread} · t({freedom}) drew {score}"
+    legend = (
+        "v(a) estimates the noise: the machine's squared deviations, plus twice the variance of "
+        "all machines, over N(a) + 1. A prior, if given, adds pulls that paid μ₀."
+    )
+    update_text: ClassVar[tuple[str, ...]] = ("add r's squared deviation from Q(a) to v(a)",)
+    tracks = ("deviations", "tried")
+    remembers = ("all_deviations", "all_freedom", "pooled")
+
+    @staticmethod
+    def score(me: Me, machine: Machine) -> float:
+        centre, spread, freedom = student_shape(me, machine)
+        t = student(freedom, selection.roll(me, machine, 0))
+        return centre + spread * t if spread < inf else inf
+
+    @staticmethod
+    def update(me: Me, machine: Machine, reward: float) -> None:
+        add_deviation(me, machine, reward)
+        learn(me, machine, reward)
+
+    def sampled_chances(self, me: Me) -> list[float]:
+        shapes = [student_shape(me, machine) for machine in me.machines]
+        return student_chances(shapes, me.tolerance)
+
+    def settings(self, facts: Facts) -> dict[str, float]:
+        precision = {"prior_precision": (self.prior_sd or inf) ** -2, "prior_sd": 0.0}
+        return self._normal_prior() | precision | super().settings(facts)
 
 
 class DiscountedThompson(Thompson):
@@ -139,22 +230,49 @@ class DiscountedThompson(Thompson):
     group = "For drift"
     headline = "discount"
     averaging = "discounted average"
-    update_text = (FADING,)
-    update_each = staticmethod(fade_others)
+    update_text: ClassVar[tuple[str, ...]] = (FADING,)
 
-    discount: float = parameter(
-        0.95, "γ", "Multiplies every machine's evidence each round.", gt=0, le=1, slider=(0.8, 1)
-    )
+    discount: float | None = discount_parameter()
 
     @staticmethod
     def update(me: Me, machine: Machine, reward: float) -> None:
         machine.n *= me.discount
         learn(me, machine, reward)
 
+    @staticmethod
+    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
+        fade_others(me, machine, pulled, reward)
+
+    def settings(self, facts: Facts) -> dict[str, float]:
+        return super().settings(facts) | {"discount": self.discount or suited_discount(facts)}
+
 
 class DiscountedNormalThompson(DiscountedThompson, NormalThompson):
     """Discounted Thompson sampling with a Normal posterior."""
 
 
-Thompson.normal_form = NormalThompson
-DiscountedThompson.normal_form = DiscountedNormalThompson
+class DiscountedStudentThompson(DiscountedThompson, StudentThompson):
+    """Discounted Thompson sampling with unknown noise. The squared deviations fade too."""
+
+    update_text = (FADING, *StudentThompson.update_text)
+
+    @staticmethod
+    def update(me: Me, machine: Machine, reward: float) -> None:
+        machine.n *= me.discount
+        machine.deviations *= me.discount
+        me.all_deviations *= me.discount
+        me.all_freedom *= me.discount
+        add_deviation(me, machine, reward)
+        learn(me, machine, reward)
+
+    @staticmethod
+    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
+        fade_others(me, machine, pulled, reward)
+        machine.deviations *= 1.0 if pulled else me.discount
+
+
+Thompson.forms = {"normal": NormalThompson, "student": StudentThompson}
+DiscountedThompson.forms = {
+    "normal": DiscountedNormalThompson,
+    "student": DiscountedStudentThompson,
+}

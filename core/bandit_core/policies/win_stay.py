@@ -52,7 +52,7 @@ class WinStayLoseShift(Policy):
         learn(me, machine, reward)
         average_in(me, reward)
         bar = me.average if me.by_average else me.threshold
-        me.last, me.won = machine.index, 0.0 if ties_with(bar, reward) else 1.0
+        me.last, me.won = machine.index, 0.0 if ties_with(bar, reward, me.tolerance) else 1.0
 
     def settings(self, facts: Facts) -> dict[str, float]:
         midway = (facts.low + facts.high) / 2 if facts.binary else 0.0

@@ -1,18 +1,18 @@
 """The plots against rounds."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.drift import Walk
 from bandit_core.lab import smoothing
-from bandit_core.lab.intervals import t95
 from bandit_core.lab.lai_robbins import lai_robbins
 from bandit_core.payouts import Floats
 from bandit_core.report.plot import Line, Plot
 from bandit_core.report.total_plots import Cast
-from bandit_core.report.words import regret_name
+from bandit_core.report.words import optimal_name, regret_name
 from bandit_core.setup import Setup
 from bandit_core.views import View
 
@@ -20,19 +20,19 @@ _MOST_MARKS = 500  # of one repeating drift; more could not be told apart
 
 
 def reward(setup: Setup, cast: Cast, view: View) -> Plot:
-    lines = _smoothed_lines(cast, view, "reward_curve", 1, (-np.inf, np.inf))
+    lines = _smoothed_lines(cast, view, "reward", 1, (-np.inf, np.inf))
     fullest = max((player for player, _ in cast), key=lambda player: player.runs)
-    name = "Each row's best" if setup.machines.last_round else "Optimal machine"
     optimal = fullest.optimal_curve
     if setup.machines.last_round:  # as jagged as the table's rows
         optimal = _smooth(optimal, fullest.rounds, view)
-    lines.append(Line(name, lines[0].x, optimal, reference=True))
+    lines.append(Line(optimal_name(setup), lines[0].x, optimal, reference=True))
     return _plot(setup, view, "Mean reward per round", lines, _note(view, fullest.rounds))
 
 
 def best_share(setup: Setup, cast: Cast, view: View) -> Plot:
-    lines = _smoothed_lines(cast, view, "best_share_curve", 100, (0, 100))
-    name = "Pulls of the row's best" if setup.machines.last_round else "Pulls of the best machine"
+    lines = _smoothed_lines(cast, view, "best_share", 100, (0, 100))
+    by_row = setup.machines.last_round and not setup.fixed_regret
+    name = "Pulls of the row's best" if by_row else "Pulls of the best machine"
     return replace(_plot(setup, view, name, lines, _note(view, cast[0][0].rounds)), unit="%")
 
 
@@ -45,9 +45,10 @@ def regret(setup: Setup, cast: Cast, view: View) -> Plot:
             player.label,
             rounds[at],
             player.regret_curve.mean[at],
-            t95(player.runs) * player.regret_curve.se[at],
+            player.regret_curve.low[at],
+            player.regret_curve.high[at],
             style,
-            (0, np.inf),
+            (-np.inf if setup.fixed_regret else 0, np.inf),
         )
         for player, style in cast
     ]
@@ -72,15 +73,19 @@ def _plot(setup: Setup, view: View, y_label: str, lines: list[Line], note: str) 
 
 
 def _smoothed_lines(
-    cast: Cast, view: View, curve: str, scale: float, bounds: tuple[float, float]
+    cast: Cast, view: View, measure: str, scale: float, bounds: tuple[float, float]
 ) -> list[Line]:
-    """The margin is smoothed like the mean. That errs wide, as noise partly cancels."""
+    """A smoothed curve's band comes from smoothing the curves of separate groups of runs."""
     lines = []
     for player, style in cast:
-        means, rounds = getattr(player, curve), player.rounds
-        y = _smooth(scale * means.mean, rounds, view)
-        margin = np.abs(_smooth(scale * t95(player.runs) * means.se, rounds, view))
-        lines.append(Line.around(player.label, rounds, y, margin, style, bounds))
+        curve, rounds = getattr(player, f"{measure}_curve"), player.rounds
+        y, low, high = _smooth(curve.mean, rounds, view), curve.low, curve.high
+        if view.smoothing != "none":
+            groups = getattr(player, f"{measure}_groups")
+            margin = groups.margin(partial(_smooth, rounds=rounds, view=view))
+            low, high = y - margin, y + margin
+        band = scale * low, scale * high
+        lines.append(Line.around(player.label, rounds, scale * y, *band, style, bounds))
     return lines
 
 

@@ -27,15 +27,16 @@ class Line:
         label: str,
         x: ArrayLike,
         y: Floats,
-        margin: Floats,
+        low: Floats,
+        high: Floats,
         style: int = 0,
         bounds: tuple[float, float] = (-np.inf, np.inf),
     ) -> "Line":
-        """With a band of y ± margin, unless a single run has left the margin unknown."""
+        """With a band, unless a single run has left it unknown."""
         across, y = np.asarray(x, np.float64), y.clip(*bounds)
-        if np.isnan(margin).all():
+        if np.isnan(low).all():
             return cls(label, across, y, style=style)
-        return cls(label, across, y, (y - margin).clip(*bounds), (y + margin).clip(*bounds), style)
+        return cls(label, across, y, low.clip(*bounds), high.clip(*bounds), style)
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,7 @@ def make_plot(results: Results, view: View, styles: Mapping[str, int] | None = N
         return Plot("", "", [], view.title, "None of the players is in this figure.")
     plot = _BUILDERS[view.plot](setup, cast, view)
     fewest = min(player.runs for player, _ in cast)
-    smoothed = view.smoothing != "none" and view.plot in SMOOTHED
-    spread = f" {'Whiskers' if plot.groups else 'Bands'}: 95%{', before smoothing' * smoothed}."
+    spread = f" {'Whiskers' if plot.groups else 'Bands'}: 95%."
     title = view.title or setup.title or TITLES[view.plot]
     return replace(
         plot, title=title, caption=f"{experiment_size(setup, fewest)}.{spread * (fewest > 1)}"

@@ -1,7 +1,7 @@
 """The ranking as text cells, for the window and the terminal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from bandit_core.lab import PlayerResult, Results
 from bandit_core.lab.ranking import Standing, ranking
@@ -31,12 +31,12 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
     standings, setup = ranking(results), results.setup
     players = [standing.player for standing in standings]
     gained = {gain.label: cell(gain) for gain in gains}
-    behind = words.intervals([(s.behind.mean, s.behind.margin) for s in standings[1:]], "+")
-    replay = setup.machines.last_round is not None
+    behind = words.intervals([astuple(s.behind) for s in standings[1:]], "+")
+    regret = words.regret_name(setup)
     columns = [
         Column(
-            "Regret vs row's best" if replay else "Regret",
-            f"Mean total {words.regret_name(setup)} per run, with its 95% interval.",
+            regret.capitalize().replace("against each", "vs"),
+            f"Mean total {regret} per run, with its 95% interval.",
             words.totals(players, "regret"),
         ),
         Column(
@@ -46,7 +46,8 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
         ),
         Column(
             "Best machine",
-            "The share of pulls on a machine that was best in that round.",
+            "The share of pulls on a machine that was "
+            f"best {'over the whole run' if setup.fixed_regret else 'in that round'}.",
             words.totals(players, "best_share"),
         ),
         Column(

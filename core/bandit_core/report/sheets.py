@@ -1,7 +1,6 @@
 """Results as rows for a spreadsheet. A `se` is a standard error."""
 
 from collections.abc import Iterator
-from math import inf
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from bandit_core.lab import Results
 from bandit_core.lab.outcome import MEASURES
 from bandit_core.lab.ranking import ranking
 from bandit_core.machines import DataMachines
-from bandit_core.report.words import regret_name
+from bandit_core.report.words import recovery_text, regret_name
 from bandit_core.tables.estimates import estimates
 from bandit_core.tables.gain import gains
 
@@ -32,10 +31,11 @@ def total_rows(results: Results) -> Rows:
         for measure in MEASURES:
             total, name = getattr(player, measure), names.get(measure, measure)
             row |= {name: total.mean, f"{name}_se": total.se}
+            row |= {f"{name}_low_95": total.low, f"{name}_high_95": total.high}
         row |= {"behind_leader": standing.behind.mean, "behind_margin_95": standing.behind.margin}
         if standing.recovery:
-            mean = standing.recovery.mean
-            row["recovery_rounds"] = "never" if mean == inf else mean
+            done, mean = standing.recovery.recovered, standing.recovery.mean
+            row["recovery_rounds"] = mean if done else recovery_text(standing.recovery)
             row["drifts_recovered"] = len(standing.recovery.recovered)
         if gain := gained.get(player.label):
             row |= {"gain": gain.mean, "gain_low_95": gain.low, "gain_high_95": gain.high}

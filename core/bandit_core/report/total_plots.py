@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_core.lab import Mean, PlayerResult
-from bandit_core.lab.intervals import Z95, t95
+from bandit_core.lab.intervals import Z95
 from bandit_core.machines import Random
 from bandit_core.payouts import Floats
 from bandit_core.policies.base import show_value
@@ -29,7 +29,7 @@ def pulls(setup: Setup, cast: Cast, view: View) -> Plot:
     numbers = np.arange(1, setup.machines.size + 1)
     named = setup.machines.names or setup.machines.kind == "data"
     lines = [
-        Line.around(p.label, numbers, p.pulls.mean, t95(p.runs) * p.pulls.se, style, (0, np.inf))
+        Line.around(p.label, numbers, p.pulls.mean, p.pulls.low, p.pulls.high, style, (0, np.inf))
         for p, style in cast
     ]
     groups = setup.machines.labels if named else [str(number) for number in numbers]
@@ -48,13 +48,14 @@ def spread(setup: Setup, cast: Cast, view: View) -> Plot:
     for (player, style), regrets in zip(cast, samples, strict=True):
         share = np.histogram(regrets, edges)[0] / len(regrets)
         margin = Z95 * np.sqrt(share * (1 - share) / len(regrets))
-        lines.append(Line.around(player.label, centres, 100 * share, 100 * margin, style, (0, 100)))
+        band = 100 * (share - margin), 100 * (share + margin)
+        lines.append(Line.around(player.label, centres, 100 * share, *band, style, (0, 100)))
     step = f"×{edges[1] / edges[0]:.3g}" if log else f"{edges[1] - edges[0]:.3g}"
     notes = [f"Bins of {step}", window_note(setup)]
     if any(len(player.per_run["regret"]) < player.runs for player, _ in cast):
         notes.append(f"the first {max(map(len, samples)):,} runs")
     if log and any(regrets.min() <= 0 for regrets in samples):
-        notes.append("runs with no regret are off the log axis")
+        notes.append("runs with no regret, or less, are off the log axis")
     x_label, note = f"Final {regret_name(setup)}", "; ".join(filter(None, notes))
     return Plot(x_label, "Share of runs", lines, note=note, unit="%", log_x=log, log_y=view.log_y)
 
@@ -66,8 +67,8 @@ def _bins(samples: list[Floats], log: bool) -> tuple[Floats, bool]:
         low = min(float(regrets[regrets > 0].min(initial=high)) for regrets in samples)
         return np.geomspace(low / 1.05, high * 1.05, count + 1), True
     low = min(float(regrets.min()) for regrets in samples)
-    room = 0.02 * (high - low) if high - low > 1e-9 * high else 0.02 * high or 1.0
-    return np.linspace(max(low - room, 0), high + room, count + 1), False
+    room = 0.02 * (high - low) if high - low > 1e-9 * abs(high) else 0.02 * abs(high) or 1.0
+    return np.linspace(low - room if low < 0 else max(low - room, 0), high + room, count + 1), False
 
 
 def parameter(setup: Setup, cast: Cast, view: View) -> Plot:
@@ -87,9 +88,9 @@ def parameter(setup: Setup, cast: Cast, view: View) -> Plot:
         spots = [(x, p) for x, p, _ in points if x is not None]
         spots.sort(key=lambda spot: spot[0])
         spots = spots or [(end, points[0][1]) for end in (min(shown), max(shown))]
-        y = np.array([scale * total(p, view.measure).mean for _, p in spots])
-        margin = np.array([scale * t95(p.runs) * total(p, view.measure).se for _, p in spots])
-        lines.append(Line.around(label, [x for x, _ in spots], y, margin, _style(points, lines)))
+        totals = [total(p, view.measure) for _, p in spots]
+        y, low, high = scale * np.array([(each.mean, each.low, each.high) for each in totals]).T
+        lines.append(Line.around(label, [x for x, _ in spots], y, low, high, _style(points, lines)))
     notes = [window_note(setup), "0 is off the log axis" * (len(shown) < len(values))]
     return Plot(
         " / ".join(symbols),

@@ -4,18 +4,28 @@ import math
 from collections.abc import Sequence
 
 from bandit_core.lab import PlayerResult
-from bandit_core.lab.intervals import t95
 from bandit_core.lab.ranking import Standing, gap
 from bandit_core.lab.recovery import Recovery
 from bandit_core.setup import Setup
 
+_LOPSIDED = 1.5
 RECOVERY_MEANS = (
-    "Recovery is the rounds after a drift until the best machine gets most of the pulls again."
+    "Recovery is the rounds after a drift until a player's share of best pulls is back to half "
+    "of what it reaches when it meets the new machines from the start."
 )
 
 
 def regret_name(setup: Setup) -> str:
+    if setup.fixed_regret:
+        return "fixed regret"
     return "regret against each row's best" if setup.machines.last_round else "regret"
+
+
+def optimal_name(setup: Setup) -> str:
+    """What regret is measured against."""
+    if setup.fixed_regret:
+        return "Best fixed machine"
+    return "Each row's best" if setup.machines.last_round else "Optimal machine"
 
 
 def experiment_size(setup: Setup, runs: int) -> str:
@@ -27,29 +37,44 @@ def window_note(setup: Setup) -> str:
     return "rounds {:,} to {:,} are scored".format(*setup.window) if setup.window else ""
 
 
-def intervals(pairs: Sequence[tuple[float, float]], sign: str = "", unit: str = "") -> list[str]:
-    """(mean, margin) as "3,201.0 ± 7.1", all to the same place, so that a column lines up."""
+def intervals(
+    found: Sequence[tuple[float, float, float]], sign: str = "", unit: str = ""
+) -> list[str]:
+    """Each (mean, low, high) to the same place, so that a column lines up.
+
+    It reads "3,201.0 ± 7.1" by its longer side, or "45.6 +19.0/−7.1" if it is lopsided.
+    """
+    sides = [(mean - low, high - mean) for mean, low, high in found]
+    pairs = [(mean, max(side)) for (mean, _, _), side in zip(found, sides, strict=True)]
     margins = [margin for mean, margin in pairs if margin > 1e-9 * abs(mean)]
     sizes = margins or [max((abs(mean) for mean, _ in pairs), default=0) / 100 or 10]
     # Two figures of the widest margin, and if that is not too many, one of the narrowest.
     widest, narrowest = (-math.floor(math.log10(pick(sizes))) for pick in (max, min))
     decimals = min(max(widest + 1, min(narrowest, widest + 3), 0), 9)
     return [
-        f"{round(mean, decimals) + 0.0:{sign},.{decimals}f}{unit}"
-        + f" ± {margin:,.{decimals}f}" * (not math.isnan(margin))
-        for mean, margin in pairs
+        f"{round(mean, decimals) + 0.0:{sign},.{decimals}f}{unit}{_margin_text(*side, decimals)}"
+        for (mean, _), side in zip(pairs, sides, strict=True)
     ]
+
+
+def _margin_text(below: float, above: float, decimals: int) -> str:
+    if math.isnan(below):
+        return ""
+    shorter, longer = sorted((round(below, decimals), round(above, decimals)))
+    if longer > _LOPSIDED * shorter + 10**-decimals:
+        return f" +{above:,.{decimals}f}/−{below:,.{decimals}f}"
+    return f" ± {longer:,.{decimals}f}"
 
 
 def totals(players: Sequence[PlayerResult], measure: str) -> list[str]:
     scale, unit = (100, "%") if measure == "best_share" else (1, "")
-    found = ((getattr(player, measure), t95(player.runs)) for player in players)
-    return intervals([(scale * total.mean, scale * t * total.se) for total, t in found], unit=unit)
+    found = (getattr(player, measure) for player in players)
+    return intervals([(scale * m.mean, scale * m.low, scale * m.high) for m in found], unit=unit)
 
 
 def recovery_text(recovery: Recovery) -> str:
     if not recovery.recovered:
-        return "never"
+        return "unsure" if math.isnan(recovery.mean) else "never"
     done, drifts = len(recovery.recovered), len(recovery.rounds)
     return f"{recovery.mean:,.0f}" + f" ({done} of {drifts})" * (done < drifts)
 
@@ -59,10 +84,11 @@ def level_text(standing: Standing) -> str:
     return ", ".join(places[:3]) + f" +{len(places) - 3}" * (len(places) > 3)
 
 
-def comparison(one: PlayerResult, other: PlayerResult) -> str:
+def comparison(one: PlayerResult, other: PlayerResult, players: int) -> str:
+    """`players` is how many were ranked."""
     better, worse = sorted((one, other), key=lambda player: player.regret.mean)
-    between = gap(worse, better)
-    [amount] = intervals([(between.mean, between.margin)])
+    between = gap(worse, better, players)
+    [amount] = intervals([(between.mean, between.low, between.high)])
     if math.isnan(between.margin):
         return f"One run cannot tell {better.label} and {worse.label} apart. Ask for more runs."
     if between.clear:
@@ -74,4 +100,6 @@ def comparison(one: PlayerResult, other: PlayerResult) -> str:
 
 def verdict(standings: Sequence[Standing]) -> str:
     """The leader against the runner-up."""
-    return comparison(standings[0].player, standings[1].player) if len(standings) > 1 else ""
+    if len(standings) < 2:
+        return ""
+    return comparison(standings[0].player, standings[1].player, len(standings))

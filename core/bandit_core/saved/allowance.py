@@ -33,6 +33,8 @@ class Allowance:
         _check(machines.size, self.max_machines, "machines")
         _check(len(drifts) * machines.size, limits.MAX_DRIFT_CELLS, "drifts times machines")
         world = world_work(machines, drifts, saved.rounds)
+        if setup.fixed_regret and drifts:  # the whole run is gone through for its best machine
+            world += 2 * world_work(machines, drifts, setup.rounds)
         played = world_work(machines, drifts, max((p.rounds for p in players), default=0))
         retunes = sum(len(player.retunes) for player in players) * (1000 + 10 * machines.size)
         unplayed = "steps of work for rounds that nobody played"

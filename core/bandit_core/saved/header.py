@@ -10,7 +10,7 @@ from bandit_core.setup import AnyDrift, Label
 
 SUFFIX = ".bandit"
 FORMAT = "bandit-arcade game"
-VERSION = 1
+VERSION = 2
 HEADER_MEMBER = "game.json"
 TABLE_MEMBER = "table.bin"
 STRETCH = 2**15  # rounds of one player in one member

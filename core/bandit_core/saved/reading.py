@@ -22,11 +22,12 @@ from bandit_core.limits import (
     MAX_REWARD,
     MIN_MACHINES,
 )
+from bandit_core.migration import migrated_params, migrated_setup
 from bandit_core.nesting import check_nesting
 from bandit_core.observed import Observed
 from bandit_core.payouts import Floats
 from bandit_core.player import Person, Player, Unavailable
-from bandit_core.policies import POLICIES, make_policy
+from bandit_core.policies import POLICIES, Facts, make_policy
 from bandit_core.saved import header
 from bandit_core.saved.allowance import Allowance
 from bandit_core.saved.header import Header, SavedPlayer, SavedTable
@@ -87,6 +88,9 @@ def _read(archive: ZipFile, allowance: Allowance) -> Game:
     setup = _setup(archive, saved)
     for drift in saved.drifts:
         drift.check(setup.machines)
+    if saved.version == 1:
+        setup = migrated_setup(setup)
+        saved = saved.changed(players=[_migrated(entry, setup.facts) for entry in saved.players])
     allowance.check_game(saved, setup)
     game = Game(setup, person=None, run=saved.run - 1, limit=saved.limit)
     if saved.rounds > game.limit or any(player.rounds > saved.rounds for player in saved.players):
@@ -118,6 +122,14 @@ def _header(archive: ZipFile) -> Header:
         )
     check_nesting(fields)
     return Header.build(**fields)
+
+
+def _migrated(entry: SavedPlayer, facts: Facts) -> SavedPlayer:
+    def migrated(params: dict[str, Any]) -> dict[str, Any]:
+        return migrated_params(entry.policy, params, facts)
+
+    retunes = [retune.changed(params=migrated(retune.params)) for retune in entry.retunes]
+    return entry.changed(params=migrated(entry.params), retunes=retunes)
 
 
 def _setup(archive: ZipFile, saved: Header) -> Setup:

@@ -71,7 +71,7 @@ def _entry(player: Player) -> dict[str, Any]:
     if player.saved_as is not None:
         now = {"label": player.label, "rounds": player.rounds, "memory": player.memory()}
         return {**player.saved_as, **now}
-    # Every parameter is written, so a later change of a default cannot alter an old game.
+    # Every parameter is written. If what "automatic" means changes, old games need a migration.
     return {
         "label": player.label,
         "policy": player.policy.name,

@@ -116,7 +116,8 @@ def test_a_drift_that_leaves_the_best_machine_alone_needs_no_noticing(duel):
 
 
 def test_a_ramp_changes_the_best_machine_where_the_means_cross():
-    assert reigns(np.array([[2, 0], [2, 1], [2, 2], [2, 3], [2, 4]])) == [(1, 3), (4, 5)]
+    means = np.array([[2, 0], [2, 1], [2, 2], [2, 3], [2, 4]])
+    assert reigns(means == means.max(axis=1, keepdims=True)) == [(1, 3), (4, 5)]
 
 
 def test_the_score_runs_from_random_to_perfect(duel):

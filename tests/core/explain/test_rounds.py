@@ -34,7 +34,7 @@ BY_HAND = {
     "ucb": ("0.50 + 1 √(ln(4) / 2) = 0.50 + 0.83 = 1.33", [1, 0]),  # against 1.18
     "oracle": ("true mean = 0.30", [0, 1]),
     "thompson": ("Beta(2, 2) drew", [0.7, 0.3]),  # ∫ 6x(1 - x) (2x - x²)
-    "discounted-thompson": ("Beta(1.90, 2) drew", None),  # S = 0.95², N = 1 + 0.95²
+    "discounted-thompson": ("Beta(1.7744, 2) drew", None),  # γ = 1 - 1/8, or 0.88; S = γ²
     "bayes-ucb": ("Beta(2, 2) = 0.67", [1, 0]),  # 3x² - 2x³ = 3/4, against 1/2
     "gittins": ("= 0.63", [1, 0]),  # published: 0.6346, against 0.5001
     "bayes-optimal": ("= 0.50", [1, 0]),  # the last round is worth its chance of a win
@@ -43,7 +43,7 @@ BY_HAND = {
     "ucb-tuned": ("= 0.87", [1, 0]),  # 0.5 + √(ln 3 / 8), against 0.52
     "moss": ("0.50 + 0.00 = 0.50", [0, 1]),  # against √(ln 2)
     "sliding-window-ucb": ("0.50 + 0.57 = 1.07", [1, 0]),  # √(0.6 ln 3 / 2), against 0.81
-    "discounted-ucb": ("0.49 + 1.15 = 1.64", [1, 0]),  # N = 1.9801 of 2.9701, against 1.62
+    "discounted-ucb": ("0.484 + 1.149 = 1.634", [1, 0]),  # γ = 0.969: N = 1.939 of 2.908
     "gradient": ("H = 0.0087", [0.5044, 0.4956]),  # 0, + 0.025, - (1/30) 0.4875
     "exp3": ("ln w = 0.45", None),  # γ = √(2 ln 2 / (4 (e - 1))), times 1 / (2 · 1/2)
     "exp3s": ("w = 0.56", [0.5, 0.5]),  # γ = 1; α = 1/4; 0.669, then 0.601, then 0.560

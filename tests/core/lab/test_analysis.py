@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import signal, stats
 
-from bandit_core import Setup, lai_robbins, load_setup, ranking, run_experiment
+from bandit_core import Setup, lai_robbins, load_setup, paired_difference, ranking, run_experiment
 from bandit_core.lab import Means, smoothing
 from bandit_core.lab.intervals import t95
 from bandit_core.lab.lai_robbins import obstacle
-from bandit_core.lab.ranking import gap
 from bandit_core.lab.recovery import abrupt_drifts, recovery
 from bandit_core.report import words
 
@@ -81,16 +80,15 @@ def test_lai_robbins_says_where_it_does_not_apply(preset, why):
     assert why in obstacle(load_setup(preset))
 
 
-def test_the_gap_is_a_paired_t_interval():
+def test_a_paired_difference_is_students_interval_on_its_short_side():
     results = run_experiment("miller-comparison", runs=12, rounds=100)
-    one, other = results[0], results[2]
-    low, high = stats.ttest_rel(
-        one.per_run["regret"], other.per_run["regret"]
-    ).confidence_interval()
-    found = gap(one, other)
-    assert [found.mean - found.margin, found.mean + found.margin] == pytest.approx(
-        [low, high], 1e-4
+    one, other = (results[place].per_run["regret"] for place in (0, 2))
+    low, high = stats.ttest_rel(one, other).confidence_interval()
+    found = paired_difference(results[0], results[2])
+    assert min(found.mean - found.low, found.high - found.mean) == pytest.approx(
+        (high - low) / 2, 1e-4
     )
+    assert (found.high - high > low - found.low) == (stats.skew(one - other) > 0)
 
 
 def test_ranking_tells_apart_only_those_that_differ():
@@ -120,9 +118,9 @@ def test_abrupt_drifts_hold_until_the_next():
         {"kind": "ramp", "after": 100, "over": 50, "p": [1, 0]},
         {"kind": "shuffle", "after": 400, "every": 300},
     ]
-    assert abrupt_drifts(setup_of(drift=drift)) == [(149, 400), (400, 700), (700, 1000)]
+    assert abrupt_drifts(setup_of(drift=drift)) == [(149, 400, 1), (400, 700, 1), (700, 1000, 1)]
     restless = setup_of(drift=[{"kind": "shuffle", "every": 1}], rounds=10**7)
-    assert abrupt_drifts(restless)[-1] == (200, 201)
+    assert abrupt_drifts(restless)[-1] == (200, 201, -1)
 
 
 @pytest.mark.parametrize(
@@ -136,8 +134,10 @@ def test_abrupt_drifts_hold_until_the_next():
 )
 def test_recovery_by_hand(after_the_drift, rounds):
     outcome = run_experiment(setup_of(players=[{"policy": "oracle"}], rounds=10, runs=2))[0]
-    curve = Means(np.array([1, 1, 1, 1, *after_the_drift], float), np.zeros(10))
-    assert recovery(replace(outcome, best_share_curve=curve), [(4, 10)]).rounds == (rounds,)
+    shares = np.array([1, 1, 1, 1, *after_the_drift], float)
+    curve = Means(shares, np.zeros(10), shares, shares)
+    outcome = replace(outcome, best_share_curve=curve, own_levels={-1: 1.0})
+    assert recovery(outcome, [(4, 10, -1)], 4).rounds == (rounds,)
 
 
 @pytest.mark.parametrize("rounds", [1000, 20_000])
@@ -146,6 +146,27 @@ def test_recovery_of_real_players(rounds):
     players.append({"policy": "epsilon-greedy", "step_size": 0.1})
     drift = [{"kind": "switch", "after": rounds * 3 // 4, "p": [0.5, 0.25]}]
     results = run_experiment(setup_of(players=players, drift=drift, rounds=rounds, runs=300))
-    found = {s.player.entry: words.recovery_text(s.recovery) for s in ranking(results)}
-    assert [found[0], found[1], found[2]] == ["0", "never", "never"]
+    found = {
+        s.player.entry: s.recovery and words.recovery_text(s.recovery) for s in ranking(results)
+    }
+    assert [found[0], found[1], found[2]] == ["0", None, "never"]
     assert 10 < int(found[3]) < 150
+
+
+def test_softmax_recovers_although_it_never_gets_half_the_pulls():
+    results = run_experiment("miller-comparison-drift", runs=500)
+    softmax = next(s for s in ranking(results) if s.player.policy.name == "softmax")
+    # At the new means 2.5, 1, 0, 1.5 and 1.5, softmax gives the best machine 49%.
+    assert softmax.player.own_levels == {0: pytest.approx(0.49, abs=0.03)}
+    assert softmax.player.best_share_curve.mean[520:].max() < 0.5
+    assert 0 < softmax.recovery.mean < 500
+
+
+def test_recovery_is_unsure_on_too_few_runs():
+    drift = [{"kind": "switch", "after": 20, "p": [0.5, 0.25]}]
+    players = [{"policy": "epsilon-greedy", "step_size": 0.1}]
+    found = [
+        ranking(run_experiment(setup_of(players=players, drift=drift, runs=1, seed=seed)))[0]
+        for seed in range(10)
+    ]
+    assert "never" not in {words.recovery_text(s.recovery) for s in found if s.recovery}

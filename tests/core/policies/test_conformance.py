@@ -12,7 +12,6 @@ from bandit_core.errors import InputError
 from bandit_core.explain.working import Working
 from bandit_core.game import Game
 from bandit_core.lab import run_experiment
-from bandit_core.policies import Facts
 from bandit_core.policies.posteriors import posterior
 from bandit_core.policies.registry import BUILT_IN, POLICIES, make_policy
 from bandit_core.setup import Setup
@@ -33,6 +32,8 @@ VARIATIONS = [
     ("epsilon-first", {"explore_rounds": 10}),
     ("softmax", {"tau": 3, "decay": 0.9, "floor": 0.2}),
     ("thompson", {"noise": 2, "prior_sd": 3, "prior_mean": 1}),
+    ("thompson", {"prior_sd": 3}),
+    ("discounted-thompson", {"prior_mean": 1, "discount": 0.8}),
     ("kl-ucb", {"c": 3, "step_size": 0.1}),
     ("gittins", {"discount": 0.983}),
     ("sliding-window-ucb", {"window": 17}),
@@ -116,8 +117,9 @@ def test_only_the_oracle_sees_the_true_means(cases):
             blind.observe(int(machine), float(reward))
 
 
-def test_the_facts_hold_no_means():
-    assert list(Facts.__annotations__) == ["size", "horizon", "low", "high", "binary"]
+def test_a_policy_is_told_the_same_whatever_the_means():
+    one, other = ({"kind": "gaussian", "mean": means} for means in ([0, 1], [70, -3]))
+    assert Setup.build(machines=one).facts == Setup.build(machines=other | {"sd": 9}).facts
 
 
 def test_choosing_changes_nothing_and_a_snapshot_holds_everything(cases):

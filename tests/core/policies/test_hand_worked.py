@@ -188,4 +188,5 @@ def test_machines_that_do_not_suit_are_refused(after, name, world, message):
 def test_labels_show_what_matters():
     assert make_policy("thompson").label() == "Thompson"
     assert make_policy("thompson", {"noise": 2}).label() == "Thompson (σ = 2)"
-    assert make_policy("discounted-thompson").label() == "Discounted Thompson (γ = 0.95)"
+    assert make_policy("discounted-thompson").label() == "Discounted Thompson"
+    assert make_policy("discounted-ucb", {"discount": 0.9}).label() == "Discounted UCB (γ = 0.9)"

@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 
@@ -27,7 +29,8 @@ def test_smoothing_is_named(fixed):
 def test_the_band_is_the_interval_over_runs():
     results = run_experiment("miller-comparison", runs=400, rounds=50)
     line, regrets = make_plot(results, View(plot="regret")).lines[0], results[0].per_run["regret"]
-    assert line.high[-1] - line.y[-1] == pytest.approx(1.966 * regrets.std(ddof=1) / 20, rel=1e-3)
+    assert line.y[-1] - line.low[-1] == pytest.approx(1.966 * regrets.std(ddof=1) / 20, rel=1e-3)
+    assert [line.low[-1], line.high[-1]] == pytest.approx(astuple(results[0].regret)[2:])
 
 
 @pytest.mark.parametrize("log", [False, True])
@@ -77,10 +80,13 @@ def test_a_horizon_within_a_long_run_is_that_short_run():
 def test_replayed_regret_is_labelled(tmp_path):
     (table := tmp_path / "rows.csv").write_text("A,B\n1,2\n4,3\n")
     machines = {"kind": "data", "file": str(table), "replay": True}
-    results = run_experiment(Setup.build(machines=machines, players=[{"policy": "ucb1"}], runs=2))
-    plot = make_plot(results, View(plot="regret"))
+    setup = Setup.build(machines=machines, players=[{"policy": "ucb1"}], runs=2)
+    plot = make_plot(run_experiment(setup, regret="dynamic"), View(plot="regret"))
     assert "each row's best" in plot.y_label
     assert plot.lines[0].y.tolist() == [1, 2]
+    plot = make_plot(run_experiment(setup), View(plot="regret"))
+    assert "fixed regret" in plot.y_label
+    assert plot.lines[0].y.tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -98,6 +104,7 @@ def test_bad_figures_are_refused(keys, message):
 
 
 def test_a_column_of_intervals_lines_up():
-    assert intervals([(3200.99, 7.09), (48.51, 0.31)]) == ["3,201.0 ± 7.1", "48.5 ± 0.3"]
-    assert intervals([(-0.001, 25)], "+") == ["+0 ± 25"]
-    assert intervals([(12.345, float("nan"))]) == ["12.35"]
+    column = [(3200.99, 3193.9, 3208), (48.51, 48.2, 48.8), (45.6, 38.5, 64.6)]
+    assert intervals(column) == ["3,201.0 ± 7.1", "48.5 ± 0.3", "45.6 +19.0/−7.1"]
+    assert intervals([(-0.001, -25, 25)], "+") == ["+0 ± 25"]
+    assert intervals([(12.345, float("nan"), float("nan"))]) == ["12.35"]

@@ -134,7 +134,8 @@ def test_every_key_that_changes_an_outcome_changes_its_key():
 
 
 def test_the_cache_forgets_what_was_used_longest_ago():
-    outcome, cache = run_experiment(SMALL)[0], OutcomeCache(20_000)
+    outcome = run_experiment(SMALL)[0]
+    cache = OutcomeCache(int(2.5 * outcome.nbytes))
     for key in "aba":
         cache.put(key, cache.get(key) or outcome)
     cache.put("c", outcome)
