@@ -92,6 +92,12 @@ def _flag_other_challenges(games: Sequence[Replayed], challenge: Setup | None) -
         if game.challenge not in (None, wanted):
             detail = f"Its machines, luck or length differ from those of {other}."
             game.flags.append(Flag("other challenge", detail))
+    counting = [game for game in games if not game.flags]
+    fixed = 2 * sum(game.fixed_regret for game in counting) > len(counting)
+    for game in counting:
+        if game.fixed_regret != fixed:
+            detail = "Its regret is fixed and the class's is dynamic, or the other way round."
+            game.flags.append(Flag("other challenge", detail))
 
 
 def _rank(games: list[Replayed]) -> list[Replayed]:

@@ -65,6 +65,7 @@ class Replayed:
     challenge: Hashable = None
     match_id: str | None = None
     blind: bool = False  # a scored duel under way, whose machines are still a secret
+    fixed_regret: bool = False
     rank: int | None = None
     work_needed: float = inf  # the least with which a file that was too costly might be replayed
 
@@ -150,14 +151,28 @@ class Replayer:
         flags = flags[:1] + _standing_flags(game)
         about = game.setup.title, game.rounds, game.drift_rounds
         return Replayed(
-            file, *about, scores, flags, challenge, match.match_id(game), match.is_blind(game)
+            file,
+            *about,
+            scores,
+            flags,
+            challenge,
+            match.match_id(game),
+            match.is_blind(game),
+            game.setup.fixed_regret,
         )
 
     def _score(self, game: Game, player: Player, challenge: Hashable) -> Score:
         if player.human or player.retunes or player.forced:
             return _score(game, player)
         pulls = hash((player.ledger.choices.tobytes(), player.ledger.rewards.tobytes()))
-        key = challenge, game.rounds, game.facts, repr(player.policy), pulls
+        key = (
+            challenge,
+            game.rounds,
+            game.facts,
+            game.setup.fixed_regret,
+            repr(player.policy),
+            pulls,
+        )
         if key not in self._known or self._known[key].problem:
             self._known[key] = _score(game, player)
         return replace(self._known[key], label=player.label)
