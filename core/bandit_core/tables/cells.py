@@ -62,7 +62,7 @@ def is_text(cell: Cell) -> bool:
 
 def is_truth(cell: Cell) -> bool:
     """Whether it is a word that counts as 0 or 1."""
-    return text_of(cell).isalpha() and is_number(cell)
+    return isinstance(cell, str) and cell.strip().isalpha() and is_number(cell)
 
 
 def pack_all(cells: Iterable[Cell]) -> bytes:

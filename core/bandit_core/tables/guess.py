@@ -13,7 +13,7 @@ from bandit_core.tables.layout import Layout, Shape
 from bandit_core.tables.table import Table
 
 _MOST_LAYOUTS = 4
-_MOST_MEASURES = 12  # rows of a sideways table
+_MOST_MEASURES = 12  # rows of a sideways table, or columns to try in pairs
 _SEVERAL_LAYOUTS = "this table can be read in more than one way. Which is meant?"
 _ONE_LAYOUT = "the names do not show how to read this table. Is this what is meant?"
 _NO_LAYOUT = (
@@ -85,11 +85,11 @@ def row_names(table: Table) -> list[str]:
     return [row.name for place in labels for row in _rows(table, columns, place)]
 
 
-def sideways_machines(table: Table, labels: int) -> list[str]:
+def sideways_machines(columns: list[Column], labels: int) -> list[str]:
     """The columns of numbers beside the row names, without totals and comparisons."""
     return [
         column.name
-        for column in describe_columns(table)
+        for column in columns
         if column.place != labels
         and column.name
         and np.isfinite(column.values).any()
@@ -143,7 +143,10 @@ def _machine_candidates(table: Table, columns: list[Column]) -> tuple[list[Colum
     numbers = _numeric(columns)
     varied = [c for c in columns if len(set(c.texts)) > 1 or not table.is_short]
     labels = [c for c in varied if c.role == "labels"]
-    has_measure = bool(_with_word(numbers, words.REWARD | words.SUCCESSES))
+    counts = _count_layouts(numbers, named_only=True)
+    has_measure = any(each.trials for each in counts) or any(
+        words.means(c.name, words.REWARD | words.SUCCESSES) for c in numbers
+    )
     for vocabulary in (words.CHOICE, words.MACHINE):
         found = _with_word(labels, vocabulary)
         # "Control, Treatment" heads two machines, and "treatment, click" a log.
@@ -155,9 +158,10 @@ def _machine_candidates(table: Table, columns: list[Column]) -> tuple[list[Colum
             ]
         if found:
             return found, has_measure or found[0] in labels
-    if _count_layouts(numbers, named_only=True):
-        prices = [c for c in numbers[:1] if not _with_word([c], words.MEASURE | words.NEGATION)]
-        return labels or prices, bool(labels)
+    if counts and labels:  # but "Taster, Sugar, No sugar" may be wide
+        return labels, has_measure
+    if counts and has_measure:  # the first column may still name the machine, as a price does
+        return [c for c in numbers[:1] if not _with_word([c], words.MEASURE)], False
     found = [c for c in labels if _repeats(c)]
     if has_measure:
         found += [c for c in numbers if _is_numbering(c) and not _with_word([c], words.MEASURE)]
@@ -224,7 +228,7 @@ def _sideways(table: Table, columns: list[Column]) -> list[Layout] | None:
     for labels in columns:
         rows = _rows(table, columns, labels.place)
         if _with_word(rows, words.TRIALS | words.FAILURES) or any(map(_is_failures, rows)):
-            machines = sideways_machines(table, labels.place)
+            machines = sideways_machines(columns, labels.place)
             if found := _count_layouts(rows, named_only=True):
                 return [replace(each, columns=machines) for each in found if len(machines) > 1]
     return None
@@ -234,7 +238,7 @@ def _unnamed_sideways(table: Table, columns: list[Column]) -> list[Layout]:
     first = columns[table.first_column]
     if first.role != "labels" or _repeats(first):
         return []
-    machines = sideways_machines(table, first.place)
+    machines = sideways_machines(columns, first.place)
     found = _count_layouts(_rows(table, columns, first.place))
     return [replace(each, columns=machines) for each in found[:1] if len(machines) > 1]
 
@@ -244,7 +248,8 @@ def _rows(table: Table, columns: list[Column], labels: int) -> list[Column]:
     texts = set(columns[labels].texts)
     if not 1 < len(texts) <= _MOST_MEASURES or not all(map(is_text, texts)):
         return []
-    places = [table.names.index(name) for name in sideways_machines(table, labels)]
+    machines = set(sideways_machines(columns, labels))
+    places = [column.place for column in columns if column.name in machines]
     found: dict[str, Column] = {}
     for row in table.head.values():
         cells = [*row, *[""] * len(columns)]
@@ -260,6 +265,8 @@ def _count_layouts(numbers: list[Column], *, named_only: bool = False) -> list[L
     successes = [c for c in _with_word(whole, words.SUCCESSES) if c not in failures]
     trials = [c for c in _with_word(whole, words.TRIALS) if c not in successes + failures]
     others = [c for c in whole if c not in trials + failures]
+    trials, failures = trials[:_MOST_MEASURES], failures[:_MOST_MEASURES]
+    successes, others = successes[:_MOST_MEASURES], others[:_MOST_MEASURES]
     if trials:
         pairs = [(t, s) for t in trials for s in successes or others if _holds(t, s)]
         # "Users, Converted users" and "Sessions, Engaged sessions"
@@ -271,9 +278,7 @@ def _count_layouts(numbers: list[Column], *, named_only: bool = False) -> list[L
         found = [
             Layout(failures=f.name, successes=s.name)
             for f in failures
-            for s in [c for c in others if words.words_in(c.name) <= words.words_in(f.name)]
-            or successes
-            or others
+            for s in _opposites(f, others) or successes
         ]
     if found or named_only or trials or not whole:
         return found
@@ -287,6 +292,12 @@ def _count_layouts(numbers: list[Column], *, named_only: bool = False) -> list[L
     # Among more than two, only a funnel stands out from rewards.
     funnel = all(_holds(large, replace(s, values=2 * s.values)) for s in rest)
     return [Layout(trials=large.name, successes=s.name) for s in rest if funnel]
+
+
+def _opposites(failures: Column, columns: list[Column]) -> list[Column]:
+    """Such as "Recovered" for "Not recovered"."""
+    negated = words.words_in(failures.name) - words.NEGATION
+    return [column for column in columns if negated and words.words_in(column.name) == negated]
 
 
 def _holds(trials: Column, successes: Column) -> bool:
@@ -316,7 +327,7 @@ def _rewards(numbers: list[Column]) -> list[Column]:
 
 def _are_measures(numbers: list[Column]) -> bool:
     """Whether the columns are like "Visitors, Orders", and not like "Orders A, Orders B"."""
-    named = {frozenset(words.words_in(c.name) & words.MEASURE) for c in numbers if len(c.name) > 1}
+    named = {words.words_in(c.name) & words.MEASURE for c in numbers if len(c.name) > 1}
     exact = any(
         words.means(c.name, words.MEASURE)
         for c in numbers

@@ -7,6 +7,7 @@ from bandit_core.errors import InputError
 from bandit_core.limits import MIN_MACHINES
 from bandit_core.observed import Observed
 from bandit_core.tables import shapes
+from bandit_core.tables.columns import describe_columns
 from bandit_core.tables.estimates import estimates
 from bandit_core.tables.guess import guess, sideways_machines
 from bandit_core.tables.layout import Blank, Layout, Reading
@@ -124,7 +125,11 @@ def _read_sheet(table: Table, layout: Layout) -> Reading:
     if layout.shape == "wide":
         return shapes.read_wide(table, layout)
     if (labels := _row_labels(table, layout)) is not None:
-        columns = sideways_machines(table, labels) if layout.columns is None else layout.columns
+        columns = (
+            sideways_machines(describe_columns(table), labels)
+            if layout.columns is None
+            else layout.columns
+        )
         return shapes.read_sideways(table, labels, columns, layout)
     places: dict[int, str] = {}
     for key, name in layout.named_columns.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import chardet
@@ -20,6 +20,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 # What Excel writes. Adding Central European or Mac Roman makes small Western tables read wrongly.
 _CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", *_CODE_PAGES)
+_SAMPLE_BYTES = 100_000
 _SEPARATORS = "\t;|,"  # the comma last: it loses a tie, being also a decimal mark
 
 
@@ -103,8 +104,9 @@ def _plain(cell: object) -> str | float:
 
 def _encoding(path: Path) -> str:
     with _file_errors(path), path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES)
-    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+        blocks = iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES), b"")
+        sample = next(filterfalse(bytes.isascii, blocks), b"")
+    found = chardet.detect(sample, include_encodings=_ENCODINGS)
     return found["encoding"] or "utf-8"  # it names none if there are control characters
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import get_close_matches
+from functools import lru_cache
 
 from bandit_core.tables.cells import Cell, text_of
 
@@ -62,15 +63,20 @@ def fold(cell: Cell) -> str:
 
 def means(name: str, words: frozenset[str]) -> bool:
     """Whether the name is one of the words, give or take `id`, `name` or a unit in brackets."""
-    folded = fold(name)
-    stem = re.sub(r"^(?:number|num|n|total)(?:of)?|(?:id|name|no|number|count|\(.*\))$", "", folded)
-    return folded in words or stem in words
+    return not words.isdisjoint(_stems(name))
 
 
-def words_in(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def _stems(name: str) -> tuple[str, str]:
+    trimmings = r"^(?:number|num|n|total)(?:of)?|(?:id|name|no|number|count|\(.*\))$"
+    return fold(name), re.sub(trimmings, "", fold(name))
+
+
+@lru_cache(maxsize=4096)
+def words_in(name: str) -> frozenset[str]:
     """The words of `# of Impressions`, `link_clicks` or `uniqueVisitors`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
-    return set(re.findall(r"[^\W\d_]+|%", spaced.casefold()))
+    return frozenset(re.findall(r"[^\W\d_]+|%", spaced.casefold()))
 
 
 def is_total(cell: Cell) -> bool:

@@ -67,6 +67,7 @@ def test_the_one_reading_on_offer_is_right(table, offers, text, expected):
             {"A": 0.01, "B": 0.02},
         ),
         ("Kennzahl;A;B\nBesucher;1200;1000\nKäufe;48;70", AB, {"A": 624, "B": 535}),
+        (BLANKS + "\nTotal,400,10", {"A": 0.04, "B": 0.01}, {"A": 0.05, "B": 0.02}),
         (BLANKS, {"A": 0.04, "B": 0.01}, {"A": 0.05, "B": 0.02}),
         ("button,clicked\nA,1\nA,\nB,1\nB,1", {"A": 0.5, "B": 1}, {"A": 1, "B": 1}),
         ("day,A,B\n1,1,\n2,,\n3,1,1\n4,,", {"A": 0.5, "B": 0.25}, {"A": 1, "B": 1}),
@@ -99,7 +100,14 @@ def test_measures_are_not_taken_for_machines(refusal, text):
 
 
 @pytest.mark.parametrize(
-    "names", ["clicks_A,clicks_B", "No discount,Discount", "Option 1,Option 2"]
+    "names",
+    [
+        "clicks_A,clicks_B",
+        "Discount,No discount",
+        "Sales page,Landing page",
+        "Win-back,Standard",
+        "Option 1,Option 2",
+    ],
 )
 def test_a_plain_wide_table_is_not_questioned(read, names):
     assert list(read(f"{names}\n5,3\n7,2\n9,1")) == names.split(",")
