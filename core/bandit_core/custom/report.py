@@ -15,7 +15,7 @@ COLUMNS = (
 _RELATIONS = {
     "agrees": "{} agrees with {}.",
     "differs": "{} differs from {}.",
-    "unsure": "The check is unsure whether {} is the same as {}.",
+    "unsure": "The check is unsure: {} may be {}.",
 }
 
 

@@ -46,6 +46,8 @@ TRAPS = {
     "log to base 0": "return int(math.log(t, t - t) > 0)",
     "index": "return int(q[230 - t] > 0)",
     "index by an array": "return np.argmax(q[np.arange(t - 235)])",
+    "short mask": "return np.argmax(q[q[1:] >= 0])",
+    "short mask of a result": "return np.arange(k)[q[1:] >= 0][0]",
     "index of a list": "return [1, 2, 3][t - 240]",
     "empty max": "return max([a for a in range(k) if q[a] > 2])",
     "max with NaN": "return int(max(math.nan * t, 1.0) == 1) + 2 * int(min(q * math.nan) == 1)",

@@ -156,6 +156,24 @@ def storable(container: Any, value: Any) -> Any:
 
 
 @by_type
+def fitting(container: Any, index: Any) -> Any:
+    """The index, unless it is a mask of the wrong length, which the compiler would accept."""
+
+    def mask(container: Any, index: Any) -> Any:
+        if len(index) != len(container):
+            raise IndexError
+        return index
+
+    masks = isinstance(getattr(index, "dtype", None), types.Boolean)
+    return mask if masks else lambda container, index: index
+
+
+@register_jitable(boundscheck=True)  # type: ignore[untyped-decorator]
+def item_of(container: Any, index: Any) -> Any:
+    return container[fitting(container, index)]
+
+
+@by_type
 def contains(item: Any, items: Any) -> Any:
     """`in`. The compiler's own rounds the item to the type of the list."""
 

@@ -3,7 +3,7 @@
 import re
 import warnings
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -24,24 +24,32 @@ _OPTIONS = dict.fromkeys(
 _compiled: dict[str, list[Any] | str] = {}
 
 
-def compile_policy(policy: OwnPolicy, facts: Facts) -> tuple[int, ...]:
-    """The addresses of the three steps. It also puts this policy's numbers in their places."""
+class Compiled(NamedTuple):
+    addresses: tuple[int, ...]  # of the three steps
+    numbers: list[int]  # the bits of the file's numbers
+
+    def load(self) -> tuple[int, ...]:
+        """Put its numbers in the memory that all policies share. Returns the addresses."""
+        twins.memory[twins.FIRST_NUMBER :][: len(self.numbers)] = self.numbers
+        return self.addresses
+
+
+def compile_policy(policy: OwnPolicy, facts: Facts) -> Compiled:
     with quiet():
         brain, other = Brain(policy, facts, 0), Brain(policy, facts, 1)
     if brain.source.state:
         raise Uncompilable(brain.source.state)
     rewriter = Rewriter(brain)
-    for place, (name, value) in enumerate(rewriter.numbers.items()):
+    numbers = []
+    for name, value in rewriter.numbers.items():
         if other.names.get(name, value) != value == value:
             raise Uncompilable(f"{name} is drawn at random for each run")
-        twins.memory[twins.FIRST_NUMBER + place] = (
-            np.float64(value).view(np.int64) if isinstance(value, float) else value
-        )
+        numbers.append(int(np.float64(value).view(np.int64) if isinstance(value, float) else value))
     if (identity := rewriter.identity) not in _compiled:
         _compiled[identity] = _compile(rewriter)
     if isinstance(outcome := _compiled[identity], str):
         raise Uncompilable(outcome)
-    return tuple(step.address for step in outcome)
+    return Compiled(tuple(step.address for step in outcome), numbers)
 
 
 def _compile(rewriter: Rewriter) -> list[Any] | str:

@@ -49,6 +49,18 @@ class Operators(ast.NodeTransformer):
         self.generic_visit(node)
         return call("invert", node.operand) if isinstance(node.op, ast.Invert) else node
 
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        called = _has_call(node.value)
+        self.generic_visit(node)
+        match node.slice:
+            case ast.Constant() | ast.UnaryOp(operand=ast.Constant()) | ast.Slice() | ast.Tuple():
+                return node
+        if not called:
+            node.slice = call("fitting", deepcopy(node.value), node.slice)
+        elif isinstance(node.ctx, ast.Load):
+            return call("item_of", node.value, node.slice)
+        return node
+
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
         match node:
@@ -72,9 +84,10 @@ class Operators(ast.NodeTransformer):
         doubtful = [item for item in items if not self._is_float(item)]
         if doubtful and node.targets != doubtful[:1]:
             raise Unsupported(node)
+        container = self.visit(_again(doubtful[0].value)) if doubtful else None
         self.generic_visit(node)
-        if doubtful:
-            node.value = call("storable", _again(doubtful[0].value), node.value)
+        if container:
+            node.value = call("storable", container, node.value)
         return node
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
@@ -89,8 +102,9 @@ class Operators(ast.NodeTransformer):
             variable and (kind is ast.Div or self._is_float(node.value))
         )
         if real and (kind in _CHECKED or kind is ast.Div):
+            may_be_view = isinstance(node.value, ast.Name | ast.Subscript)
             self.generic_visit(node)
-            if isinstance(node.value, ast.Name | ast.Subscript):
+            if may_be_view:
                 node.value = call("unshared", node.value)
             return node
         if kind in _CHECKED:
@@ -114,9 +128,13 @@ class Operators(ast.NodeTransformer):
         return False
 
 
+def _has_call(node: ast.expr) -> bool:
+    return any(isinstance(part, ast.Call) for part in ast.walk(node))
+
+
 def _again(node: ast.expr) -> ast.expr:
     """A copy that reads it. It is evaluated twice, so it must not draw a random number."""
-    if any(isinstance(part, ast.Call) for part in ast.walk(node)):
+    if _has_call(node):
         raise Unsupported(node)
     copy = deepcopy(node)
     if isinstance(copy, ast.Name | ast.Subscript):

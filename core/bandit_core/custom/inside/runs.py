@@ -13,7 +13,7 @@ from bandit_core.custom.errors import Forgotten
 from bandit_core.custom.inside import activity, steps
 from bandit_core.custom.inside.activity import now
 from bandit_core.custom.inside.brain import Brain
-from bandit_core.custom.inside.compiler import compile_policy
+from bandit_core.custom.inside.compiler import Compiled, compile_policy
 from bandit_core.custom.inside.faults import quiet
 from bandit_core.custom.inside.rewriter import Uncompilable
 from bandit_core.custom.policy import OwnPolicy
@@ -49,6 +49,7 @@ def play_share(
 class Batch:
     def __init__(self, policy: OwnPolicy, plan: Plan):
         self._policy, self._plan = policy, plan
+        self._compiled: Compiled | None = None
 
     def try_out(self) -> str | None:
         """Play a few rounds both ways. The interpreter names faults, and has the last word."""
@@ -62,7 +63,8 @@ class Batch:
         return None if same else "compiled, it made other choices in a trial"
 
     def compiled(self, runs: range, last_round: int = 0) -> Part:
-        addresses = compile_policy(self._policy, self._plan.facts)
+        self._compiled = self._compiled or compile_policy(self._policy, self._plan.facts)
+        addresses = self._compiled.load()
         room = len(self._policy.script.arrays) * self._plan.facts.size
         part, control = self._simulate(addresses, room, runs, last_round, compiled=True)
         if control[activity.FAILED]:
