@@ -15,7 +15,7 @@ COLUMNS = (
 _RELATIONS = {
     "agrees": "{} agrees with {}.",
     "differs": "{} differs from {}.",
-    "unsure": "The check is unsure: {} may be {}.",
+    "unsure": "The check is unsure whether {} is {}.",
 }
 
 
