@@ -58,7 +58,7 @@ class LabScreen(Screen):
         self._arrange()
         self._connect()
         self.status.show_setup(self.sidebar.setup)
-        self.plot.controls.set_figures(self.sidebar.setup.figures)
+        self.plot.controls.set_figures(self.sidebar.setup)
         self._opening.start()
 
     @property
@@ -230,7 +230,7 @@ class LabScreen(Screen):
         self.experiment.forget()
         self.sidebar.show_setup(setup)
         self.status.show_setup(setup)
-        self.plot.controls.set_figures(setup.figures)
+        self.plot.controls.set_figures(setup)
 
     def _edited(self, setup: Setup) -> None:
         self._opening.stop()
@@ -261,7 +261,7 @@ class LabScreen(Screen):
         view, figures = self.plot.controls.view, self.sidebar.setup.figures
         if view not in figures:
             self.sidebar.edit(figures=(figures := [*figures, view]))
-            self.plot.controls.set_figures(figures, len(figures) - 1)
+            self.plot.controls.set_figures(self.sidebar.setup, len(figures) - 1)
         self.hub.toast(f"This is figure {figures.index(view) + 1} of the set-up.")
 
     def _reload_policies(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
 from bandit_core.report.plots import SMOOTHED, TITLES
+from bandit_core.setup import Setup
 from bandit_core.views import MAX_SPAN, PlotKind, View
 from bandit_gui.widgets.editor import Choice
 from bandit_gui.widgets.numbers import Bounds, NumberBox
@@ -85,9 +86,10 @@ class ViewControls(QWidget):
             tick = getattr(self, key)
             tick.clicked.connect(lambda _=False, k=key, t=tick: self._edit(**{k: t.isChecked()}))
 
-    def set_figures(self, figures: Sequence[View], current: int = 0) -> None:
+    def set_figures(self, setup: Setup, current: int = 0) -> None:
         """A set-up's own figures. Without any, the Lab opens on regret."""
-        self._figures, self._logs = figures, {}
+        figures = self._figures = setup.figures
+        self._logs = {}
         self.figure.clear()
         for number, view in enumerate(figures, 1):
             self.figure.addItem(f"Figure {number}: {view.title or TITLES[view.plot]}")
@@ -95,7 +97,7 @@ class ViewControls(QWidget):
         narrowed = any(view.policies or view.best or view.horizons for view in figures)
         self.figure.setVisible(narrowed or len(figures) > 1)
         self.figure.setCurrentIndex(current)
-        self._show(figures[current] if figures else View(plot="regret"))
+        self._show(figures[current] if figures else setup.default_figure("regret"))
 
     def show_all_players(self) -> None:
         if self.view.policies or self.view.best:

@@ -30,7 +30,7 @@ from bandit_core.machines import (
 from bandit_core.model import Many, Model, folded, match_keys, of_kind
 from bandit_core.policies import Facts, Policy, policy_class
 from bandit_core.ties import tolerance_for
-from bandit_core.views import MAX_FIGURES, View
+from bandit_core.views import MAX_FIGURES, PlotKind, View
 from bandit_core.world import World
 
 Label = Annotated[str, Field(max_length=200)]
@@ -173,6 +173,13 @@ class Setup(Model):
     def scored_rounds(self) -> int:
         first, last = self.scored
         return last - first + 1
+
+    def default_figure(self, plot: PlotKind) -> View:
+        """Every run of a replayed table meets the same rows, so only smoothing evens them out."""
+        if not self.machines.last_round or self.rounds < 50:
+            return View(plot=plot)
+        weight = 0.9 if self.rounds < 1000 else 0.99 if self.rounds < 10_000 else 0.998
+        return View(plot=plot, smoothing="exponential", weight=weight)
 
     def entrants(self) -> list[Entrant]:
         """The players in file order, sweeps expanded in place, each with a label of its own."""

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPen, QPolygonF
 
-from bandit_core.explain.notation import fixed
+from bandit_core.explain.notation import fixed, plain
 from bandit_core.explain.working import Phase
 from bandit_core.policies.posteriors import Beta, Normal, posterior
 from bandit_gui import theme
@@ -53,7 +53,13 @@ def _axis(sketch: Sketch, beliefs: list[Beta | Normal], scores: list[float]) -> 
         sketch.level(y, theme.colour("border"))
         box = area.translated(0, y - area.center().y() + (9 if end == high else -9) * sketch.unit)
         if sketch.pitch > 90 * sketch.unit or sketch.crowded:
-            sketch.text(box, f"{end:.2g}".replace("-", "−"), 13, "muted", LEFT)
+            sketch.text(
+                box,
+                plain(round(end) if high - low > 10 else float(f"{end:.4g}")),
+                13,
+                "muted",
+                LEFT,
+            )
     return Axis(low, high, area.top(), area.bottom())
 
 

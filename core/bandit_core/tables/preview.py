@@ -83,6 +83,6 @@ def preview(table: Table, layout: Layout) -> Preview:
         return Preview(machines, found, verdict(found), reading.notes)
     replay = (
         f"Round t pays row t, for {len(observed.rows):,} rounds. "
-        "Regret is against the best reward of each row."
+        "Regret is against the machine that pays most overall."
     )
     return Preview(machines, found, replay, reading.notes)

@@ -108,3 +108,11 @@ def test_a_column_of_intervals_lines_up():
     assert intervals(column) == ["3,201.0 ± 7.1", "48.5 ± 0.3", "45.6 +19.0/−7.1"]
     assert intervals([(-0.001, -25, 25)], "+") == ["+0 ± 25"]
     assert intervals([(12.345, float("nan"), float("nan"))]) == ["12.35"]
+
+
+def test_a_long_replayed_table_is_smoothed_by_default(tmp_path):
+    (table := tmp_path / "rows.csv").write_text("A,B\n" + "1,0\n0,1\n1,0\n0,0\n" * 300)
+    machines = {"kind": "data", "file": str(table), "replay": True}
+    setup = Setup.build(machines=machines, players=[{"policy": "ucb1"}], runs=2)
+    [line] = make_plot(run_experiment(setup), setup.default_figure("best-share")).lines
+    assert abs(line.y[1:] - line.y[:-1]).max() <= 1.001
