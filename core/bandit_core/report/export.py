@@ -116,7 +116,7 @@ def figure_files(setup: Setup, formats: Sequence[str]) -> dict[str, View]:
     skipped = {view.plot for view in own}
     if not any(entry.sweeps() for entry in setup.players):
         skipped.add("parameter")
-    views |= {kind: results.setup.default_figure(kind) for kind in TITLES if kind not in skipped}
+    views |= {kind: setup.default_figure(kind) for kind in TITLES if kind not in skipped}
     return {f"{stem}.{suffix}": view for stem, view in views.items() for suffix in formats}
 
 
