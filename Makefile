@@ -9,7 +9,7 @@ RUNNABLE := $(VENV)/.runnable
 READY := $(VENV)/.installed
 # The newest release of a package may have no wheel for this system, and would then be compiled.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
-LIBRARIES := -m bandit_gui.shell.install_libraries
+LIBRARIES := -m bandit_gui.app.install_libraries
 
 .PHONY: run test lint bench soak screenshots pins clean
 

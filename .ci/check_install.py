@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 
 import bandit_gui
-from bandit_core.lessons.shelf import built_in
-from bandit_core.presets import preset_names
-from bandit_core.setup_file import load_preset
-from bandit_gui.shell.application import running_application
-from bandit_gui.shell.header import SCREENS
+from bandit_core.config.presets import preset_names
+from bandit_core.config.toml import load_preset
+from bandit_core.lessons.catalogue import built_in
+from bandit_gui.app.application import running_application
+from bandit_gui.app.header import SCREENS
 
 
 def main():
@@ -19,15 +19,15 @@ def main():
     assert presets and lessons
     assert not (problems := [entry.problem for entry in lessons if entry.problem]), problems
     errors = []
-    with running_application("play") as (_, hub):
+    with running_application("play") as (_, context):
         sys.excepthook = lambda _kind, error, _trace: errors.append(error)
-        assert QTest.qWaitForWindowExposed(hub.window)
-        assert not hub.window.windowIcon().pixmap(32).isNull()
-        hub.window.current.pull(0)
+        assert QTest.qWaitForWindowExposed(context.window)
+        assert not context.window.windowIcon().pixmap(32).isNull()
+        context.window.current.pull(0)
         for name in SCREENS:
-            hub.show_screen(name)
+            context.show_screen(name)
             QTest.qWait(300)
-            image = hub.window.grab().toImage().scaled(64, 36)
+            image = context.window.grab().toImage().scaled(64, 36)
             colours = {image.pixel(x, y) for x in range(64) for y in range(36)}
             assert len(colours) > 10, f"{name} is blank"
     assert not errors, errors

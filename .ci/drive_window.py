@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from bandit_core.saved import load_game
+from bandit_core.game.saved import load_game
 
 PATIENCE = 60
 

@@ -15,11 +15,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from bandit_core.config.toml import load_preset
 from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.match import start_duel
-from bandit_core.setup_file import load_preset
-from bandit_gui.background import finish_background_work
-from bandit_gui.shell.window import MainWindow
+from bandit_gui.app.window import MainWindow
+from bandit_gui.jobs.threads import finish_background_work
 
 IMAGES = Path(__file__).parent / "images"
 SEED = 4127
@@ -107,8 +107,8 @@ def lab(window):
 
 def learn(window):
     screen = window.show_screen("learn")
-    study = screen.stepper.study
-    study.follow(study.players[1])
+    replay = screen.stepper.replay
+    replay.follow(replay.players[1])
     screen.stepper.go(22)
     finish_background_work()  # The formula is typeset.
 

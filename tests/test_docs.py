@@ -10,8 +10,8 @@ import pytest
 
 from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
+from bandit_core.game.saved import save_game
 from bandit_core.lab import run_experiment
-from bandit_core.saved import save_game
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_gui import theme
-from bandit_gui.background import in_background
+from bandit_gui.jobs.threads import in_background
 from bandit_gui.widgets.painting import LEFT, write
 
 _INK = "#010203"

@@ -7,29 +7,29 @@ from PySide6.QtGui import QAction, QShowEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_core.errors import InputError
-from bandit_core.policies import POLICIES, Facts, Policy, grouped, policy_class
+from bandit_core.policies import POLICIES, Policy, ProblemSpec, grouped, policy_class
 from bandit_gui import theme
 from bandit_gui.widgets.editor import Choice
 from bandit_gui.widgets.text import literal, tooltip
 
 
-def default_policy(kind: type[Policy], facts: Facts | None) -> Policy:
-    return kind.build(**_required(kind, facts))
+def default_policy(kind: type[Policy], spec: ProblemSpec | None) -> Policy:
+    return kind.build(**_required(kind, spec))
 
 
-def _required(kind: type[Policy], facts: Facts | None) -> dict[str, Any]:
+def _required(kind: type[Policy], spec: ProblemSpec | None) -> dict[str, Any]:
     """A list with no default is a table over the machines, and starts even."""
-    size = facts.size if facts else 2
+    size = spec.size if spec else 2
     lists = (p.name for p in kind.parameters() if p.kind == "list")
     return {name: [1 / size] * size for name in lists if kind.model_fields[name].is_required()}
 
 
-def _offer(kind: type[Policy], facts: Facts | None) -> tuple[bool, str]:
+def _offer(kind: type[Policy], spec: ProblemSpec | None) -> tuple[bool, str]:
     """Whether it suits the machines, and its tooltip."""
     try:
-        if facts:
+        if spec:
             # Unvalidated, as building every policy's validator would stall the list.
-            kind.model_construct(**_required(kind, facts)).check(facts)
+            kind.model_construct(**_required(kind, spec)).check(spec)
     except InputError as error:
         return False, tooltip(f"Not for these machines: {error}")
     return True, tooltip(kind.summary())
@@ -40,17 +40,17 @@ class PolicyPicker(Choice):
 
     picked = Signal(object)  # a Policy with its default parameters
 
-    def __init__(self, facts: Facts | None = None) -> None:
+    def __init__(self, spec: ProblemSpec | None = None) -> None:
         super().__init__({}, "Strategy")
         self._items = QStandardItemModel(self)
         self.setModel(self._items)
         self.setMaxVisibleItems(20)
-        self.set_facts(facts)
+        self.set_facts(spec)
         self.activated.connect(self._pick)
 
-    def set_facts(self, facts: Facts | None) -> None:
+    def set_facts(self, spec: ProblemSpec | None) -> None:
         """Rereads the registry, and greys out what does not suit these machines."""
-        self.facts, current = facts, self.currentData()
+        self.spec, current = spec, self.currentData()
         self._items.clear()
         for group, kinds in grouped().items():
             heading = QStandardItem(group)
@@ -61,7 +61,7 @@ class PolicyPicker(Choice):
             for kind in kinds:
                 item = QStandardItem(kind.title)
                 item.setData(kind.name, Qt.ItemDataRole.UserRole)
-                suits, tip = _offer(kind, facts)
+                suits, tip = _offer(kind, spec)
                 item.setEnabled(suits)
                 item.setToolTip(tip)
                 self._items.appendRow(item)
@@ -69,14 +69,14 @@ class PolicyPicker(Choice):
 
     def set_policy(self, name: str) -> None:
         if self.findData(name) < 0:
-            self.set_facts(self.facts)
+            self.set_facts(self.spec)
         self.choose(name)
 
     def policy(self) -> Policy:
-        return default_policy(policy_class(self.currentData()), self.facts)
+        return default_policy(policy_class(self.currentData()), self.spec)
 
     def showPopup(self) -> None:
-        self.set_facts(self.facts)
+        self.set_facts(self.spec)
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(24))
         super().showPopup()
 
@@ -89,9 +89,9 @@ class PolicyMenu(QMenu):
 
     picked = Signal(object)  # a Policy with its default parameters
 
-    def __init__(self, parent: QWidget | None = None, facts: Facts | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, spec: ProblemSpec | None = None) -> None:
         super().__init__(parent)
-        self.facts = facts
+        self.spec = spec
         self._entries: dict[type[Policy], QAction] = {}
         self.setAccessibleName("Strategies")
         self.aboutToShow.connect(self.refresh)
@@ -102,7 +102,7 @@ class PolicyMenu(QMenu):
         if self._entries.keys() != set(POLICIES.values()):
             self._rebuild()
         for kind, action in self._entries.items():
-            suits, tip = _offer(kind, self.facts)
+            suits, tip = _offer(kind, self.spec)
             action.setEnabled(suits)
             action.setToolTip(tip)
 
@@ -127,4 +127,4 @@ class PolicyMenu(QMenu):
 
     def _pick(self, action: QAction) -> None:
         if name := action.data():
-            self.picked.emit(default_policy(policy_class(name), self.facts))
+            self.picked.emit(default_policy(policy_class(name), self.spec))

@@ -6,9 +6,9 @@ from itertools import groupby
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from bandit_core.presets import preset_cards
-from bandit_core.setup_file import load_preset
-from bandit_gui.actions import add_action
+from bandit_core.config.presets import preset_cards
+from bandit_core.config.toml import load_preset
+from bandit_gui.app.actions import add_action
 from bandit_gui.widgets.text import literal, tooltip
 
 _SUBMENU_FROM = 3  # presets in a family

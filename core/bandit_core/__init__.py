@@ -12,32 +12,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bandit_core.config.presets import preset_names as preset_names
+    from bandit_core.config.setup import Setup as Setup
+    from bandit_core.config.toml import load_setup as load_setup
+    from bandit_core.config.toml import save_setup as save_setup
     from bandit_core.errors import InputError as InputError
-    from bandit_core.game import Game as Game
+    from bandit_core.game.game import Game as Game
     from bandit_core.lab import paired_difference as paired_difference
     from bandit_core.lab import run_experiment as run_experiment
     from bandit_core.lab.lai_robbins import lai_robbins as lai_robbins
     from bandit_core.lab.ranking import ranking as ranking
-    from bandit_core.presets import preset_names as preset_names
     from bandit_core.report.export import save_figure as save_figure
     from bandit_core.report.export import save_results as save_results
-    from bandit_core.setup import Setup as Setup
-    from bandit_core.setup_file import load_setup as load_setup
-    from bandit_core.setup_file import save_setup as save_setup
 
 _HOMES = {
-    "Game": "game",
+    "Game": "game.game",
     "InputError": "errors",
-    "Setup": "setup",
+    "Setup": "config.setup",
     "lai_robbins": "lab.lai_robbins",
-    "load_setup": "setup_file",
+    "load_setup": "config.toml",
     "paired_difference": "lab",
-    "preset_names": "presets",
+    "preset_names": "config.presets",
     "ranking": "lab.ranking",
     "run_experiment": "lab",
     "save_figure": "report.export",
     "save_results": "report.export",
-    "save_setup": "setup_file",
+    "save_setup": "config.toml",
 }
 __all__ = list(_HOMES)
 

@@ -7,9 +7,9 @@ from statistics import geometric_mean
 import baseline
 from measuring import report, report_time, timed
 
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_preset, preset_names
 from bandit_core.lab import run_experiment
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_preset, preset_names
 
 COURSE = ("epsilon-greedy", "softmax", "ucb1")
 PEAK_MEMORY = """

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from measuring import ACTION, FRAME, report_time, timed
 
+from bandit_core.config.setup import PlayerEntry
+from bandit_core.config.toml import load_preset
 from bandit_core.custom import check_policy, hosts, load_policy, reference_for, write_template
-from bandit_core.explain.working import Working
-from bandit_core.game import Game
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
-from bandit_core.setup import PlayerEntry
-from bandit_core.setup_file import load_preset
 
 NUMPY_UCB = """
 import numpy as np
@@ -39,7 +39,7 @@ def live(policy):
     report_time("First answer, with the host's start", timed(game.catch_up), 1)
     report_time("A pull beside it", timed(lambda: [game.pull(0) for _ in range(200)]) / 200, 0.002)
     report_time("100,000 rounds of a game", timed(lambda: game.advance(100_000)), 3)
-    jumps = (timed(lambda t=t: Working.of(player, t)) for t in (99_000, 7, 51_234, 255))
+    jumps = (timed(lambda t=t: RoundTrace.of(player, t)) for t in (99_000, 7, 51_234, 255))
     report_time("Slowest jump to a round's working", max(jumps), ACTION)
 
 

@@ -13,16 +13,16 @@ from measuring import ACTION, FRAME, MAIN, idle_window, report, report_time, scr
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup
 from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.likeness import ACCOUNTS, fit_history
 from bandit_core.duel.marking import mark_games
 from bandit_core.duel.models import History, NoisyUCB
-from bandit_core.game import Game
+from bandit_core.game.game import Game
+from bandit_core.game.saved import save_game
 from bandit_core.policies import make_policy
-from bandit_core.saved import save_game
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup
 
 PLAYERS = 200  # of each strategy
 RANDOM = np.random.default_rng(5)
@@ -69,7 +69,7 @@ def write_class(folder, setup, students):
     folder.mkdir()
     for student in range(students):
         game = match.start_duel(setup, name=f"Student {student}")
-        for machine in RANDOM.integers(game.facts.size, size=game.limit).tolist():
+        for machine in RANDOM.integers(game.spec.size, size=game.limit).tolist():
             match.pull(game, machine)
         save_game(game, folder / f"{student}.bandit")
     return folder
@@ -108,10 +108,10 @@ class Watch:
 
 
 def time_duel(watch, screen, name, setup):
-    from bandit_gui.worker.client import worker_of
+    from bandit_gui.jobs.client import worker_of
 
     watch.do(lambda: screen.open_setup(setup))
-    worker = worker_of(screen.hub)
+    worker = worker_of(screen.context)
     watch.wait(lambda: worker.jobs)
     watch.wait(lambda: not worker.jobs)  # A person would be playing meanwhile.
     watch.report(f"{name}, starting")
@@ -143,7 +143,7 @@ def time_window(window, home, folder):
     watch.do(lambda: screen.debrief.save_picture(home / "debrief.png"))
     watch.wait((home / "debrief.png").exists)
     watch.report("Saving the picture")
-    watch.do(lambda: window.hub.open_files([folder]))
+    watch.do(lambda: window.context.open_files([folder]))
     report_time(
         "Score 300 games of 200 rounds: window", watch.wait(lambda: screen.results.marks), 3
     )

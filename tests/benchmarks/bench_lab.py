@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 class Bench:
     def __init__(self, window):
-        from bandit_gui.worker.client import worker_of
+        from bandit_gui.jobs.client import worker_of
 
-        self.window, self.worker, self.longest = window, worker_of(window.hub), 0.0
+        self.window, self.worker, self.longest = window, worker_of(window.context), 0.0
 
     def pump(self, action=lambda: None):
         """One turn of the event loop, painting included."""

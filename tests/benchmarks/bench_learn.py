@@ -16,7 +16,7 @@ from measuring import (
     timed,
 )
 
-from bandit_core.setup_file import load_setup
+from bandit_core.config.toml import load_setup
 
 ROUNDS = 10**6
 
@@ -31,8 +31,8 @@ def held(window, action):
 
 
 def long_game(policy, machines, rounds, drift=()):
-    from bandit_core.game import Game
-    from bandit_core.setup import Setup
+    from bandit_core.config.setup import Setup
+    from bandit_core.game.game import Game
 
     table = {"kind": "bernoulli", "count": machines, "p": {"uniform": [0.0, 1.0]}}
     setup = Setup.build(machines=table, drift=list(drift), players=[{"policy": policy}])
@@ -49,7 +49,7 @@ def jumps(window, name, game):
         learn.desk.stage.turn_to(view)
         goals = [luck.randint(1, game.rounds) for _ in range(30)]
         worst = max(held(window, partial(learn.stepper.go, goal)) for goal in goals)
-        assert learn.stepper.working.decision.round == goals[-1]
+        assert learn.stepper.trace.decision.round == goals[-1]
         report_pause(f"  worst of 30 jumps, {view} view", worst)
     learn.stepper.go(game.rounds - game.rounds // 50)
     report_pause("  what if", held(window, partial(learn.pull, 0)))

@@ -6,11 +6,11 @@ from time import process_time
 
 from measuring import report, timed
 
+from bandit_core.config.setup import Setup
+from bandit_core.config.work import TooMuchWork
 from bandit_core.duel.marking import mark_games
-from bandit_core.game import Game
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup import Setup
-from bandit_core.work import TooMuchWork
+from bandit_core.game.game import Game
+from bandit_core.game.saved import load_game, save_game
 
 SHUFFLE, WALK = {"kind": "shuffle", "every": 1}, {"kind": "walk", "sd": 0.01}
 

@@ -12,9 +12,9 @@ from bandit_core.duel.marking import mark_games
 from bandit_core.explain.history import review
 from bandit_core.explain.history_text import parse_history
 from bandit_core.explain.trace_table import trace_rows
+from bandit_core.game.saved import load_game, save_game
 from bandit_core.report.export import SHEETS, save_sheet
 from bandit_core.report.spreadsheet import write_csv
-from bandit_core.saved import load_game, save_game
 
 USUAL = {"rounds": 1000, "runs": 2000, "machines": 10, "players": 1}
 PROPORTIONAL, FLAT = 13, 2  # the most growth allowed; a square law would give 100
@@ -69,8 +69,8 @@ def trace(setup, path):
 
 def explain(setup, path):
     text = " ".join(f"{t % setup.machines.size + 1}:{t % 2}" for t in range(setup.rounds))
-    policy, facts, names = setup.entrants()[0].policy, setup.facts, setup.machines.labels
-    return lambda: review(policy, facts, parse_history(text, names))
+    policy, spec, names = setup.entrants()[0].policy, setup.spec, setup.machines.labels
+    return lambda: review(policy, spec, parse_history(text, names))
 
 
 JOBS = {

@@ -4,11 +4,11 @@ import baseline
 from bench_batches import seconds
 from measuring import ACTION, report, report_time, timed
 
-from bandit_core.explain.working import Working
-from bandit_core.game import Game
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_preset
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.game import Game
 from bandit_core.policies.registry import BUILT_IN
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_preset
 
 
 def setup_for(name, size):
@@ -25,7 +25,7 @@ def live(name, size):
     game = Game(setup.changed(players=[]), person=None)
     first = timed(lambda: (game.add_player(setup.entrants()[0].policy), game.advance(1)))
     each = timed(lambda: game.advance(1023)) / 1023
-    return first, each, timed(lambda: Working.of(game.players[0], 1024))
+    return first, each, timed(lambda: RoundTrace.of(game.players[0], 1024))
 
 
 def every_strategy():

@@ -7,10 +7,10 @@ import numpy as np
 from measuring import ACTION, FRAME, report_time, scratch_home
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
-from bandit_core.game import Game
-from bandit_core.machines import BernoulliMachines
+from bandit_core.config.setup import Setup
+from bandit_core.environment.machines import BernoulliMachines
+from bandit_core.game.game import Game
 from bandit_core.policies import make_policy
-from bandit_core.setup import Setup
 from bandit_gui import theme
 from bandit_gui.widgets.charts import BarChart, Bars, LineChart, Series
 from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last

@@ -50,8 +50,8 @@ window.show()
 app.exec()
 """
 OURS = """
-import bandit_gui.cli
-from bandit_gui.shell.launch import open_window
+import bandit_gui.__main__
+from bandit_gui.app.launch import open_window
 open_window(start=lambda hub: announce_first_frame(hub.window))
 """
 
@@ -110,11 +110,11 @@ def frame_times(window, speed, seconds=3.0):
     return np.array(times)
 
 
-def playing(hub):
-    from bandit_gui.driver import FLAT_OUT
-    from bandit_gui.shell.autosave import DELAY_MS
+def playing(context):
+    from bandit_gui.app.autosave import DELAY_MS
+    from bandit_gui.jobs.driver import FLAT_OUT
 
-    window = hub.window
+    window = context.window
     play, game = window.current, window.current.game
     for name in PLAYERS:
         play.players.add_by_name(name)
@@ -131,7 +131,7 @@ def playing(hub):
 
     game.advance(LONG_GAME - 1000 - game.rounds)
     play.step()
-    hub.autosaver.flush()
+    context.autosaver.flush()
     late = frame_times(window, 60, seconds=6)
     growth = median(late) / median(early)
     report_time(f"A frame at round {game.rounds:,}", median(late), FRAME)
@@ -139,22 +139,22 @@ def playing(hub):
     report_time("  the slowest, while autosaving twice a second", late.max(), 0.033)
     megabytes = psutil.Process().memory_info().rss / 1e6
     report("  memory", f"{megabytes:.0f} MB", "< 600 MB", megabytes < 600)
-    hub.autosave(game)
+    context.autosave(game)
     began = perf_counter()
-    hub.autosaver.flush()
+    context.autosaver.flush()
     lag = perf_counter() - began + DELAY_MS / 1000
     report_time("  the autosave trails by", lag, 2)
-    reopening(hub, game)
+    reopening(context, game)
 
 
-def reopening(hub, game):
-    from bandit_core.saved import save_game
-    from bandit_gui.shell.folders import data_folder
+def reopening(context, game):
+    from bandit_core.game.saved import save_game
+    from bandit_gui.app.folders import data_folder
 
-    play, file = hub.window.current, data_folder().parent / "long.bandit"
+    play, file = context.window.current, data_folder().parent / "long.bandit"
     save_game(game, file)
     began = perf_counter()
-    hub.open_files([file])
+    context.open_files([file])
     pause = longest_pause(lambda: play.game is game)
     report_time("Opening that game: on show after", perf_counter() - began)
     pause = max(pause, longest_pause(lambda: play.game.backlog))
@@ -166,7 +166,7 @@ def main():
     with scratch_home():
         opening()
         with idle_window() as window:
-            playing(window.hub)
+            playing(window.context)
 
 
 if __name__ == "__main__":

@@ -4,11 +4,11 @@ import sys
 
 import numpy as np
 
+from bandit_core.config.setup import Setup
+from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import run_experiment
-from bandit_core.machines import DataMachines
-from bandit_core.observed import Observed
-from bandit_core.setup import Setup
 from bandit_core.tables.gain import gains
+from bandit_core.tables.observed import Observed
 
 PLAYERS = [{"policy": name} for name in ("thompson", "epsilon-greedy", "ucb1", "uniform")]
 AMOUNTS = np.array([0.0, 5, 20, 150])

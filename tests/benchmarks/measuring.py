@@ -59,10 +59,10 @@ def scratch_home():
 @contextmanager
 def idle_window(seconds=2):
     """The program as a user meets it, a moment after it has opened."""
-    from bandit_gui.shell.application import running_application
+    from bandit_gui.app.application import running_application
 
-    with running_application("play") as (_, hub):
-        hub.window.resize(1280, 720)
+    with running_application("play") as (_, context):
+        context.window.resize(1280, 720)
         ready = perf_counter() + seconds
         longest_pause(lambda: perf_counter() < ready)
-        yield hub.window
+        yield context.window

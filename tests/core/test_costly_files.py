@@ -10,16 +10,16 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from bandit_core import limits
-from bandit_core.drift import Shuffle
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import parse_setup
+from bandit_core.config.work import TooMuchWork, environment_work
 from bandit_core.duel import codes
+from bandit_core.environment.drift.spec import Shuffle
 from bandit_core.errors import InputError
-from bandit_core.game import Game
-from bandit_core.saved import audit, load_game, save_game
-from bandit_core.saved.allowance import Allowance
-from bandit_core.saved.header import Header
-from bandit_core.setup import Setup
-from bandit_core.setup_file import parse_setup
-from bandit_core.work import TooMuchWork, world_work
+from bandit_core.game.game import Game
+from bandit_core.game.saved import audit, load_game, save_game
+from bandit_core.game.saved.allowance import Allowance
+from bandit_core.game.saved.header import Header
 
 TWO = '[machines]\nkind = "bernoulli"\np = [0.1, 0.9]\n'
 EVERY, ONCE = {"kind": "shuffle", "every": 1}, {"kind": "shuffle", "after": 1}
@@ -99,8 +99,8 @@ def test_the_longest_real_games_are_within_the_limits(fields):
 def test_work_by_hand():
     setup = Setup.build(**machines(5, {"kind": "shuffle", "every": 10}, ONCE))
     # 100 shuffles, a page's 48 more and the single one, at 100 steps; and 1,002 rows of 5 means.
-    assert world_work(setup.machines, setup.drift, 1000) == 149 * 100 + 501
-    assert world_work(setup.machines, [], 10**6) == 0
+    assert environment_work(setup.machines, setup.drift, 1000) == 149 * 100 + 501
+    assert environment_work(setup.machines, [], 10**6) == 0
 
 
 def test_a_game_that_was_zipped_again_opens_and_a_tighter_limit_holds(tmp_path):

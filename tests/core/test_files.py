@@ -5,9 +5,9 @@ import pytest
 from bandit_core import Game, InputError, load_setup, save_setup
 from bandit_core.custom import write_template
 from bandit_core.duel.sharing import save_challenge
+from bandit_core.game.saved import save_game
 from bandit_core.report.figure import figure_file
 from bandit_core.report.spreadsheet import write_csv
-from bandit_core.saved import save_game
 
 
 def draw(path):

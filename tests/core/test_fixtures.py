@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from bandit_core.duel.sharing import read_challenge
-from bandit_core.game import Game
-from bandit_core.saved import audit, load_game, save_game
+from bandit_core.game.game import Game
+from bandit_core.game.saved import audit, load_game, save_game
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RESULTS = json.loads((FIXTURES / "results.json").read_bytes())

@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_core.drift import Ramp, Walk
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup
+from bandit_core.environment.drift.spec import Ramp, Walk
 from bandit_core.errors import InputError
-from bandit_core.explain.working import Working
-from bandit_core.game import MILLER_MACHINES, Game
-from bandit_core.ledger import SAT_OUT
-from bandit_core.mind import Mind
-from bandit_core.policies import Facts, make_policy
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.ledger import SAT_OUT
+from bandit_core.policies import ProblemSpec, make_policy
 
 
 def miller(*policies, seed=1, **options):
@@ -44,11 +44,11 @@ def test_tied_machines_all_count_as_best():
 
 @given(st.lists(st.sampled_from([0, 0.1, 0.2, -0.3, 5]), min_size=1, max_size=8), st.randoms())
 def test_equal_estimates_tie_whatever_the_order_of_rewards(rewards, random):
-    mind = Mind(make_policy("greedy"), Facts(2, 100, -1, 5))
+    agent = PolicyAgent(make_policy("greedy"), ProblemSpec(2, 100, -1, 5))
     for machine in (0, 1):
         for reward in random.sample(rewards, len(rewards)):
-            mind.observe(machine, reward)
-    assert mind.probabilities() == [0.5, 0.5]
+            agent.observe(machine, reward)
+    assert agent.probabilities() == [0.5, 0.5]
 
 
 def test_the_same_pull_pays_everyone_the_same():
@@ -87,7 +87,7 @@ def test_the_drift_button_makes_millers_switch_and_then_shuffles():
     game.pull(0)
     game.drift()
     assert game.means.tolist() == [2.5, 1, 0, 1.5, 1.5]
-    assert game.world.means(1).tolist() == [0.5, 1.5, 3.5, 1, 0.5]
+    assert game.environment.means(1).tolist() == [0.5, 1.5, 3.5, 1, 0.5]
     game.drift()
     assert sorted(game.means) == [0, 1, 1.5, 1.5, 2.5]
     assert game.means.argmax() != 0
@@ -111,8 +111,8 @@ def test_any_round_is_traced_as_it_was_played(t):
     game.advance(300)
     player.retune(make_policy("epsilon-greedy", {"epsilon": 0.9, "step_size": 0.5}))
     game.advance(300)
-    working = Working.of(player, t)
-    decision, update = working.decision, working.update
+    trace = RoundTrace.of(player, t)
+    decision, update = trace.decision, trace.update
     assert decision.choice == update.machine == player.ledger.choices[t - 1]
     assert decision.exploration == (0.1 if t <= 300 else 0.9)
     assert update.terms["rate"] == (1 / update.after[update.machine]["n"] if t <= 300 else 0.5)

@@ -6,8 +6,8 @@ import pytest
 
 import bandit_core
 from bandit_core import Game, load_setup, preset_names, run_experiment
+from bandit_core.config.toml import parse_setup, setup_text
 from bandit_core.report.plots import make_plot
-from bandit_core.setup_file import parse_setup, setup_text
 
 CASES = Path(__file__).parents[1] / "cases"
 SAME_AS = {case.stem: case.stem for case in CASES.glob("miller-*.toml")}

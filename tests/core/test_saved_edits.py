@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from bandit_core.duel.marking import mark_games
 from bandit_core.errors import InputError
-from bandit_core.saved import load_game, save_game
+from bandit_core.game.saved import load_game, save_game
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 GONE = object()

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup, parse_setup, save_setup, setup_text
 from bandit_core.errors import InputError
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup, parse_setup, save_setup, setup_text
 
 MACHINES = '[machines]\nkind = "bernoulli"\np = [0.2, 0.8]\n'
 UCB = MACHINES + '[[players]]\npolicy = "ucb"\n'

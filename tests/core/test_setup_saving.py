@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_core import load_setup, save_setup
-from bandit_core.presets import preset_names, preset_text
-from bandit_core.setup_file import parse_setup, setup_text
+from bandit_core.config.presets import preset_names, preset_text
+from bandit_core.config.toml import parse_setup, setup_text
 
 TEXT = """\
 # Week 3

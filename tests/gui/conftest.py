@@ -26,7 +26,7 @@ def garbage_on_this_thread_only():
 @pytest.fixture
 def make_window(qtbot, monkeypatch):
     """Opens a shown, active 1280x720 window. A second one shares the first's user folders."""
-    from bandit_gui.shell.window import MainWindow
+    from bandit_gui.app.window import MainWindow
 
     windows = []
     threads = set(threading.enumerate())
@@ -35,7 +35,7 @@ def make_window(qtbot, monkeypatch):
 
     def report(kind, error, trace):
         if isinstance(error, InputError) and windows:
-            windows[-1].hub.error(error)
+            windows[-1].context.error(error)
         else:
             fail_the_test(kind, error, trace)
 
@@ -109,7 +109,7 @@ def close_and_list_timers(window):
 
 
 def is_leaked(thread):
-    from bandit_gui.background import THREAD_PREFIX
+    from bandit_gui.jobs.threads import THREAD_PREFIX
 
     if thread.name.startswith(THREAD_PREFIX):  # The shared pool; shutdown waited for its work.
         return False

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtWidgets import QPushButton
 
-from bandit_core.saved import load_game, save_game
-from bandit_gui.background import finish_background_work
-from bandit_gui.widgets.table_import import TableImportDialog
+from bandit_core.game.saved import load_game, save_game
+from bandit_gui.features.table_import import TableImportDialog
+from bandit_gui.jobs.threads import finish_background_work
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def dialog(window, path):
-    window.hub.open_files([path])
+    window.context.open_files([path])
     finish_background_work()
     return window.findChild(TableImportDialog)
 

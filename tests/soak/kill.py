@@ -10,10 +10,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from bandit_core.config.toml import load_preset
 from bandit_core.duel.match import pull, start_duel
-from bandit_core.game import Game
-from bandit_core.saved import audit, load_game, save_game
-from bandit_core.setup_file import load_preset
+from bandit_core.game.game import Game
+from bandit_core.game.saved import audit, load_game, save_game
 
 MOST_BEHIND = 2.0  # seconds
 PATIENCE = 60
@@ -22,7 +22,7 @@ PROGRAM = """
 import sys, time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from bandit_gui.shell.launch import open_window
+from bandit_gui.app.launch import open_window
 
 def start(hub):
     def pull():

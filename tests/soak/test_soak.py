@@ -7,7 +7,7 @@ from runpy import run_path
 
 import pytest
 
-from bandit_core.saved import save_game
+from bandit_core.game.saved import save_game
 
 HERE = Path(__file__).parent
 

@@ -95,13 +95,13 @@ def confine(home):
     return shutil.copytree(FIXTURES, home / "files", ignore=shutil.ignore_patterns("*.json"))
 
 
-def listen(log, hub):
+def listen(log, context):
     from PySide6.QtCore import qInstallMessageHandler
 
     from bandit_core.errors import InputError
 
     def uncaught(_kind, error, _trace):
-        hub.error(error) if isinstance(error, InputError) else log.exception(error)
+        context.error(error) if isinstance(error, InputError) else log.exception(error)
 
     def qt_said(_kind, _context, text):
         if not text.startswith(HARMLESS):
@@ -117,11 +117,11 @@ def walk(log, options, folder):
     from PySide6.QtCore import QThread, QTimer
     from walker import Walker
 
-    from bandit_gui.shell.application import running_application
+    from bandit_gui.app.application import running_application
 
-    with running_application("play") as (app, hub):
-        listen(log, hub)
-        walker, clock, acting = Walker(hub.window, options.seed, folder), thread_time(), []
+    with running_application("play") as (app, context):
+        listen(log, context)
+        walker, clock, acting = Walker(context.window, options.seed, folder), thread_time(), []
 
         def step():
             nonlocal clock
@@ -137,7 +137,7 @@ def walk(log, options, folder):
             if log.actions % max(options.actions // 40, 100) == 0:
                 log.sample(len(app.allWidgets()))
             if log.actions == options.actions // 4:
-                log.early = census(hub.window)
+                log.early = census(context.window)
             acting.append(QThread.currentThread().loopLevel())
             QTimer.singleShot(0, perform)  # This timer could not fire within its own slot.
             clock = thread_time()
@@ -146,7 +146,7 @@ def walk(log, options, folder):
             nonlocal clock
             try:
                 dialog = app.activeModalWidget()
-                place = type(dialog).__name__ if dialog else hub.window.current_name
+                place = type(dialog).__name__ if dialog else context.window.current_name
                 log.took(thread_time() - clock)
                 words, act = walker.plan()
                 log.note(place, words)
@@ -155,13 +155,13 @@ def walk(log, options, folder):
             finally:
                 acting.pop()
 
-        timer = QTimer(hub.window, interval=0)
+        timer = QTimer(context.window, interval=0)
         timer.timeout.connect(step)
         timer.start()
         app.exec()
         timer.stop()
         log.sample(len(app.allWidgets()))
-        grown = (census(hub.window) - log.early).most_common(16)
+        grown = (census(context.window) - log.early).most_common(16)
         print("\nGrown since the first quarter:", ", ".join(f"{k} +{n:,}" for k, n in grown))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget
 
-from bandit_core.drift import Drift
+from bandit_core.environment.drift.spec import Drift
+from bandit_core.environment.machines import LevelMachines, Machines
 from bandit_core.errors import InputError
-from bandit_core.machines import LevelMachines, Machines
 from bandit_gui import theme
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.drift_editor.drafts import default_drift, describe_drift, refitted

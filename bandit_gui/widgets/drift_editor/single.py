@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bandit_core.drift import DRIFT_KINDS, Drift, Retarget
+from bandit_core.environment.drift.spec import DRIFT_KINDS, Drift, Retarget
+from bandit_core.environment.machines import LevelMachines, Machines
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_REWARD
-from bandit_core.machines import LevelMachines, Machines
 from bandit_gui.widgets.controls import row_tick
 from bandit_gui.widgets.drift_editor.drafts import TITLES, default_drift, default_levels
 from bandit_gui.widgets.editor import Choice, Editor

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedLayout, QTabBar
 
-from bandit_core.game import Game
+from bandit_core.game.game import Game
 from bandit_core.limits import MAX_GAME_ROUNDS
 from bandit_gui.widgets.charts import BarChart, Bars, LineChart, Series
 from bandit_gui.widgets.controls import Card

@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bandit_core.drift import Drift
-from bandit_core.ledger import SAT_OUT, Column, Ledger
-from bandit_core.player import Player
+from bandit_core.environment.drift.spec import Drift
+from bandit_core.game.ledger import SAT_OUT, Column, Ledger
+from bandit_core.game.player import Player
 from bandit_gui.widgets.charts.series import Places, Series, sample
 
 _POINTS = 1024

@@ -4,12 +4,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bandit_core.distributions import distributions
-from bandit_core.game import Game
-from bandit_core.ledger import SAT_OUT
-from bandit_core.payouts import Bank
-from bandit_core.player import Player
-from bandit_core.world import World
+from bandit_core.environment.distributions import distributions
+from bandit_core.environment.environment import Environment
+from bandit_core.environment.payouts import Bank
+from bandit_core.game.game import Game
+from bandit_core.game.ledger import SAT_OUT
+from bandit_core.game.player import Player
 from bandit_gui.widgets.machines import MachineRow, Truth
 
 _revealed: WeakKeyDictionary[MachineRow, tuple[Bank, bytes, list[Truth]]] = WeakKeyDictionary()
@@ -27,17 +27,17 @@ def show_machines(
     rounds = game.rounds if at is None else at
     row.set_machines(game.setup.machines.labels)
     if player is None:
-        blank = [np.nan] * game.facts.size
+        blank = [np.nan] * game.spec.size
         row.set_stats(blank, blank, blank)
     elif rounds >= player.rounds:
         row.set_stats(player.q, player.n, player.ledger.last_rewards.tolist())
     else:
-        mind = player.mind_at(rounds)
-        row.set_stats(mind.q, mind.n, player.ledger.up_to(rounds).last_rewards.tolist())
+        agent = player.agent_at(rounds)
+        row.set_stats(agent.q, agent.n, player.ledger.up_to(rounds).last_rewards.tolist())
     played = [each for each in game.players if pullers and 0 < rounds <= each.rounds]
     pulls = {each.seat: int(each.ledger.choices[rounds - 1]) for each in played}
     row.set_pullers({seat: machine for seat, machine in pulls.items() if machine != SAT_OUT})
-    row.set_truths(_truths(row, game.world, min(rounds + 1, game.limit)) if reveal else None)
+    row.set_truths(_truths(row, game.environment, min(rounds + 1, game.limit)) if reveal else None)
 
 
 def spin_last(row: MachineRow, player: Player) -> None:
@@ -46,16 +46,16 @@ def spin_last(row: MachineRow, player: Player) -> None:
         row.spin(machine, float(player.ledger.rewards[-1]))
 
 
-def _truths(row: MachineRow, world: World, t: int) -> list[Truth]:
+def _truths(row: MachineRow, environment: Environment, t: int) -> list[Truth]:
     """Worked out again only when the machines have moved."""
-    state = world.levels(t).tobytes() + world.scales(t).tobytes()
+    state = environment.levels(t).tobytes() + environment.scales(t).tobytes()
     known = _revealed.get(row)
-    if known is None or known[0] is not world.bank or known[1] != state:
+    if known is None or known[0] is not environment.bank or known[1] != state:
         truths = [
             Truth(
                 each.mean, each.rewards.tolist(), each.heights.tolist(), each.continuous, each.best
             )
-            for each in distributions(world, t)
+            for each in distributions(environment, t)
         ]
-        known = _revealed[row] = world.bank, state, truths
+        known = _revealed[row] = environment.bank, state, truths
     return known[2]

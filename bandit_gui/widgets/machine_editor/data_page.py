@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
+from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
-from bandit_core.machines import DataMachines
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
@@ -41,7 +41,7 @@ class DataPage(QWidget):
         return self._machines
 
     def open_importer(self, path: Path | None = None) -> QDialog:
-        from bandit_gui.widgets.table_import import TableImportDialog
+        from bandit_gui.features.table_import import TableImportDialog
 
         self._dialog = TableImportDialog(self, path)
         self._dialog.accepted.connect(self._imported)

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from bandit_core.environment.machines import DataMachines, Machines
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_WINDOW_MACHINES
-from bandit_core.machines import DataMachines, Machines
 from bandit_gui.widgets.editor import Choice, Editor
 from bandit_gui.widgets.machine_editor.data_page import DataPage
 from bandit_gui.widgets.machine_editor.kinds import KINDS, starting_machines

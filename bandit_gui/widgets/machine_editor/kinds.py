@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bandit_core.machines import MACHINE_KINDS, Machines
+from bandit_core.environment.machines import MACHINE_KINDS, Machines
 
 
 class Kind(NamedTuple):

@@ -6,8 +6,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from bandit_core.environment.machines import (
+    MACHINE_KINDS,
+    DiscreteMachines,
+    LevelMachines,
+    Machines,
+    Random,
+)
 from bandit_core.limits import MIN_MACHINES
-from bandit_core.machines import MACHINE_KINDS, DiscreteMachines, LevelMachines, Machines, Random
 from bandit_gui.widgets.controls import row_tick
 from bandit_gui.widgets.editor import Choice, plain_form
 from bandit_gui.widgets.machine_editor.kinds import DEALS, KINDS, starting_level

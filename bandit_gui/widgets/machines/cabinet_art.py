@@ -88,9 +88,9 @@ def _case(painter: QPainter, belly: float, gilt: bool) -> None:
     painter.setPen(NO_PEN)
     painter.setBrush(theme.faded("black", 0.22))
     painter.drawEllipse(QRectF(0, height - 4, BODY + 4, 8))
-    hub = QRectF(114, PIVOT.y() - 11, 11, 22)
+    context = QRectF(114, PIVOT.y() - 11, 11, 22)
     steel = theme.colour("steel")
-    panel(painter, hub, 3, shaded(hub, steel.lighter(115), steel.darker(190)))
+    panel(painter, context, 3, shaded(context, steel.lighter(115), steel.darker(190)))
     case = QRectF(0, 0, BODY, height)
     roles = (
         ("gilt", "gilt_shade", "gilt_edge")

@@ -8,10 +8,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from bandit_core.config.setup import PlayerEntry
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_PLAYERS
-from bandit_core.policies import Facts, Policy, policy_class
-from bandit_core.setup import PlayerEntry
+from bandit_core.policies import Policy, ProblemSpec, policy_class
 from bandit_gui.widgets.editor import Editor
 from bandit_gui.widgets.parameter_form.field import Field
 from bandit_gui.widgets.text import label
@@ -25,7 +25,7 @@ class _Form(Editor):
         self.fields: dict[str, Field] = {}
         self._kind: type[Policy] = Policy
         self._given: list[str] = []
-        self._facts: Facts | None = None
+        self._spec: ProblemSpec | None = None
         self._anchor = QWidget(self)
         self._anchor.hide()
         self._rows = self._form()
@@ -37,10 +37,10 @@ class _Form(Editor):
         kind: type[Policy],
         params: Mapping[str, Any],
         swept: Collection[str],
-        facts: Facts | None,
+        spec: ProblemSpec | None,
     ) -> None:
         """The controls are kept while the policy is, so a drag survives being told its result."""
-        self._given, self._facts = list(params), facts or self._facts
+        self._given, self._spec = list(params), spec or self._spec
         with self._quietly():
             if kind is not self._kind:
                 self._kind = kind
@@ -87,16 +87,16 @@ class _Form(Editor):
 
 
 class ParameterForm(_Form):
-    """`changed` carries a Policy. With `facts`, one that does not suit the machines is refused."""
+    """`changed` carries a Policy. With `spec`, one that does not suit the machines is refused."""
 
-    def __init__(self, policy: Policy | None = None, facts: Facts | None = None) -> None:
+    def __init__(self, policy: Policy | None = None, spec: ProblemSpec | None = None) -> None:
         super().__init__()
-        self._facts = facts
+        self._spec = spec
         if policy is not None:
             self.set_policy(policy)
 
-    def set_policy(self, policy: Policy, facts: Facts | None = None) -> None:
-        self._load(type(policy), policy.params, (), facts)
+    def set_policy(self, policy: Policy, spec: ProblemSpec | None = None) -> None:
+        self._load(type(policy), policy.params, (), spec)
 
     def policy(self) -> Policy:
         policy: Policy = self.value()
@@ -104,8 +104,8 @@ class ParameterForm(_Form):
 
     def _build(self) -> Policy:
         policy = self._kind.build(**self._params())
-        if self._facts:
-            policy.check(self._facts)
+        if self._spec:
+            policy.check(self._spec)
         return policy
 
 
@@ -114,16 +114,16 @@ class SweepForm(_Form):
 
     sweepable = True
 
-    def __init__(self, entry: PlayerEntry | None = None, facts: Facts | None = None) -> None:
+    def __init__(self, entry: PlayerEntry | None = None, spec: ProblemSpec | None = None) -> None:
         super().__init__()
-        self._facts = facts
+        self._spec = spec
         self._label: str | None = None
         if entry is not None:
             self.set_entry(entry)
 
-    def set_entry(self, entry: PlayerEntry, facts: Facts | None = None) -> None:
+    def set_entry(self, entry: PlayerEntry, spec: ProblemSpec | None = None) -> None:
         self._label = entry.label
-        self._load(policy_class(entry.policy), entry.params, entry.sweeps(), facts)
+        self._load(policy_class(entry.policy), entry.params, entry.sweeps(), spec)
 
     def entry(self) -> PlayerEntry:
         entry: PlayerEntry = self.value()
@@ -134,6 +134,6 @@ class SweepForm(_Form):
         if (count := math.prod(map(len, entry.sweeps().values()))) > MAX_PLAYERS:
             raise InputError(f"That sweep makes {count:,} players, and the limit is {MAX_PLAYERS}.")
         for entrant in entry.expand():
-            if self._facts:
-                entrant.policy.check(self._facts)
+            if self._spec:
+                entrant.policy.check(self._spec)
         return entry

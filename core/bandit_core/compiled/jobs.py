@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.compiled.simulator import HOUSE_ROWS, MACHINE_ROWS, Job, compiled_simulate
+from bandit_core.compiled.lanes import LANES, ROW
+from bandit_core.compiled.plan import Part, Plan
+from bandit_core.compiled.simulator import ENVIRONMENT_ROWS, MACHINE_ROWS, Job, compiled_simulate
 from bandit_core.compiled.steps import Program, program
-from bandit_core.compiled.views import LANES, ROW
-from bandit_core.lab.plan import Part, Plan
-from bandit_core.luck import stream
-from bandit_core.payouts import Floats
-from bandit_core.player import policy_stream
+from bandit_core.environment.environment import STREAMS
+from bandit_core.game.player import policy_stream
+from bandit_core.numerics.rng import stream
+from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy
-from bandit_core.world import STREAMS
 
 _LINE = 8  # floats in a cache line, and in the widest vector
 
@@ -21,13 +21,13 @@ class CompiledPlayer:
 
     def __init__(self, policy: Policy, plan: Plan, compiled: Program | None = None):
         self._plan = plan
-        self._program = compiled or program(policy, plan.facts)
+        self._program = compiled or program(policy, plan.spec)
         names = (*STREAMS, policy_stream(policy))
         self._keys = tuple(stream(plan.setup.seed, name) for name in names)
         self(range(0), np.zeros(2, np.int64))
 
     def __call__(self, runs: range, signals: NDArray[np.int64]) -> Part:
-        plan, compiled, size = self._plan, self._program, self._plan.facts.size
+        plan, compiled, size = self._plan, self._program, self._plan.spec.size
         assert plan.width <= LANES
         part = Part.empty(runs, plan)
         job = Job(
@@ -49,8 +49,8 @@ class CompiledPlayer:
             settings=compiled.settings.copy(),
             notes=np.zeros(plan.width * compiled.notes_size),
             table=compiled.table,
-            house_rows=_rows(HOUSE_ROWS),
-            house_cells=_rows(size, MACHINE_ROWS),
+            environment_rows=_rows(ENVIRONMENT_ROWS),
+            environment_cells=_rows(size, MACHINE_ROWS),
             sums=part.sums,
             groups=part.groups,
             totals=part.totals,

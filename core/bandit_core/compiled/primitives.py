@@ -9,13 +9,13 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from bandit_core import series
-from bandit_core.compiled.views import POINTER
+from bandit_core.compiled.lanes import POINTER
+from bandit_core.numerics import portable_math
 
 # Every step of a policy: the five pointers of a view, then the number of runs in the block.
 STEP = types.void(*[POINTER] * 5, types.int64)
 
-_LN2_HEAD = float(np.float32(series.LN2))  # short, so that its whole multiples are exact
+_LN2_HEAD = float(np.float32(portable_math.LN2))  # short, so that its whole multiples are exact
 _LN2_TAIL = -1.904654299957768e-09
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low bits
 
@@ -60,7 +60,7 @@ def root(x: float) -> float:
 
 
 # Payouts need the series' exact bits. A policy does not, so its copy may fuse multiply and add.
-fused_logarithm = FunctionType(series.logarithm.__code__, vars(series))
+fused_logarithm = FunctionType(portable_math.logarithm.__code__, vars(portable_math))
 
 
 def log(x: float) -> float:
@@ -69,7 +69,7 @@ def log(x: float) -> float:
 
 def exp(x: float) -> float:
     """e^x = 2^k e^r with |r| <= ln 2 / 2, and a Taylor series for e^r; good to 3e-16."""
-    shifted = min(x, 709.0) * (1 / series.LN2) + _ROUNDER
+    shifted = min(x, 709.0) * (1 / portable_math.LN2) + _ROUNDER
     k = shifted - _ROUNDER
     r = min(x, 709.0) - k * _LN2_HEAD - k * _LN2_TAIL
     z = r * r
@@ -79,4 +79,4 @@ def exp(x: float) -> float:
     return (1.0 + (r + z * (0.5 + r * odd + z * even))) * power if x > -708.0 else 0.0
 
 
-REPLACEMENTS = {series.split: split, series.root: root, math.log: log, math.exp: exp}
+REPLACEMENTS = {portable_math.split: split, portable_math.root: root, math.log: log, math.exp: exp}

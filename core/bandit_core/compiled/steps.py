@@ -1,7 +1,7 @@
 """A policy's three steps for a block of runs: begin, choose and absorb.
 
-They are `Mind` turned inside out, with the loop over runs innermost. The capitalised names are
-bound to one policy's functions when it is compiled.
+They do what `PolicyAgent` does, with the loop over runs innermost. The capitalised names are bound
+to one policy's functions when it is compiled.
 """
 
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from bandit_core.compiled.lanes import LaneView, lane_of, opener, with_local_settings
 from bandit_core.compiled.primitives import STEP
 from bandit_core.compiled.translate import compile_entry
-from bandit_core.compiled.views import View, lane_of, opener, with_local_settings
-from bandit_core.payouts import Floats
-from bandit_core.policies import Facts, Policy, selection
+from bandit_core.numerics.types import Floats
+from bandit_core.policies import Policy, ProblemSpec, selection
 
 # The simulator fills in `key`, `reward` and `t`, and reads `pick` and `pulls`. They come first.
 RUN_FIELDS = {"key": int, "pick": int, "reward": float}
@@ -34,8 +34,8 @@ def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int)
     block = OPEN((row, cells, shared, notes, table))
     for index in range(block.size):
         for lane in range(width):
-            me = lane_of(block, lane)
-            START(me, me.machines[index])
+            state = lane_of(block, lane)
+            START(state, state.machines[index])
 
 
 def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
@@ -47,8 +47,8 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
     fours = size - size % 4  # four machines a pass keep the running totals in registers
 
     for lane in range(width):
-        me = lane_of(block, lane)
-        me.top, me.total, me.pick = -inf, 0.0, 0
+        state = lane_of(block, lane)
+        state.top, state.total, state.pick = -inf, 0.0, 0
     for index in range(size):
         rejected = 0
         for lane in range(width):
@@ -56,78 +56,78 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
             rejected += SAMPLES and isnan(score)
         lane = 0
         while rejected:  # few samples are rejected, so they are mended one at a time
-            me = lane_of(block, lane)
-            rejected -= isnan(me.machines[index].running)
-            while isnan(me.machines[index].running):
-                me.attempt += 1
-                _score(me, index)
-            me.attempt = 0
+            state = lane_of(block, lane)
+            rejected -= isnan(state.machines[index].running)
+            while isnan(state.machines[index].running):
+                state.attempt += 1
+                _score(state, index)
+            state.attempt = 0
             lane += 1
 
     for index in range(0, fours, 4):
         for lane in range(width):
-            me = lane_of(block, lane)
-            top = me.top
-            total = _weigh(me, index + 1, top, _weigh(me, index, top, me.total))
-            me.total = _weigh(me, index + 3, top, _weigh(me, index + 2, top, total))
+            state = lane_of(block, lane)
+            top = state.top
+            total = _weigh(state, index + 1, top, _weigh(state, index, top, state.total))
+            state.total = _weigh(state, index + 3, top, _weigh(state, index + 2, top, total))
     for index in range(fours, size):
         for lane in range(width):
-            me = lane_of(block, lane)
-            me.total = _weigh(me, index, me.top, me.total)
+            state = lane_of(block, lane)
+            state.total = _weigh(state, index, state.top, state.total)
 
     for lane in range(width):
-        me = lane_of(block, lane)
-        draw, me.coin = selection.dice(me)
-        me.mark = draw * me.total
+        state = lane_of(block, lane)
+        draw, state.coin = selection.dice(state)
+        state.mark = draw * state.total
     for index in range(0, fours, 4):
         for lane in range(width):
-            me = lane_of(block, lane)
-            passed = _passed(me, index) + _passed(me, index + 1)
-            me.pick += passed + _passed(me, index + 2) + _passed(me, index + 3)
+            state = lane_of(block, lane)
+            passed = _passed(state, index) + _passed(state, index + 1)
+            state.pick += passed + _passed(state, index + 2) + _passed(state, index + 3)
     for index in range(fours, size - 1):
         for lane in range(width):
-            me = lane_of(block, lane)
-            me.pick += _passed(me, index)
+            state = lane_of(block, lane)
+            state.pick += _passed(state, index)
 
     for lane in range(width if block.exploration > 0.0 else 0):
-        me = lane_of(block, lane)
-        explored = selection.explored_machine(me, me.pick)
-        me.pick = explored if me.coin < me.exploration else me.pick
+        state = lane_of(block, lane)
+        explored = selection.explored_machine(state, state.pick)
+        state.pick = explored if state.coin < state.exploration else state.pick
 
 
-def _score(me: Any, index: int) -> Any:
-    machine = me.machines[index]
-    machine.running = score = SCORE(me, machine)
-    me.top = max(me.top, score)
+def _score(state: Any, index: int) -> Any:
+    machine = state.machines[index]
+    machine.running = score = SCORE(state, machine)
+    state.top = max(state.top, score)
     return score
 
 
-def _weigh(me: Any, index: int, top: float, total: float) -> Any:
+def _weigh(state: Any, index: int, top: float, total: float) -> Any:
     """Replaces the machine's score by the running total of the weights, and returns that."""
-    machine = me.machines[index]
-    weight = RULE(machine.running, top, total, me.tolerance)
+    machine = state.machines[index]
+    weight = RULE(machine.running, top, total, state.tolerance)
     if KEEPS_WEIGHTS:
         machine.weight = weight
     machine.running = total + weight
     return total + weight
 
 
-def _passed(me: Any, index: int) -> int:
-    return 1 if me.machines[index].running <= me.mark else 0
+def _passed(state: Any, index: int) -> int:
+    return 1 if state.machines[index].running <= state.mark else 0
 
 
 def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
     block = with_local_settings(OPEN((row, cells, shared, notes, table)))
     for lane in range(width):
-        me = lane_of(block, lane)
-        machine = me.machines[me.pick]
+        state = lane_of(block, lane)
+        machine = state.machines[state.pick]
         machine.pulls += 1.0
-        UPDATE(me, machine, me.reward)
+        UPDATE(state, machine, state.reward)
     if UPDATES_EACH:
         for index in range(block.size):
             for lane in range(width):
-                me = lane_of(block, lane)
-                UPDATE_EACH(me, me.machines[index], me.pick == index, me.reward)
+                state = lane_of(block, lane)
+                UPDATE_EACH(state, state.machines[index], state.pick == index, state.reward)
 
 
 @dataclass(frozen=True)
@@ -146,11 +146,11 @@ class Program:
 _compiled: dict[tuple[type[Policy], str], list[Any]] = {}
 
 
-def program(policy: Policy, facts: Facts) -> Program:
+def program(policy: Policy, spec: ProblemSpec) -> Program:
     """Compiles once for each kind of policy, whatever its parameters and machines."""
-    policy = policy.variant(facts)
-    notes_size = policy.notes_size(facts)
-    settings = {"t": 1, "notes_size": notes_size} | policy.settings(facts)
+    policy = policy.variant(spec)
+    notes_size = policy.notes_size(spec)
+    settings = {"t": 1, "notes_size": notes_size} | policy.settings(spec)
     view = _view(policy, settings)
     if (key := (type(policy), view.name)) not in _compiled:
         bindings = _bindings(policy) | {"OPEN": opener(view)}
@@ -165,16 +165,16 @@ def program(policy: Policy, facts: Facts) -> Program:
         means_row=list(view.machine.own).index("true_mean") if policy.sees_means else -1,
         settings=np.array(packed, dtype=np.float64),
         notes_size=notes_size,
-        table=np.array(policy.table(facts), dtype=np.float64),
+        table=np.array(policy.table(spec), dtype=np.float64),
     )
 
 
-def _view(policy: Policy, settings: dict[str, float]) -> View:
+def _view(policy: Policy, settings: dict[str, float]) -> LaneView:
     weight = ("weight",) if policy.learns_from_chances else ()
     machine = MACHINE_FIELDS | dict.fromkeys(("q", "n", "running", *weight, *policy.tracks), float)
     run = RUN_FIELDS | dict.fromkeys(("top", "total", "mark", "coin", *policy.remembers), float)
     shared = {name: int if isinstance(value, int) else float for name, value in settings.items()}
-    return View(run, shared, View(machine))
+    return LaneView(run, shared, LaneView(machine))
 
 
 def _bindings(policy: Policy) -> dict[str, Any]:

@@ -31,7 +31,7 @@ from bandit_core.compiled import primitives
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _FOUNDATION = b"".join(
     (files("bandit_core.compiled") / name).read_bytes()
-    for name in ("views.py", "primitives.py", "translate.py")
+    for name in ("lanes.py", "primitives.py", "translate.py")
 )
 _LIBRARIES = ("builtins", "math", "_operator", "operator", "numpy", "numba")
 _lock = threading.Lock()

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_core.compiled.plan import CANCELLED, ROUNDS_DONE, Part, Plan
+from bandit_core.config.setup import Setup
 from bandit_core.custom.errors import Forgotten, PolicyFault
 from bandit_core.custom.host import Host, Request
 from bandit_core.custom.hosts import idle_batch_hosts
 from bandit_core.custom.policy import OwnPolicy
-from bandit_core.lab.plan import CANCELLED, ROUNDS_DONE, Part, Plan
-from bandit_core.machines import BernoulliMachines
-from bandit_core.setup import Setup
+from bandit_core.environment.machines import BernoulliMachines
 
 _GLANCE = 0.02  # seconds between looks at the signals
 _log = logging.getLogger(__name__)

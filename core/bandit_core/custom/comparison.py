@@ -7,7 +7,7 @@ from typing import Any, Literal
 from bandit_core.custom.host import Host
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.errors import InputError, suggest
-from bandit_core.policies import POLICIES, Facts, Policy
+from bandit_core.policies import POLICIES, Policy, ProblemSpec
 
 Pull = tuple[int, float]  # a machine, from 0, and its reward
 
@@ -39,7 +39,7 @@ class Answer:
 class Comparison:
     """Both answers to one history."""
 
-    facts: Facts
+    spec: ProblemSpec
     history: tuple[Pull, ...]
     yours: Answer
     theirs: Answer

@@ -59,7 +59,7 @@ def _last_machine(mine: list[float], right: list[float]) -> str:
 
 
 def _sums(case: Case, yours: Answer, theirs: Answer) -> str:
-    sums = [sum(r for a, r in case.history if a == each) for each in range(case.facts.size)]
+    sums = [sum(r for a, r in case.history if a == each) for each in range(case.spec.size)]
     if not _same(yours.q, sums) or _same(theirs.q, sums):
         return ""
     return "Your Q holds the sum of each machine's rewards. Choose by their mean."

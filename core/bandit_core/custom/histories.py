@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from bandit_core.custom.comparison import Pull
 from bandit_core.errors import InputError
-from bandit_core.mind import Mind
-from bandit_core.policies import ByEstimate, Facts, Policy
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.policies import ByEstimate, Policy, ProblemSpec
 
 HORIZON = 40
 _SIZES = (3, 2, 5)
@@ -27,7 +27,7 @@ _SOLVED = ("kl-ucb", "glr-kl-ucb", "bayes-ucb", "gittins")
 
 
 class Case(NamedTuple):
-    facts: Facts
+    spec: ProblemSpec
     history: tuple[Pull, ...]
 
 
@@ -35,30 +35,30 @@ def cases(reference: Policy) -> list[Case]:
     """The shortest first. They are the same on every call, so a verdict never flickers."""
     found: dict[Case, None] = {}
     dice = random.Random(0)
-    for facts in problems(reference, HORIZON):
+    for spec in problems(reference, HORIZON):
         lengths = [*[_SHORT] * (_WALKS - 1), HORIZON - 1]
-        walked = [case for length in lengths for case in _walk(reference, facts, length, dice)]
+        walked = [case for length in lengths for case in _walk(reference, spec, length, dice)]
         found |= dict.fromkeys(walked)
-        if not facts.binary:
+        if not spec.binary:
             for case in dice.sample([case for case in walked if case.history], _SEARCHED):
                 found |= dict.fromkeys(_close_calls(reference, case))
     fair = [case for case in found if not _hangs_on_rounding(reference, case)]
     return sorted(fair, key=lambda case: len(case.history))
 
 
-def problems(reference: Policy, horizon: int) -> list[Facts]:
+def problems(reference: Policy, horizon: int) -> list[ProblemSpec]:
     """Those that the built-in can play."""
-    found = [Facts(size, horizon, 0.0, 1.0, binary=True) for size in _SIZES]
+    found = [ProblemSpec(size, horizon, 0.0, 1.0, binary=True) for size in _SIZES]
     if isinstance(reference, ByEstimate):
-        found += [Facts(size, horizon, -1.0, 1.0) for size in _SIZES]
-    return [facts for facts in found if _applies(reference, facts)]
+        found += [ProblemSpec(size, horizon, -1.0, 1.0) for size in _SIZES]
+    return [spec for spec in found if _applies(reference, spec)]
 
 
-def mind_after(reference: Policy, case: Case) -> Mind:
-    mind = reference.mind(case.facts, 0)
+def mind_after(reference: Policy, case: Case) -> PolicyAgent:
+    agent = reference.agent(case.spec, 0)
     for pull in case.history:
-        mind.observe(*pull)
-    return mind
+        agent.observe(*pull)
+    return agent
 
 
 def is_close_call(reference: Policy, scores: list[float], rewards: list[list[float]]) -> bool:
@@ -74,23 +74,23 @@ def is_close_call(reference: Policy, scores: list[float], rewards: list[list[flo
     )
 
 
-def _applies(reference: Policy, facts: Facts) -> bool:
+def _applies(reference: Policy, spec: ProblemSpec) -> bool:
     try:
-        reference.check(facts)
+        reference.check(spec)
     except InputError:
         return False
     return True
 
 
-def _walk(reference: Policy, facts: Facts, length: int, dice: random.Random) -> Iterator[Case]:
-    mind, history = reference.mind(facts, 0), list[Pull]()
+def _walk(reference: Policy, spec: ProblemSpec, length: int, dice: random.Random) -> Iterator[Case]:
+    agent, history = reference.agent(spec, 0), list[Pull]()
     for _ in range(length + 1):
-        yield Case(facts, tuple(history))
-        chances = mind.probabilities()
+        yield Case(spec, tuple(history))
+        chances = agent.probabilities()
         likely = [a for a, chance in enumerate(chances) if chance >= min(_LIKELY, max(chances))]
-        reward = dice.choice((0.0, 1.0) if facts.binary else _GRADES)
+        reward = dice.choice((0.0, 1.0) if spec.binary else _GRADES)
         history.append((dice.choice(likely), reward))
-        mind.observe(*history[-1])
+        agent.observe(*history[-1])
 
 
 def _close_calls(reference: Policy, case: Case) -> Iterator[Case]:
@@ -99,30 +99,30 @@ def _close_calls(reference: Policy, case: Case) -> Iterator[Case]:
     A bonus that is slightly off, as with ln t for ln(t − 1), puts that point somewhere else.
     """
     *earlier, (machine, _) = case.history
-    mind = mind_after(reference, Case(case.facts, tuple(earlier)))
-    before = mind.snapshot()
+    agent = mind_after(reference, Case(case.spec, tuple(earlier)))
+    before = agent.snapshot()
 
     def favourite(reward: float) -> int:
-        mind.restore(before)
-        mind.observe(machine, reward)
-        chances = mind.probabilities()
+        agent.restore(before)
+        agent.observe(machine, reward)
+        chances = agent.probabilities()
         return chances.index(max(chances))
 
     for (low, below), (high, above) in pairwise((r, favourite(r)) for r in _GRADES):
         if below != above:
-            yield from (Case(case.facts, (*earlier, (machine, r))) for r in (low, high))
+            yield from (Case(case.spec, (*earlier, (machine, r))) for r in (low, high))
 
 
 def _hangs_on_rounding(reference: Policy, case: Case) -> bool:
     """Equal estimates reached by different sums may differ in the last bit, through no mistake."""
-    rewards = [[r for a, r in case.history if a == each] for each in range(case.facts.size)]
-    q = (mind := mind_after(reference, case)).q
-    scores = None if mind.policy.samples else mind.decide(with_terms=False).scores
+    rewards = [[r for a, r in case.history if a == each] for each in range(case.spec.size)]
+    q = (agent := mind_after(reference, case)).q
+    scores = None if agent.policy.samples else agent.decide(with_terms=False).scores
     if scores and is_close_call(reference, scores, rewards):
         return True
     return any(
         isclose(q[a], q[b], abs_tol=1e-9) and not _exactly_alike(rewards[a], rewards[b])
-        for a, b in combinations(range(case.facts.size), 2)
+        for a, b in combinations(range(case.spec.size), 2)
     )
 
 

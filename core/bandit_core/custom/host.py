@@ -18,7 +18,7 @@ LOADING_FACTOR = 4  # a file may import something large
 _numbers = count(1)
 
 
-class Pulse(NamedTuple):
+class Heartbeat(NamedTuple):
     """A busy host's sign of life."""
 
     place: Place | None  # None while the engine's own code is at work
@@ -103,7 +103,7 @@ class Host:
             self._send((request.number, request.name, request.arguments))
             assert process.stdout
             calls = -1
-            while isinstance(reply := pickle.load(process.stdout), Pulse):
+            while isinstance(reply := pickle.load(process.stdout), Heartbeat):
                 self._feel(reply, moved=reply.calls != calls)
                 calls, request.pulls = reply.calls, reply.pulls
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -114,7 +114,7 @@ class Host:
             raise reply
         return reply
 
-    def _feel(self, pulse: Pulse, moved: bool) -> None:
+    def _feel(self, pulse: Heartbeat, moved: bool) -> None:
         # Counted in pulses, so that a laptop that slept through a call does not convict it.
         self.place = pulse.place
         self.stuck_seconds = 0.0 if moved or not pulse.place else self.stuck_seconds + PULSE_SECONDS
@@ -131,7 +131,7 @@ class Host:
             # Not multiprocessing: a daemon could not start it, and it would rerun a user's script.
             # -P keeps a student's own random.py or numpy.py from standing in for the real one.
             self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-m", "bandit_core.custom.inside"],
+                [sys.executable, "-P", "-m", "bandit_core.custom.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=None if sys.stderr else subprocess.DEVNULL,

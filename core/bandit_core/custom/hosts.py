@@ -6,9 +6,9 @@ from concurrent.futures import wait
 from functools import cache
 from queue import LifoQueue
 
+from bandit_core.compiled.plan import cores
 from bandit_core.custom.host import Host, Request
 from bandit_core.custom.policy import OwnPolicy
-from bandit_core.lab.plan import cores
 
 MOST_BATCH_HOSTS = 4  # each holds its own copy of the compiler
 _game_hosts: dict[type[OwnPolicy], Host] = {}

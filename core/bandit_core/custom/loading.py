@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
+from bandit_core.config.setup import PlayerEntry, Setup
+from bandit_core.config.toml import load_setup
 from bandit_core.custom.hosts import close_game_hosts
 from bandit_core.custom.policy import OwnPolicy, register
 from bandit_core.custom.script import Script
 from bandit_core.errors import InputError
 from bandit_core.files import read_text, replacing
 from bandit_core.limits import MAX_POLICY_BYTES
-from bandit_core.setup import PlayerEntry, Setup
-from bandit_core.setup_file import load_setup
 
 
 def write_template(path: Path) -> None:

@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.custom.policy import OwnPolicy
-from bandit_core.payouts import Floats
-from bandit_core.policies import Facts
+from bandit_core.numerics.types import Floats
+from bandit_core.policies import ProblemSpec
 
 
-class Story(NamedTuple):
+class HistoryDelta(NamedTuple):
     """One player's past. The pulls that the host already holds are left out."""
 
     id: int
     policy: OwnPolicy
-    facts: Facts
+    spec: ProblemSpec
     key: int
     retunes: dict[int, Any]  # other parameters, by the round they start in
     known: int  # the rounds left out
@@ -23,7 +23,7 @@ class Story(NamedTuple):
     rewards: Floats
 
 
-class Stretch(NamedTuple):
+class PlayResult(NamedTuple):
     """Some new rounds, and what the player knew after them."""
 
     choices: list[int]

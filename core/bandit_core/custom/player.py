@@ -9,14 +9,14 @@ from typing import Any
 from bandit_core.custom.errors import Forgotten, PolicyFault
 from bandit_core.custom.host import Request
 from bandit_core.custom.hosts import arrives
-from bandit_core.custom.messages import Stretch
+from bandit_core.custom.messages import PlayResult
 from bandit_core.custom.policy import OwnPolicy
-from bandit_core.custom.remote import Record, RemoteMind
+from bandit_core.custom.remote import Record, RemoteAgent
 from bandit_core.errors import InputError
-from bandit_core.game import Game
-from bandit_core.ledger import Column
-from bandit_core.mind import Mind
-from bandit_core.player import Player
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.game import Game
+from bandit_core.game.ledger import Column
+from bandit_core.game.player import Player
 from bandit_core.policies import POLICIES, Policy
 
 PATIENCE = 0.004  # seconds that an impatient thread waits: enough for an ordinary round
@@ -34,7 +34,7 @@ class OwnPlayer(Player):
     def __init__(self, *arguments: Any):
         super().__init__(*arguments)
         self._begin_record()
-        self._estimates: tuple[list[float], list[float]] = ([0.0] * self._facts.size,) * 2
+        self._estimates: tuple[list[float], list[float]] = ([0.0] * self._spec.size,) * 2
         self._estimated = -1  # the rounds that they have seen
 
     def __getstate__(self) -> dict[str, Any]:
@@ -46,8 +46,8 @@ class OwnPlayer(Player):
         self._begin_record()
 
     @property
-    def mind(self) -> Mind:
-        return self.mind_at(self.rounds)
+    def agent(self) -> PolicyAgent:
+        return self.agent_at(self.rounds)
 
     @property
     def q(self) -> list[float]:
@@ -59,13 +59,13 @@ class OwnPlayer(Player):
         self.recall(0.0)
         return list(self._estimates[1])
 
-    def mind_at(self, rounds: int) -> Mind:
+    def agent_at(self, rounds: int) -> PolicyAgent:
         if rounds > self.rounds:
             raise IndexError(f"{self.label} has played only {self.rounds} rounds")
-        return RemoteMind(self._current_record(), rounds, shared=True)
+        return RemoteAgent(self._current_record(), rounds, shared=True)
 
     def retune(self, policy: Policy) -> None:
-        self.mind.retune(policy)  # refuses another version of the file
+        self.agent.retune(policy)  # refuses another version of the file
         self.retunes[self.rounds + 1] = policy
 
     def up_to(self, rounds: int) -> Player:
@@ -85,10 +85,12 @@ class OwnPlayer(Player):
         while self.behind(rounds):
             record = self._current_record()
             if self._request is None:
-                world = None if self._schedule is self.world.schedule else self.world.copy()
+                environment = (
+                    None if self._schedule is self.environment.schedule else self.environment.copy()
+                )
                 goal = min(rounds, self._last[0]) if self._last else rounds
-                self._request = record.ask("play", world, dict(self.forced), goal)
-                self._schedule = self.world.schedule
+                self._request = record.ask("play", environment, dict(self.forced), goal)
+                self._schedule = self.environment.schedule
             if not arrives(self._request, max(limit - perf_counter(), 0.0)):
                 return
             request, self._request = self._request, None
@@ -112,7 +114,7 @@ class OwnPlayer(Player):
             self._estimates, self._estimated = (memory["q"], memory["n"]), self.rounds
 
     def _begin_record(self) -> None:
-        self._record = Record(self.policy, self._facts, self._key)
+        self._record = Record(self.policy, self._spec, self._key)
         self._request = self._schedule = self._last = None
         self._recalled = -1  # the rounds that the host has confirmed
 
@@ -127,7 +129,7 @@ class OwnPlayer(Player):
 
     def _take(self, request: Request) -> None:
         try:
-            stretch: Stretch = request.result()
+            stretch: PlayResult = request.result()
         except Forgotten:
             self._record.told, self._schedule = 0, None
             return
@@ -135,7 +137,7 @@ class OwnPlayer(Player):
             # The host may have died with rounds in hand, which are then played once more.
             self._last = max(error.round - 1, self.rounds), str(error)
         else:
-            self.ledger.record(self.world, stretch.choices, stretch.rewards)
+            self.ledger.record(self.environment, stretch.choices, stretch.rewards)
             self._record.told = self._recalled = self._estimated = self.rounds
             self._estimates, self.fault = (stretch.q, stretch.n), stretch.fault
         if self._last and self.rounds >= self._last[0]:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import create_model
 
 from bandit_core.custom.script import Constant, Script
-from bandit_core.policies import POLICIES, Facts, Policy, parameter
+from bandit_core.policies import POLICIES, Policy, ProblemSpec, parameter
 
 if TYPE_CHECKING:
-    from bandit_core.lab.plan import Plan, RunPlayer
-    from bandit_core.mind import Mind
-    from bandit_core.player import Player
+    from bandit_core.compiled.plan import Plan, RunPlayer
+    from bandit_core.game.agent import PolicyAgent
+    from bandit_core.game.player import Player
 
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _RANGE = re.compile(rf"(?<![\w.])({_NUMBER}) to ({_NUMBER})\b")
@@ -38,10 +38,10 @@ class OwnPolicy(Policy):
 
         return OwnPlayer
 
-    def mind(self, facts: Facts, key: int) -> "Mind":
-        from bandit_core.custom.remote import Record, RemoteMind
+    def agent(self, spec: ProblemSpec, key: int) -> "PolicyAgent":
+        from bandit_core.custom.remote import Record, RemoteAgent
 
-        return RemoteMind(Record(self, facts, key), 0)
+        return RemoteAgent(Record(self, spec, key), 0)
 
     def batch_player(self, plan: "Plan") -> "RunPlayer":
         from bandit_core.custom.batch import HostedPlayer

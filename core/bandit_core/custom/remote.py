@@ -8,14 +8,14 @@ import numpy as np
 from bandit_core.custom.errors import Forgotten, NotReady
 from bandit_core.custom.host import Request
 from bandit_core.custom.hosts import arrives, game_host
-from bandit_core.custom.messages import Story
+from bandit_core.custom.messages import HistoryDelta
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.errors import InputError
-from bandit_core.ledger import SAT_OUT, Column
-from bandit_core.mind import Mind
-from bandit_core.payouts import Floats
-from bandit_core.policies import Facts, Policy
-from bandit_core.trace import Decision, Update
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.ledger import SAT_OUT, Column
+from bandit_core.game.trace import Decision, Update
+from bandit_core.numerics.types import Floats
+from bandit_core.policies import Policy, ProblemSpec
 
 PATIENCE = 0.025  # seconds that an impatient thread waits for a view; a frame may need three
 _KEPT_ANSWERS = 32
@@ -26,8 +26,8 @@ _ids = count()
 class Record:
     """A history that only grows, and how much of it the host has been told."""
 
-    def __init__(self, policy: OwnPolicy, facts: Facts, key: int):
-        self.id, self.policy, self.facts, self.key = next(_ids), policy, facts, key
+    def __init__(self, policy: OwnPolicy, spec: ProblemSpec, key: int):
+        self.id, self.policy, self.spec, self.key = next(_ids), policy, spec, key
         self.retunes: dict[int, Policy] = {}
         self.choices, self.rewards = Column(np.zeros(0, np.int16)), Column(np.zeros(0))
         self.told = 0
@@ -38,7 +38,7 @@ class Record:
         return len(self.choices.values)
 
     def up_to(self, rounds: int) -> "Record":
-        other = Record(self.policy, self.facts, self.key)
+        other = Record(self.policy, self.spec, self.key)
         other.retunes = dict(self.retunes)
         other.choices = Column(self.choices.values[:rounds])
         other.rewards = Column(self.rewards.values[:rounds])
@@ -47,8 +47,10 @@ class Record:
     def ask(self, name: str, *arguments: Any) -> Request:
         known, self.told = self.told, len(self)
         pulls = (cast(Any, column.values[known:]) for column in (self.choices, self.rewards))
-        story = Story(self.id, self.policy, self.facts, self.key, self.retunes, known, *pulls)
-        return game_host(type(self.policy)).ask(name, story, *arguments)
+        history = HistoryDelta(
+            self.id, self.policy, self.spec, self.key, self.retunes, known, *pulls
+        )
+        return game_host(type(self.policy)).ask(name, history, *arguments)
 
     def estimates(self, rounds: int) -> Floats:
         """Q and N. Later rounds come with them, since a chart goes on to ask for each."""
@@ -72,11 +74,11 @@ class Record:
         return request.result()
 
 
-class RemoteMind(Mind):
+class RemoteAgent(PolicyAgent):
     """Observing only notes the pull. The user's `update` runs when something is next asked."""
 
     def __init__(self, record: Record, rounds: int, *, shared: bool = False):
-        self.facts = record.facts
+        self.spec = record.spec
         self._record, self._rounds, self._shared = record, rounds, shared
 
     @property

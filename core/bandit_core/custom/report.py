@@ -38,7 +38,7 @@ def finding(verdict: Verdict) -> str:
 
 
 def situation(comparison: Comparison) -> str:
-    opening = f"With {comparison.facts.size} machines, in round {len(comparison.history) + 1:,}"
+    opening = f"With {comparison.spec.size} machines, in round {len(comparison.history) + 1:,}"
     if not comparison.history:
         return f"{opening}, on the empty history:"
     return f"{opening}, after {describe_history(comparison.history)} (machine:reward):"

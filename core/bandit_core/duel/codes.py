@@ -15,16 +15,16 @@ import zlib
 
 import numpy as np
 
+from bandit_core.config.migration import migrated_table
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import setup_table
 from bandit_core.duel.dealing import SEED_BYTES
 from bandit_core.duel.ladder import ladder
+from bandit_core.environment.machines import DataMachines, DiscreteMachines
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_SETUP_BYTES
-from bandit_core.machines import DataMachines, DiscreteMachines
-from bandit_core.migration import migrated_table
 from bandit_core.nesting import check_nesting
 from bandit_core.policies.registry import BUILT_IN
-from bandit_core.setup import Setup
-from bandit_core.setup_file import setup_table
 
 # Crockford's alphabet has no I, L, O or U, which are misread on a board.
 _STANDARD, _CROCKFORD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from bandit_core.drift import Drift, Retarget
-from bandit_core.luck import draw, stream, uniform
-from bandit_core.machines import DiscreteMachines, LevelMachines, Machines
-from bandit_core.setup import Setup
+from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.spec import Drift, Retarget
+from bandit_core.environment.machines import DiscreteMachines, LevelMachines, Machines
+from bandit_core.numerics.rng import draw, stream, uniform
 
 SEED_BYTES = 3  # all that a short code has room for
 

@@ -7,12 +7,12 @@ import numpy as np
 from bandit_core.duel import match
 from bandit_core.duel.ladder import Challenge, find_challenge
 from bandit_core.duel.moments import Flags, Moment, best_machines, explored, moments, true_means
-from bandit_core.duel.split import Split, Verdict, decimals_for, splits, verdict
+from bandit_core.duel.skill_luck import Split, Verdict, decimals_for, splits, verdict
 from bandit_core.errors import InputError
-from bandit_core.game import Game
-from bandit_core.payouts import Floats
-from bandit_core.player import Player
-from bandit_core.ties import ties_with
+from bandit_core.game.game import Game
+from bandit_core.game.player import Player
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
 
 STARS = (
     "Better than pulling at random",

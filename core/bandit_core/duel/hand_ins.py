@@ -12,11 +12,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from bandit_core.errors import InputError
 from bandit_core.files import read_limited
-from bandit_core.game import Game
+from bandit_core.game.game import Game
+from bandit_core.game.saved import SUFFIX
+from bandit_core.game.saved.header import HEADER_MEMBER
+from bandit_core.game.saved.reading import parse_game
 from bandit_core.limits import MAX_FILE_BYTES, MAX_MACHINES
-from bandit_core.saved import SUFFIX
-from bandit_core.saved.header import HEADER_MEMBER
-from bandit_core.saved.reading import parse_game
 
 ZIP_SUFFIX = ".zip"
 MAX_ZIP_DEPTH = 3

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from bandit_core.config.setup import Setup
 from bandit_core.duel.dealing import deal, secret_seed
-from bandit_core.setup import Setup
 
 
 @dataclass(frozen=True)

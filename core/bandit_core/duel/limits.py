@@ -1,8 +1,8 @@
 """The largest set-up that can be played as a duel."""
 
+from bandit_core.config.setup import Setup
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_GAME_ROUNDS, MAX_WINDOW_MACHINES
-from bandit_core.setup import Setup
 
 
 def check_fits(setup: Setup) -> None:

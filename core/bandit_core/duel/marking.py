@@ -7,12 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
+from bandit_core.config.setup import Setup
 from bandit_core.duel.hand_ins import Skipped, find_hand_ins
 from bandit_core.duel.match import start_duel
-from bandit_core.duel.replay import Flag, Replayed, Replayer, Score, challenge_of, curve_rounds
-from bandit_core.payouts import Floats
-from bandit_core.setup import Setup
-from bandit_core.ties import ties_with
+from bandit_core.duel.verification import (
+    Flag,
+    Replayed,
+    Replayer,
+    Score,
+    challenge_of,
+    curve_rounds,
+)
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
 
 _TWINS_NAMED = 3
 

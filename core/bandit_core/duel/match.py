@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.duel.dealing import deal, secret_seed
 from bandit_core.duel.ladder import Challenge, find_challenge
-from bandit_core.game import Game
+from bandit_core.game.game import Game
+from bandit_core.game.player import Player
 from bandit_core.limits import MAX_GAME_PLAYERS
-from bandit_core.player import Player
 from bandit_core.policies import Policy
-from bandit_core.setup import PlayerEntry, Setup
 
 NAMELESS = "You"
 MAX_OPPONENTS = MAX_GAME_PLAYERS - 1
@@ -103,7 +103,7 @@ def rivals(game: Game) -> list[Player]:
 
 def posted_rounds(game: Game) -> NDArray[np.intp]:
     """The rounds, from 0, after which the rivals' winnings may be shown."""
-    if not is_blind(game) or game.facts.binary:
+    if not is_blind(game) or game.spec.binary:
         return np.arange(game.rounds + 1)
     return np.arange(0, game.rounds + 1, POSTED_EVERY)
 

@@ -12,15 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.duel.debrief import duellist
-from bandit_core.game import Game
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.game import Game
+from bandit_core.game.player import Player
 from bandit_core.limits import MAX_REWARD
-from bandit_core.mind import Mind
-from bandit_core.payouts import Floats
-from bandit_core.player import Player
-from bandit_core.policies import Facts, Policy, make_policy
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
+from bandit_core.policies import Policy, ProblemSpec, make_policy
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.ucb import UCB
-from bandit_core.ties import ties_with
 
 _CHANCES = np.linspace(0, 1, 21)
 _TEMPERATURES, _BONUSES = np.geomspace(0.003, 100, 25), np.geomspace(0.03, 20, 60)
@@ -35,15 +35,15 @@ class NoisyUCB(UCB):
 
     epsilon: float = parameter(0.1, "ε", "The chance of a random pull.", ge=0, le=1)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        return super().settings(facts) | {"exploration": self.epsilon}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        return super().settings(spec) | {"exploration": self.epsilon}
 
 
 @dataclass(frozen=True)
 class History:
     """One player's pulls. `step_size` is how the models that keep a Q update it."""
 
-    facts: Facts
+    spec: ProblemSpec
     choices: NDArray[np.int16]
     rewards: Floats
     drifted: bool = False
@@ -53,18 +53,18 @@ class History:
     def of(cls, game: Game, player: Player | None = None) -> "History":
         """The person's pulls, or a player's."""
         ledger = (player or duellist(game)).ledger
-        return cls(game.facts, ledger.choices, ledger.rewards, bool(game.drift_rounds))
+        return cls(game.spec, ledger.choices, ledger.rewards, bool(game.drift_rounds))
 
-    def minds(self, policy: Policy) -> Iterator[tuple[Mind, int]]:
+    def agents(self, policy: Policy) -> Iterator[tuple[PolicyAgent, int]]:
         """The policy's mind before each round, and the machine then pulled."""
-        mind = Mind(policy, self.facts)
+        agent = PolicyAgent(policy, self.spec)
         for machine, reward in zip(self.choices.tolist(), self.rewards.tolist(), strict=True):
-            yield mind, machine
-            mind.observe(machine, reward)
+            yield agent, machine
+            agent.observe(machine, reward)
 
     def chances(self, policy: Policy) -> Floats:
         """The engine's probability of each pull that was made."""
-        return np.array([mind.probabilities()[machine] for mind, machine in self.minds(policy)])
+        return np.array([agent.probabilities()[machine] for agent, machine in self.agents(policy)])
 
     def scaled(self, grid: Floats) -> Floats:
         """Given in standard deviations of the rewards, so that the unit of money is no matter."""
@@ -79,8 +79,8 @@ class History:
         """Rounds x machines. The bonus is UCB's at c = 1."""
         ucb = UCB(c=1.0, step_size=self.step_size)
         rows = [
-            (mind.q, [UCB.score(mind.me, machine) for machine in mind.me.machines])
-            for mind, _ in self.minds(ucb)
+            (agent.q, [UCB.score(agent.state, machine) for machine in agent.state.machines])
+            for agent, _ in self.agents(ucb)
         ]
         q, scores = np.array(rows).swapaxes(0, 1)
         return q, scores - q
@@ -91,7 +91,7 @@ Found = tuple[Policy, float]
 
 
 def fit_random(history: History) -> Found:
-    return make_policy("uniform"), -len(history.choices) * float(np.log(history.facts.size))
+    return make_policy("uniform"), -len(history.choices) * float(np.log(history.spec.size))
 
 
 def fit_epsilon_greedy(history: History) -> Found:
@@ -147,7 +147,7 @@ def _fit_noise(history: History, scores: Floats, zooms: int) -> tuple[float, flo
     """The best ε for a player who otherwise pulls the highest score."""
     top = ties_with(scores, scores.max(axis=1, keepdims=True))
     favoured = history.chosen(top) / top.sum(axis=1)
-    return _fit_line(favoured, 1 / history.facts.size - favoured, zooms)
+    return _fit_line(favoured, 1 / history.spec.size - favoured, zooms)
 
 
 def _fit_line(base: Floats, slope: Floats, zooms: int) -> tuple[float, float]:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.duel.match import rivals
-from bandit_core.duel.split import amount_text
-from bandit_core.game import Game
-from bandit_core.payouts import Floats
-from bandit_core.player import Player
-from bandit_core.ties import ties_with
+from bandit_core.duel.skill_luck import amount_text
+from bandit_core.game.game import Game
+from bandit_core.game.player import Player
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
 
 Flags = NDArray[np.bool_]
 SETTLED, OUT_OF = 4, 5  # a drift is noticed once so many of so many pulls are on the new best
@@ -35,12 +35,12 @@ class Moment:
 
 def true_means(game: Game) -> Floats:
     """Rounds x machines."""
-    return np.concatenate([page.means for _, page in game.world.pages(0, game.rounds)])
+    return np.concatenate([page.means for _, page in game.environment.pages(0, game.rounds)])
 
 
 def best_machines(game: Game) -> Flags:
     """Rounds x machines."""
-    return np.concatenate([page.is_best for _, page in game.world.pages(0, game.rounds)])
+    return np.concatenate([page.is_best for _, page in game.environment.pages(0, game.rounds)])
 
 
 def explored(person: Player, drifted: bool = False) -> Flags:
@@ -48,14 +48,14 @@ def explored(person: Player, drifted: bool = False) -> Flags:
 
     Under drift Q goes stale, so the machine that has paid best of late also counts as exploiting.
     """
-    mind, flags = person.mind_at(0), []
+    agent, flags = person.agent_at(0), []
     recent: dict[int, float] = {}
     pulls = zip(person.ledger.choices.tolist(), person.ledger.rewards.tolist(), strict=True)
     for machine, reward in pulls:
-        q = {each.index: each.q for each in mind.me.machines if each.n}
+        q = {each.index: each.q for each in agent.state.machines if each.n}
         views = (q, recent) if drifted else (q,)
         flags.append(machine not in q or not any(_tops(view, machine) for view in views))
-        mind.observe(machine, reward)
+        agent.observe(machine, reward)
         earlier = recent.get(machine, reward)
         recent[machine] = earlier + RECENT_STEP * (reward - earlier)
     return np.array(flags, dtype=bool)

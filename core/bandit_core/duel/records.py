@@ -14,8 +14,8 @@ from pydantic import Field, ValidationError
 from bandit_core.duel import match
 from bandit_core.duel.debrief import STARS, Debrief
 from bandit_core.errors import InputError
-from bandit_core.game import Game
-from bandit_core.model import Model
+from bandit_core.game.game import Game
+from bandit_core.schema import Model
 
 
 class Entry(Model):

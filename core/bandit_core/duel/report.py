@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandit_core.duel.marking import Marks
-from bandit_core.duel.replay import Replayed, Score
+from bandit_core.duel.verification import Replayed, Score
 from bandit_core.errors import InputError
 from bandit_core.report.plot import Line, Plot
 from bandit_core.report.spreadsheet import write_csv

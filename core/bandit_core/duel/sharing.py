@@ -5,14 +5,14 @@ import re
 import textwrap
 from pathlib import Path
 
+from bandit_core.config.presets import preset_names
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup
 from bandit_core.duel.codes import decode, encode
 from bandit_core.duel.ladder import ladder
 from bandit_core.errors import InputError, suggest
 from bandit_core.files import read_text, replacing
 from bandit_core.limits import MAX_SETUP_BYTES
-from bandit_core.presets import preset_names
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup
 
 SUFFIX = ".duel"
 CAVEAT = (

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from math import inf
 from typing import NamedTuple
 
+from bandit_core.explain.description import averages, exponentiates, goes_by_q
 from bandit_core.explain.notation import (
     bracket_negatives,
     decimals_apart,
@@ -15,10 +16,9 @@ from bandit_core.explain.notation import (
     plain,
 )
 from bandit_core.explain.reasons import draws_by_chance, is_own, score_name
-from bandit_core.explain.variant import averages, exponentiates, goes_by_q
-from bandit_core.explain.working import Phase, Working
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.game.trace import Update
 from bandit_core.policies.posteriors import posterior
-from bandit_core.trace import Update
 
 _AVERAGE = r"Q(a) \leftarrow Q(a) + \frac{1}{N(a)} \left( r - Q(a) \right)"
 _STEP = r"Q(a) \leftarrow Q(a) + \alpha \left( r - Q(a) \right)"
@@ -31,19 +31,19 @@ class Worked(NamedTuple):
     text: str
 
 
-def formula(working: Working, phase: Phase) -> str:
+def formula(trace: RoundTrace, phase: Phase) -> str:
     """Empty where there is none to show."""
-    policy = working.policy
+    policy = trace.policy
     if is_own(policy):
         return ""
     if phase >= Phase.OBSERVE:
         if not averages(policy) or (policy.update_text and not goes_by_q(policy)):
             return ""
-        return _STEP if policy.settings(working.facts)["step_size"] else _AVERAGE
-    if phase is Phase.SCORE or not working.chooses:
+        return _STEP if policy.settings(trace.spec)["step_size"] else _AVERAGE
+    if phase is Phase.SCORE or not trace.chooses:
         return policy.formula if policy.samples else rf"\mathrm{{score}}(a) = {policy.formula}"
-    if working.decision.explored:
-        others = working.decision.terms[0].get("others")
+    if trace.decision.explored:
+        others = trace.decision.terms[0].get("others")
         return rf"a = \text{{any {'other ' if others else ''}machine, at random}}"
     if draws_by_chance(policy):
         return _SOFTMAX if exponentiates(policy) else _SHARE
@@ -51,31 +51,31 @@ def formula(working: Working, phase: Phase) -> str:
     return rf"a = \mathrm{{argmax}}_a \; {compared}(a)"
 
 
-def worked(working: Working, phase: Phase) -> list[Worked]:
-    everyone = range(working.facts.size)
-    if phase is Phase.SCORE or (phase is Phase.SELECT and not working.chooses):
-        return [Worked(machine, worked_score(working, machine)) for machine in everyone]
+def worked(trace: RoundTrace, phase: Phase) -> list[Worked]:
+    everyone = range(trace.spec.size)
+    if phase is Phase.SCORE or (phase is Phase.SELECT and not trace.chooses):
+        return [Worked(machine, worked_score(trace, machine)) for machine in everyone]
     if phase is Phase.SELECT:
-        return [Worked(a, re.sub("= ([<>])", r"\1 ", _worked_chance(working, a))) for a in everyone]
-    if (update := working.update) is None:
+        return [Worked(a, re.sub("= ([<>])", r"\1 ", _worked_chance(trace, a))) for a in everyone]
+    if (update := trace.update) is None:
         return []
     if phase is Phase.OBSERVE:
         before = update.before[update.machine]
         so_far = f"Q = {fixed(before['q'], update_decimals(update))}, N = {plain(before['n'])}"
         return [Worked(update.machine, text) for text in (f"r = {exact(update.reward)}", so_far)]
-    belief = belief_change(working)
+    belief = belief_change(trace)
     return [Worked(update.machine, belief)] * bool(belief) + list(_changes(update))
 
 
-def worked_score(working: Working, machine: int) -> str:
+def worked_score(trace: RoundTrace, machine: int) -> str:
     """As in "2.50 + √(2 ln(9) / 2) = 2.50 + 1.48 = 3.98"."""
-    decision, policy = working.decision, working.policy
-    score = fixed(decision.scores[machine], working.decimals)
+    decision, policy = trace.decision, trace.policy
+    score = fixed(decision.scores[machine], trace.decimals)
     if decision.scores[machine] == inf and not decision.n[machine]:
         return f"untried, so {score}"
     if policy.worked == "{score}":
         return f"{score_name(policy)} = {score}"
-    return fill(policy.worked, decision.terms[machine], working.decimals) or score
+    return fill(policy.worked, decision.terms[machine], trace.decimals) or score
 
 
 def worked_update(update: Update) -> str:
@@ -103,12 +103,12 @@ def moves(update: Update, machine: int, but: Collection[str] = ()) -> str:
     )
 
 
-def belief_change(working: Working) -> str:
+def belief_change(trace: RoundTrace) -> str:
     """As in "Beta(2, 2) → Beta(2, 3)", for a Bayesian policy."""
-    if working.later is None or working.pulled is None:
+    if trace.later is None or trace.pulled is None:
         return ""
-    sides = working.decision, working.later
-    return " → ".join(posterior(side.terms[working.pulled]).label for side in sides)
+    sides = trace.decision, trace.later
+    return " → ".join(posterior(side.terms[trace.pulled]).label for side in sides)
 
 
 def update_decimals(update: Update) -> int:
@@ -116,20 +116,20 @@ def update_decimals(update: Update) -> int:
     return decimals_apart(side[update.machine]["q"] for side in (update.before, update.after))
 
 
-def _worked_chance(working: Working, machine: int) -> str:
-    decision = working.decision
+def _worked_chance(trace: RoundTrace, machine: int) -> str:
+    decision = trace.decision
     chance = percent(decision.probabilities[machine])
-    if is_own(working.policy):
+    if is_own(trace.policy):
         return f"P ≈ {chance}, estimated"
-    score = fixed(decision.scores[machine], working.decimals)
-    if exponentiates(working.policy):
+    score = fixed(decision.scores[machine], trace.decimals)
+    if exponentiates(trace.policy):
         share = f"exp({score}) / Σ"
-    elif draws_by_chance(working.policy):
+    elif draws_by_chance(trace.policy):
         share = f"{score} / Σ"
-    elif working.policy.samples:
+    elif trace.policy.samples:
         return f"sample {score}; P = {chance} beforehand"
-    elif machine in working.leaders:
-        share = "1" if len(working.leaders) == 1 else f"1/{len(working.leaders)}"
+    elif machine in trace.leaders:
+        share = "1" if len(trace.leaders) == 1 else f"1/{len(trace.leaders)}"
     else:
         share = "0"
     if not (epsilon := decision.exploration):
@@ -137,16 +137,16 @@ def _worked_chance(working: Working, machine: int) -> str:
             return f"{score} is {'the highest' if share == '1' else 'lower'}, so P = {chance}"
         return f"P = {share} = {chance}"
     shown = exact(epsilon, 2 if round(epsilon, 2) == epsilon else 3)
-    return f"P = {_mixed(working, share, shown)} = {chance}"
+    return f"P = {_mixed(trace, share, shown)} = {chance}"
 
 
-def _mixed(working: Working, share: str, epsilon: str) -> str:
+def _mixed(trace: RoundTrace, share: str, epsilon: str) -> str:
     """The chance of being the favourite, mixed with that of being explored."""
-    size = working.facts.size
+    size = trace.spec.size
     greedy = f"(1 − {epsilon})" + ("" if share == "1" else share[1:] if share[0] == "1" else "")
     if share[0] not in "01" or "Σ" in share:
         greedy = f"(1 − {epsilon}) {share}"
-    if not working.decision.terms[0].get("others"):
+    if not trace.decision.terms[0].get("others"):
         explored = f"{epsilon}/{size}"
     elif share == "1":
         return f"1 − {epsilon}"

@@ -7,16 +7,16 @@ from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
+from bandit_core.environment.environment import Environment
 from bandit_core.errors import InputError
+from bandit_core.explain.description import exponentiates
 from bandit_core.explain.history_text import Pull
 from bandit_core.explain.notation import exact
 from bandit_core.explain.reasons import is_own
-from bandit_core.explain.variant import exponentiates
-from bandit_core.explain.working import Working, highest
-from bandit_core.mind import Mind
-from bandit_core.player import policy_key
-from bandit_core.policies import Facts, Policy
-from bandit_core.world import World
+from bandit_core.explain.round_trace import RoundTrace, highest
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.player import policy_key
+from bandit_core.policies import Policy, ProblemSpec
 
 _MOST_RUNS_LISTED = 12
 
@@ -40,74 +40,78 @@ class Past(NamedTuple):
 @dataclass(frozen=True)
 class Review:
     past: list[Past]
-    next: Working
+    next: RoundTrace
 
     def rounds(self, motive: Motive) -> list[int]:
         return [t for t, past in enumerate(self.past, 1) if past.motive is motive]
 
 
 def review(
-    policy: Policy, facts: Facts, pulls: Sequence[Pull], seed: int = 1, world: World | None = None
+    policy: Policy,
+    spec: ProblemSpec,
+    pulls: Sequence[Pull],
+    seed: int = 1,
+    environment: Environment | None = None,
 ) -> Review:
-    """`seed` gives the policy's own draws. Only the oracle looks at `world`."""
-    policy.check(facts)
-    _check_rewards(policy, facts, pulls)
-    if policy.sees_means and (world is None or world.size != facts.size):
+    """`seed` gives the policy's own draws. Only the oracle looks at `environment`."""
+    policy.check(spec)
+    _check_rewards(policy, spec, pulls)
+    if policy.sees_means and (environment is None or environment.size != spec.size):
         raise InputError(f"{policy.title} needs the true means, which a history does not give.")
-    mind, past = policy.mind(facts, policy_key(policy, seed)), []
+    agent, past = policy.agent(spec, policy_key(policy, seed)), []
     for t in range(1, len(pulls) + 2):
-        if world and policy.sees_means:
-            mind.show_means(world.oracle_means(t).tolist())
+        if environment and policy.sees_means:
+            agent.show_means(environment.oracle_means(t).tolist())
         if t <= len(pulls):
-            past.append(_take(mind, pulls[t - 1]))
-    return Review(past, Working.next_of(mind))
+            past.append(_take(agent, pulls[t - 1]))
+    return Review(past, RoundTrace.next_of(agent))
 
 
-def _take(mind: Mind, pull: Pull) -> Past:
-    greedy = highest(mind.q)
-    motive = _motive(mind, pull.machine, greedy)
-    mind.observe(*pull)
-    return Past(pull, greedy, motive, mind.q[pull.machine])
+def _take(agent: PolicyAgent, pull: Pull) -> Past:
+    greedy = highest(agent.q)
+    motive = _motive(agent, pull.machine, greedy)
+    agent.observe(*pull)
+    return Past(pull, greedy, motive, agent.q[pull.machine])
 
 
-def _motive(mind: Mind, machine: int, greedy: list[int]) -> Motive:
-    policy, by_q = mind.policy, Motive.GREEDY if machine in greedy else Motive.EXPLORED
+def _motive(agent: PolicyAgent, machine: int, greedy: list[int]) -> Motive:
+    policy, by_q = agent.policy, Motive.GREEDY if machine in greedy else Motive.EXPLORED
     if policy.samples or is_own(policy) or exponentiates(policy):  # no pull is ruled out
         return by_q
-    chance, me = mind.probabilities()[machine], mind.me
+    chance, state = agent.probabilities()[machine], agent.state
     if not chance:
         return Motive.IMPOSSIBLE
-    if me.exploration >= 1 or machine not in greedy:
+    if state.exploration >= 1 or machine not in greedy:
         return Motive.EXPLORED
     # Exploring among the others can land on a greedy machine only if it is tied.
-    return Motive.EITHER if me.exploration and (len(greedy) > 1 or not me.others) else by_q
+    return Motive.EITHER if state.exploration and (len(greedy) > 1 or not state.others) else by_q
 
 
-def _check_rewards(policy: Policy, facts: Facts, pulls: Sequence[Pull]) -> None:
+def _check_rewards(policy: Policy, spec: ProblemSpec, pulls: Sequence[Pull]) -> None:
     """Any reward will do for a policy that assumes nothing about their range."""
     for number, (_, reward) in enumerate(pulls, 1):
-        if not facts.low <= reward <= facts.high:
-            wider = replace(facts, low=-inf, high=inf, binary=False)
-        elif facts.binary and facts.low < reward < facts.high:
-            wider = replace(facts, binary=False)
+        if not spec.low <= reward <= spec.high:
+            wider = replace(spec, low=-inf, high=inf, binary=False)
+        elif spec.binary and spec.low < reward < spec.high:
+            wider = replace(spec, binary=False)
         else:
             continue
-        if not _indifferent(policy, facts, wider):
-            low, high = exact(facts.low), exact(facts.high)
-            pays = f"{low} or {high}" if facts.binary else f"from {low} to {high}"
+        if not _indifferent(policy, spec, wider):
+            low, high = exact(spec.low), exact(spec.high)
+            pays = f"{low} or {high}" if spec.binary else f"from {low} to {high}"
             raise InputError(
                 f"history, pull {number}: the reward is {exact(reward)}, but {policy.title} "
                 f"relies on these machines paying {pays}. Change the reward or the machines."
             )
-        facts = wider
+        spec = wider
 
 
-def _indifferent(policy: Policy, facts: Facts, wider: Facts) -> bool:
+def _indifferent(policy: Policy, spec: ProblemSpec, wider: ProblemSpec) -> bool:
     try:
         policy.check(wider)
     except InputError:
         return False
-    return type(policy.variant(wider)) is type(policy.variant(facts))
+    return type(policy.variant(wider)) is type(policy.variant(spec))
 
 
 def summary(found: Review) -> str:

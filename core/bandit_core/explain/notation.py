@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from bandit_core.ties import TOLERANCE, ties_with
+from bandit_core.numerics.ties import TOLERANCE, ties_with
 
 MOST_DECIMALS = 8
 _MOST_LISTED = 6

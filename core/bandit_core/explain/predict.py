@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bandit_core.explain.formulas import update_decimals, worked_update
 from bandit_core.explain.notation import decimals_apart, exact, fixed, machines
 from bandit_core.explain.reasons import draws_by_chance, is_own, why
-from bandit_core.explain.working import Phase, Working
+from bandit_core.explain.round_trace import Phase, RoundTrace
 
 # The old Q is shown rounded and the answer is typed rounded: each may be half a digit out.
 _SLACK = 1.001
@@ -19,34 +19,34 @@ class Verdict:
 
 @dataclass(frozen=True)
 class WhichMachine:
-    working: Working
+    trace: RoundTrace
 
     @property
     def prompt(self) -> str:
-        decision, given = self.working.decision, []
+        decision, given = self.trace.decision, []
         if 0 < decision.exploration < 1:
             decimals = decimals_apart([decision.coin, decision.exploration])
             drawn, chance = fixed(decision.coin, decimals), fixed(decision.exploration, decimals)
             given.append(f"It draws {drawn} against ε = {chance}.")
-        if self.working.ruled and draws_by_chance(self.working.policy) and not decision.explored:
+        if self.trace.ruled and draws_by_chance(self.trace.policy) and not decision.explored:
             given.append(f"The draw along the strip is {fixed(decision.draw, 3)}.")
         return " ".join([*given, "Which machine will it pull?"])
 
     @property
     def answers(self) -> list[int]:
         """Every machine that it could pull, given what the prompt tells."""
-        working, decision = self.working, self.working.decision
-        everyone = range(working.facts.size)
-        if is_own(working.policy):
+        trace, decision = self.trace, self.trace.decision
+        everyone = range(trace.spec.size)
+        if is_own(trace.policy):
             return [m for m in everyone if decision.probabilities[m] or m == decision.choice]
         if decision.explored:
-            barred = decision.terms[0].get("others") and len(working.leaders) == 1
+            barred = decision.terms[0].get("others") and len(trace.leaders) == 1
             return [m for m in everyone if not (barred and m == decision.favourite)]
-        return [decision.favourite] if draws_by_chance(working.policy) else working.leaders
+        return [decision.favourite] if draws_by_chance(trace.policy) else trace.leaders
 
     def mark(self, machine: int) -> Verdict:
-        answers, decision = self.answers, self.working.decision
-        reason = why(self.working.policy, decision)
+        answers, decision = self.answers, self.trace.decision
+        reason = why(self.trace.policy, decision)
         if machine not in answers:
             return Verdict(False, f"Not {machine + 1}. {reason}")
         if machine == decision.choice:
@@ -56,11 +56,11 @@ class WhichMachine:
 
 @dataclass(frozen=True)
 class WhichEstimate:
-    working: Working
+    trace: RoundTrace
 
     @property
     def prompt(self) -> str:
-        update = self.working.update
+        update = self.trace.update
         assert update
         before, decimals = update.before[update.machine], update_decimals(update)
         known = f"Q = {fixed(before['q'], decimals)} and N = {exact(before['n'])}"
@@ -68,7 +68,7 @@ class WhichEstimate:
         return f"{paid} What is its new Q, to {decimals} decimals?"
 
     def mark(self, answer: float) -> Verdict:
-        update = self.working.update
+        update = self.trace.update
         assert update
         old, new = (side[update.machine]["q"] for side in (update.before, update.after))
         decimals = update_decimals(update)
@@ -83,10 +83,10 @@ class WhichEstimate:
 Question = WhichMachine | WhichEstimate
 
 
-def question(working: Working, phase: Phase) -> Question | None:
+def question(trace: RoundTrace, phase: Phase) -> Question | None:
     """What to ask before the next phase is shown."""
-    if phase is Phase.SCORE and working.chooses and not working.overruled:
-        return WhichMachine(working)
-    if phase is Phase.OBSERVE and working.update:
-        return WhichEstimate(working)
+    if phase is Phase.SCORE and trace.chooses and not trace.overruled:
+        return WhichMachine(trace)
+    if phase is Phase.OBSERVE and trace.update:
+        return WhichEstimate(trace)
     return None

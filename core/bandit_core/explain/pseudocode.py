@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from bandit_core.explain.description import averages, may_explore, with_helpers
 from bandit_core.explain.notation import exact
 from bandit_core.explain.reasons import is_own, score_name
-from bandit_core.explain.variant import averages, may_explore, with_helpers
-from bandit_core.explain.working import Phase, Working
+from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.policies import Policy, selection
 from bandit_core.policies.base import learn
 
@@ -47,26 +47,26 @@ class Listing:
         ]
 
 
-def pseudocode(working: Working) -> Listing:
-    initial = exact(working.policy.settings(working.facts)["initial"])
-    body = [*_scoring(working), *_selecting(working), Line("r ← pull machine a", Phase.OBSERVE)]
-    body += (Line(text, Phase.UPDATE) for text in _updating(working))
+def pseudocode(trace: RoundTrace) -> Listing:
+    initial = exact(trace.policy.settings(trace.spec)["initial"])
+    body = [*_scoring(trace), *_selecting(trace), Line("r ← pull machine a", Phase.OBSERVE)]
+    body += (Line(text, Phase.UPDATE) for text in _updating(trace))
     head = Line(f"for each a: Q(a) ← {initial}, N(a) ← 0"), Line("for each round t:")
     return Listing((*head, *(line._replace(depth=line.depth + 1) for line in body)))
 
 
-def source(working: Working) -> Listing:
+def source(trace: RoundTrace) -> Listing:
     """The very functions that the engine runs."""
-    policy = working.policy
+    policy = trace.policy
     if is_own(policy):
         return _script(policy)
-    return _functions(type(policy), may_explore(policy, working.facts))
+    return _functions(type(policy), may_explore(policy, trace.spec))
 
 
-def _scoring(working: Working) -> Iterator[Line]:
-    policy = working.policy
+def _scoring(trace: RoundTrace) -> Iterator[Line]:
+    policy = trace.policy
     steady = (
-        policy.name == "softmax" and policy.settings(working.facts)["decay"] == 1
+        policy.name == "softmax" and policy.settings(trace.spec)["decay"] == 1
     )  # so τ is just τ₀
     if policy.prepare_text and not steady:
         yield Line(policy.prepare_text, Phase.SCORE)
@@ -77,30 +77,30 @@ def _scoring(working: Working) -> Iterator[Line]:
         yield Line(f"score ← {policy.score_text}", Phase.SCORE, depth=1)
 
 
-def _selecting(working: Working) -> Iterator[Line]:
-    policy = working.policy
-    if not working.chooses:
-        yield Line(f"a ← {'your choice' if working.human else 'the pull on record'}", Phase.SELECT)
+def _selecting(trace: RoundTrace) -> Iterator[Line]:
+    policy = trace.policy
+    if not trace.chooses:
+        yield Line(f"a ← {'your choice' if trace.human else 'the pull on record'}", Phase.SELECT)
         return
     rule = _RULES.get(type(policy).rule, "a ← chosen by score")
     rule = rule.format(score="Q" if score_name(policy) == "Q" else "score")
-    if not may_explore(policy, working.facts):
+    if not may_explore(policy, trace.spec):
         yield Line(rule, Phase.SELECT)
         return
-    among = "but the greedy one" if policy.settings(working.facts)["others"] else "at random"
+    among = "but the greedy one" if policy.settings(trace.spec)["others"] else "at random"
     yield Line("if random() < ε:", Phase.SELECT)
     yield Line(f"a ← any machine {among}", Phase.SELECT, True, 1)
     yield Line("else:", Phase.SELECT, False)
     yield Line(rule, Phase.SELECT, False, 1)
 
 
-def _updating(working: Working) -> Iterator[str]:
-    policy = working.policy
+def _updating(trace: RoundTrace) -> Iterator[str]:
+    policy = trace.policy
     first = [text for text in policy.update_text if text.startswith(_FIRST)]
     yield from (text.removeprefix(_FIRST) for text in first)
     if averages(policy):
         yield "N(a) ← N(a) + 1"
-        if policy.settings(working.facts)["step_size"]:
+        if policy.settings(trace.spec)["step_size"]:
             yield "Q(a) ← Q(a) + α (r − Q(a))"
         else:
             yield "Q(a) ← Q(a) + (r − Q(a)) / N(a)"

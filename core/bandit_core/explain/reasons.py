@@ -10,8 +10,8 @@ from bandit_core.explain.notation import (
     sentence,
     tied_machines,
 )
+from bandit_core.game.trace import Decision
 from bandit_core.policies import Policy, selection
-from bandit_core.trace import Decision
 
 _BY_CHANCE = (selection.boltzmann, selection.proportional)
 

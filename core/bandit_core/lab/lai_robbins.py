@@ -2,9 +2,9 @@
 
 from math import inf, log
 
-from bandit_core.machines import LevelMachines, Random
-from bandit_core.setup import Setup
-from bandit_core.ties import is_best
+from bandit_core.config.setup import Setup
+from bandit_core.environment.machines import LevelMachines, Random
+from bandit_core.numerics.ties import is_best
 
 
 def obstacle(setup: Setup) -> str | None:

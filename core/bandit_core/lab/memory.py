@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import psutil
 
+from bandit_core.compiled.plan import GROUPS, Plan
 from bandit_core.errors import InputError
 from bandit_core.lab.outcome import KEPT_RUNS
-from bandit_core.lab.plan import GROUPS, Plan
 from bandit_core.policies import Policy
 
 _NEVER_REFUSED = 50 * 10**6
@@ -17,8 +17,8 @@ def check_memory(plan: Plan, policies: Sequence[Policy], threads: int) -> None:
     results = len(policies) * (
         (31 + 4 * GROUPS) * len(plan.points) + 6 * min(plan.setup.runs, KEPT_RUNS)
     )
-    notes = max((p.variant(plan.facts).notes_size(plan.facts) for p in policies), default=0)
-    needed = 8 * (results + threads * plan.width * (notes + 16 * plan.facts.size))
+    notes = max((p.variant(plan.spec).notes_size(plan.spec) for p in policies), default=0)
+    needed = 8 * (results + threads * plan.width * (notes + 16 * plan.spec.size))
     if needed > _NEVER_REFUSED and needed > (free := psutil.virtual_memory().available):
         raise InputError(
             f"This experiment needs about {needed / 1e6:,.0f} MB of memory, and {free / 1e6:,.0f} "

@@ -7,10 +7,10 @@ from math import inf, nan, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.lab import plan as columns
-from bandit_core.lab.intervals import margins, skewness, t95
-from bandit_core.lab.plan import GROUPS, Part, Plan
-from bandit_core.payouts import Floats
+from bandit_core.compiled import plan as columns
+from bandit_core.compiled.plan import GROUPS, Part, Plan
+from bandit_core.numerics.intervals import margins, skewness, t95
+from bandit_core.numerics.types import Floats
 
 KEPT_RUNS = 2**15  # runs whose own totals are kept, so that memory does not grow with runs
 MEASURES = ("reward", "regret", "best_share")
@@ -102,7 +102,7 @@ class Tally:
         self.own_levels: dict[int, float] = {}
         self._sums = np.zeros((len(plan.points), columns.COLUMNS))
         self._groups = np.zeros((len(plan.points), GROUPS, 2))
-        self._pulls = np.zeros((3, plan.facts.size))
+        self._pulls = np.zeros((3, plan.spec.size))
         self._mean, self._squares = np.zeros(3), np.zeros(3)
         self._kept = np.zeros((3, min(plan.setup.runs, KEPT_RUNS)))
         self._best, self._worst = (inf, 0), (-inf, 0)

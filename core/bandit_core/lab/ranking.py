@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from bandit_core.lab.intervals import Z95
 from bandit_core.lab.recovery import Recovery, abrupt_drifts, recovery
 from bandit_core.lab.results import PlayerResult, Results, paired_difference
+from bandit_core.numerics.intervals import Z95
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_core.drift import Retarget, Switch, Walk
+from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.spec import Retarget, Switch, Walk
 from bandit_core.lab.outcome import Outcome
-from bandit_core.setup import Setup
 
 MOST_DRIFTS = 200
 MOST_STARTS = 8  # different sets of new machines, each of which costs a small experiment

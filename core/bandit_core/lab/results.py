@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 from math import nan, sqrt
 from typing import Any
 
+from bandit_core.config.setup import Entrant, Setup
 from bandit_core.errors import InputError, suggest
-from bandit_core.game import Game
+from bandit_core.game.game import Game
 from bandit_core.lab.outcome import Mean, Outcome
 from bandit_core.policies import Policy
-from bandit_core.setup import Entrant, Setup
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_core.compiled.plan import CANCELLED, ROUNDS_DONE, Part, Plan, RunPlayer, cores
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup
 from bandit_core.errors import InputError
 from bandit_core.lab.memory import check_memory
 from bandit_core.lab.outcome import Outcome, Tally
-from bandit_core.lab.plan import CANCELLED, ROUNDS_DONE, Part, Plan, RunPlayer, cores
 from bandit_core.lab.recovery import fresh_starts
 from bandit_core.lab.results import PlayerResult, Results
 from bandit_core.policies import Policy
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup
 
 _HEARTBEAT = 0.03  # seconds between reports
 

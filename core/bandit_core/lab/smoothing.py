@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 
 
 def exponential(values: Floats, rounds: NDArray[np.int64], weight: float) -> Floats:

@@ -5,10 +5,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from time import perf_counter
 
+from bandit_core.config.setup import Setup
 from bandit_core.lab.outcome import Outcome
 from bandit_core.lab.runner import simulate
 from bandit_core.policies import Policy
-from bandit_core.setup import Setup
 
 _PER_MESSAGE = 8  # outcomes; reading many more at once would hold up a frame
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 0.4  # seconds between partial outcomes

@@ -7,7 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from bandit_core import views
+from bandit_core.config import figure_spec
+from bandit_core.config.setup import Label, Setup
+from bandit_core.config.work import environment_work
 from bandit_core.errors import InputError, suggest
 from bandit_core.lessons.live import check_placeholders
 from bandit_core.lessons.tables import check_tables, given
@@ -17,9 +19,7 @@ from bandit_core.limits import (
     MAX_PROMPT_WORK,
     MAX_WINDOW_MACHINES,
 )
-from bandit_core.model import Model, match_keys
-from bandit_core.setup import Label, Setup
-from bandit_core.work import world_work
+from bandit_core.schema import Model, match_keys
 
 Text = Annotated[str, Field(max_length=5000)]
 Round = Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS)]
@@ -81,7 +81,7 @@ class Question(Model):
 
 
 class Figure(Model):
-    view: views.View
+    view: figure_spec.FigureSpec
     setup: Setup
 
     @model_validator(mode="after")
@@ -199,7 +199,7 @@ def _check_step(step: Step, setup: Setup) -> None:
         if part and part.player and part.player > max(len(entrants), 1):
             raise InputError(f"{key}.player: choose from 1 to {max(len(entrants), 1)}")
     last = step.show.round if step.show else None
-    if last and (work := world_work(setup.machines, setup.drift, last)) > MAX_PROMPT_WORK:
+    if last and (work := environment_work(setup.machines, setup.drift, last)) > MAX_PROMPT_WORK:
         raise InputError(
             f"show.round: the drift up to it takes {work:,.0f} steps of work, and the limit is "
             f"{MAX_PROMPT_WORK:,}; show an earlier round"

@@ -10,8 +10,8 @@ from bandit_core.errors import InputError, suggest
 from bandit_core.explain.notation import fixed
 
 if TYPE_CHECKING:
+    from bandit_core.config.setup import Setup
     from bandit_core.lab import Outcome, Results
-    from bandit_core.setup import Setup
 
 STUCK_BELOW = 0.1  # of a run's pulls on the best machine
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]+) (\d{1,4})\}")

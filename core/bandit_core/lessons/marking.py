@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import isclose
 
-from bandit_core.explain.study import Study
-from bandit_core.explain.working import Phase, Working, highest
+from bandit_core.explain.replay import Replay
+from bandit_core.explain.round_trace import Phase, RoundTrace, highest
 from bandit_core.lab import Results
 from bandit_core.lab.ranking import gap
 from bandit_core.lessons.lesson import Question, Task
@@ -14,8 +14,8 @@ from bandit_core.lessons.lesson import Question, Task
 class Activity:
     """The state of the screen, as far as a task can ask about it."""
 
-    study: Study
-    working: Working | None = None
+    replay: Replay
+    trace: RoundTrace | None = None
     view: str = "decision"
     revealed: bool = False
     predictions: int = 0
@@ -23,11 +23,11 @@ class Activity:
 
 
 def is_done(task: Task, now: Activity) -> bool:
-    study = now.study
-    policy = study.player.policy_at(study.round)
+    replay = now.replay
+    policy = replay.player.policy_at(replay.round)
     return (
-        study.round >= (task.round or 0)
-        and task.player in (None, study.players.index(study.player) + 1)
+        replay.round >= (task.round or 0)
+        and task.player in (None, replay.players.index(replay.player) + 1)
         and task.view in (None, now.view)
         and now.predictions >= (task.predictions or 0)
         and now.typed_pulls >= (task.pulls or 0)
@@ -59,15 +59,15 @@ def _same(actual: object, wanted: float | str | bool) -> bool:
 
 
 def _acted(action: str | None, now: Activity) -> bool:
-    study, working = now.study, now.working
+    replay, trace = now.replay, now.trace
     match action:
         case "reveal":
             return now.revealed
         case "drift":
-            return bool(study.game.added_drifts)
+            return bool(replay.game.added_drifts)
         case "what-if":
-            return study.branch is not None
-        case "find-exploring" if working:
-            greedy = working.pulled in highest(working.decision.q) and not working.decision.explored
-            return study.phase >= Phase.SELECT and working.pulled is not None and not greedy
+            return replay.branch is not None
+        case "find-exploring" if trace:
+            greedy = trace.pulled in highest(trace.decision.q) and not trace.decision.explored
+            return replay.phase >= Phase.SELECT and trace.pulled is not None and not greedy
     return action is None

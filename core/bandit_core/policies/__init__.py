@@ -3,14 +3,14 @@
 from bandit_core.policies.base import ByEstimate, Policy
 from bandit_core.policies.parameters import Parameter, parameter
 from bandit_core.policies.registry import POLICIES, grouped, make_policy, policy_class
-from bandit_core.policies.state import Facts
+from bandit_core.policies.state import ProblemSpec
 
 __all__ = [
     "POLICIES",
     "ByEstimate",
-    "Facts",
     "Parameter",
     "Policy",
+    "ProblemSpec",
     "grouped",
     "make_policy",
     "parameter",

@@ -14,28 +14,28 @@ import numpy as np
 from pydantic import field_validator, model_validator
 
 from bandit_core.limits import MAX_REWARD
-from bandit_core.model import Model, folded
-from bandit_core.payouts import Floats
+from bandit_core.numerics.ties import TOLERANCE
+from bandit_core.numerics.types import Floats
 from bandit_core.policies import selection
 from bandit_core.policies.parameters import Parameter, parameter
-from bandit_core.policies.state import Facts, Machine, Me
-from bandit_core.ties import TOLERANCE
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.schema import Model, folded
 
 if TYPE_CHECKING:
-    from bandit_core.lab.plan import Plan, RunPlayer
-    from bandit_core.mind import Mind
-    from bandit_core.player import Player
+    from bandit_core.compiled.plan import Plan, RunPlayer
+    from bandit_core.game.agent import PolicyAgent
+    from bandit_core.game.player import Player
 
 # In the order in which a newcomer should meet them.
 GROUPS = ("The course", "Bayesian", "More confidence bounds", "For drift", "Others", "Your own")
 Picture = Literal["values", "bonus", "strip", "posterior"]
 
 
-def learn(me: Me, machine: Machine, reward: float) -> None:
+def learn(state: PolicyState, machine: MachineState, reward: float) -> None:
     """Count the pull and move Q towards the reward: by a constant step, or as a sample average."""
     machine.n += 1.0
     old = machine.q
-    rate = me.step_size if me.step_size > 0.0 else 1.0 / machine.n
+    rate = state.step_size if state.step_size > 0.0 else 1.0 / machine.n
     new = old + rate * (reward - old)
     if abs(new) < TOLERANCE * abs(old):
         new = 0.0  # rewards that cancel must leave 0 itself, to tie with another 0
@@ -51,7 +51,7 @@ class Policy(Model):
     # The parameter that a label always shows: None for the first one declared, "" for none.
     headline: ClassVar[str | None] = None
 
-    # How it is taught. Templates are filled from `me`, `machine` and the function's own locals.
+    # How it is taught. Templates are filled from `state`, `machine` and the function's own locals.
     picture: ClassVar[Picture] = "values"
     formula: ClassVar[str] = "Q(a)"  # the score, in LaTeX
     score_text: ClassVar[str] = "Q(a)"  # the score, as pseudocode
@@ -64,31 +64,31 @@ class Policy(Model):
     # How the engine runs it.
     rule: ClassVar[Callable[..., float]] = staticmethod(selection.highest)
     tracks: ClassVar[tuple[str, ...]] = ()  # numbers kept per machine, beyond q and n
-    remembers: ClassVar[tuple[str, ...]] = ()  # numbers kept on `me`; both start at 0
+    remembers: ClassVar[tuple[str, ...]] = ()  # numbers kept on `state`; both start at 0
     samples: ClassVar[bool] = False  # `score` is random, and NaN asks for another attempt
     learns_from_chances: ClassVar[bool] = False  # an update uses this round's weights
     sees_means: ClassVar[bool] = False  # `machine.true_mean` is filled in
 
     @staticmethod
-    def start(me: Me, machine: Machine) -> None:
+    def start(state: PolicyState, machine: MachineState) -> None:
         """Before round 1, for every machine."""
-        machine.q = me.initial
+        machine.q = state.initial
 
     @staticmethod
-    def prepare(me: Me) -> None:
-        """Once a round. It may set only `settings`, from `me.t` and other settings."""
+    def prepare(state: PolicyState) -> None:
+        """Once a round. It may set only `settings`, from `state.t` and other settings."""
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         return machine.q
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
         """For the machine that was pulled."""
-        learn(me, machine, reward)
+        learn(state, machine, reward)
 
     @staticmethod
-    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
+    def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
         """After `update`, for every machine."""
 
     @classmethod
@@ -96,37 +96,37 @@ class Policy(Model):
         """Values that these parameters, or sweeps of them, call for in place of other defaults."""
         return {}
 
-    def check(self, facts: Facts) -> None:
+    def check(self, spec: ProblemSpec) -> None:
         """Raise InputError, naming a policy that would do, if this one does not apply."""
 
-    def variant(self, facts: Facts) -> "Policy":
+    def variant(self, spec: ProblemSpec) -> "Policy":
         """The policy whose functions run on these machines, for one that comes in several forms."""
         return self
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        """The numbers on `me` that are the same in every run. An int stays an int."""
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        """The numbers on `state` that are the same in every run. An int stays an int."""
         engine = {"t": 1, "attempt": 0, "exploration": 0.0, "others": 0}
-        engine["tolerance"] = facts.tolerance
-        told = {"size": facts.size, "horizon": facts.horizon, "low": facts.low}
-        defaults = {"span": facts.high - facts.low or 1.0, "initial": 0.0, "step_size": 0.0}
+        engine["tolerance"] = spec.tolerance
+        told = {"size": spec.size, "horizon": spec.horizon, "low": spec.low}
+        defaults = {"span": spec.high - spec.low or 1.0, "initial": 0.0, "step_size": 0.0}
         own = {name: value for name, value in self if isinstance(value, int | float)}
         return engine | told | defaults | own
 
-    def notes_size(self, facts: Facts) -> int:
+    def notes_size(self, spec: ProblemSpec) -> int:
         return 0
 
-    def table(self, facts: Facts) -> Floats:
+    def table(self, spec: ProblemSpec) -> Floats:
         return np.zeros(0)
 
-    def sampled_chances(self, me: Me) -> Sequence[float]:
+    def sampled_chances(self, state: PolicyState) -> Sequence[float]:
         """For a policy that `samples`: the probability that each machine scores highest."""
         raise NotImplementedError
 
-    def mind(self, facts: Facts, key: int) -> "Mind":
+    def agent(self, spec: ProblemSpec, key: int) -> "PolicyAgent":
         """A player of this policy that has seen nothing yet."""
-        from bandit_core.mind import Mind
+        from bandit_core.game.agent import PolicyAgent
 
-        return Mind(self, facts, key)
+        return PolicyAgent(self, spec, key)
 
     @classmethod
     def code(cls) -> str | None:
@@ -136,7 +136,7 @@ class Policy(Model):
     @classmethod
     def player_class(cls) -> type["Player"]:
         """What plays its rounds in a game."""
-        from bandit_core.player import Player
+        from bandit_core.game.player import Player
 
         return Player
 

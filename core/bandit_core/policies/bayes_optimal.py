@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_core.errors import InputError
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 from bandit_core.policies.base import Policy
 from bandit_core.policies.scaling import require_binary, whole_wins
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 MAX_HORIZON = 100  # the table grows as its fourth power: 19 MB here
 
@@ -46,10 +46,10 @@ def _after_a_pull(p: Floats, won: Floats, lost: Floats) -> Floats:
     return value
 
 
-def look_up(me: Me, wins: int, n: int, other_wins: int, m: int) -> float:
+def look_up(state: PolicyState, wins: int, n: int, other_wins: int, m: int) -> float:
     if n > m:
         wins, n, other_wins, m = other_wins, m, wins, n
-    return me.table[int(me.table[n * (me.horizon + 1) + m]) + wins * (m + 1) + other_wins]
+    return state.table[int(state.table[n * (state.horizon + 1) + m]) + wins * (m + 1) + other_wins]
 
 
 class BayesOptimal(Policy):
@@ -67,25 +67,25 @@ class BayesOptimal(Policy):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        other = me.machines[1 - machine.index]
-        wins, n, m = whole_wins(me, machine), int(machine.n), int(other.n)
+    def score(state: PolicyState, machine: MachineState) -> float:
+        other = state.machines[1 - machine.index]
+        wins, n, m = whole_wins(state, machine), int(machine.n), int(other.n)
         p = (1 + wins) / (2 + n)
         after_win = after_loss = 0.0
-        if n + m < me.horizon:
-            after_win = look_up(me, wins + 1, n + 1, whole_wins(me, other), m)
-            after_loss = look_up(me, wins, n + 1, whole_wins(me, other), m)
+        if n + m < state.horizon:
+            after_win = look_up(state, wins + 1, n + 1, whole_wins(state, other), m)
+            after_loss = look_up(state, wins, n + 1, whole_wins(state, other), m)
         return p * (1 + after_win) + (1 - p) * after_loss
 
-    def table(self, facts: Facts) -> Floats:
-        return future_wins(facts.horizon)
+    def table(self, spec: ProblemSpec) -> Floats:
+        return future_wins(spec.horizon)
 
-    def check(self, facts: Facts) -> None:
-        require_binary(facts, self.name)
-        if facts.size != 2:
-            raise InputError(f"{self.name} plans for 2 machines, not {facts.size}; use gittins")
-        if facts.horizon > MAX_HORIZON:
+    def check(self, spec: ProblemSpec) -> None:
+        require_binary(spec, self.name)
+        if spec.size != 2:
+            raise InputError(f"{self.name} plans for 2 machines, not {spec.size}; use gittins")
+        if spec.horizon > MAX_HORIZON:
             raise InputError(
-                f"{self.name} plans at most {MAX_HORIZON} rounds, not {facts.horizon:,}; "
+                f"{self.name} plans at most {MAX_HORIZON} rounds, not {spec.horizon:,}; "
                 "ask for fewer rounds, or use gittins"
             )

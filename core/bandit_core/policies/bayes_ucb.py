@@ -5,7 +5,7 @@ from math import exp, log, sqrt
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.posteriors import log_beta
 from bandit_core.policies.scaling import beta_shape, require_bounded
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
 def beta_quantile(a: float, b: float, norm: float, t: int) -> float:
@@ -78,15 +78,15 @@ class BayesUCB(Policy):
     tracks = ("norm",)
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        alpha, beta = beta_shape(me, machine)
-        return beta_quantile(alpha, beta, machine.norm, me.t)
+    def score(state: PolicyState, machine: MachineState) -> float:
+        alpha, beta = beta_shape(state, machine)
+        return beta_quantile(alpha, beta, machine.norm, state.t)
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        learn(me, machine, reward)
-        alpha, beta = beta_shape(me, machine)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        learn(state, machine, reward)
+        alpha, beta = beta_shape(state, machine)
         machine.norm = log_beta(alpha, beta)
 
-    def check(self, facts: Facts) -> None:
-        require_bounded(facts, self.name, "thompson")
+    def check(self, spec: ProblemSpec) -> None:
+        require_bounded(spec, self.name, "thompson")

@@ -7,12 +7,14 @@ from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
-def boost(me: Me, machine: Machine, reward: float) -> float:
+def boost(state: PolicyState, machine: MachineState, reward: float) -> float:
     """γ x / (K p). Dividing by the chance p makes up for the rounds in which it is not pulled."""
-    return me.exploration * scaled(me, reward) / (me.size * selection.chance(me, machine))
+    return (
+        state.exploration * scaled(state, reward) / (state.size * selection.chance(state, machine))
+    )
 
 
 class Exp3(Policy):
@@ -47,23 +49,23 @@ class Exp3(Policy):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         return machine.log_weight
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        learn(me, machine, reward)
-        machine.log_weight += boost(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        learn(state, machine, reward)
+        machine.log_weight += boost(state, machine, reward)
 
     def tuned_gamma(self, size: int, horizon: int) -> float:
         return sqrt(size * log(size) / ((e - 1) * horizon))
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        gamma = self.gamma or min(1.0, self.tuned_gamma(facts.size, facts.horizon))
-        return {"gamma": gamma} | super().settings(facts) | {"exploration": gamma}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        gamma = self.gamma or min(1.0, self.tuned_gamma(spec.size, spec.horizon))
+        return {"gamma": gamma} | super().settings(spec) | {"exploration": gamma}
 
-    def check(self, facts: Facts) -> None:
-        require_bounded(facts, self.name, "gradient")
+    def check(self, spec: ProblemSpec) -> None:
+        require_bounded(spec, self.name, "gradient")
 
 
 class Exp3S(Exp3):
@@ -97,26 +99,26 @@ class Exp3S(Exp3):
     )
 
     @staticmethod
-    def start(me: Me, machine: Machine) -> None:
-        machine.share = 1.0 / me.size
+    def start(state: PolicyState, machine: MachineState) -> None:
+        machine.share = 1.0 / state.size
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         return machine.share
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        learn(me, machine, reward)
-        me.gain = machine.share * (exp(boost(me, machine, reward)) - 1.0)
-        me.shrink = 1.0 / (me.total + me.gain + e * me.alpha)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        learn(state, machine, reward)
+        state.gain = machine.share * (exp(boost(state, machine, reward)) - 1.0)
+        state.shrink = 1.0 / (state.total + state.gain + e * state.alpha)
 
     @staticmethod
-    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
-        gain = e * me.alpha / me.size + (me.gain if pulled else 0.0)
-        machine.share = (machine.share + gain) * me.shrink
+    def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
+        gain = e * state.alpha / state.size + (state.gain if pulled else 0.0)
+        machine.share = (machine.share + gain) * state.shrink
 
     def tuned_gamma(self, size: int, horizon: int) -> float:
         return sqrt(size * log(size * horizon) / horizon)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        return super().settings(facts) | {"alpha": self.alpha or 1 / facts.horizon}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        return super().settings(spec) | {"alpha": self.alpha or 1 / spec.horizon}

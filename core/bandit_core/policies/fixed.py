@@ -8,11 +8,11 @@ from pydantic import Field, field_validator
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
 class Uniform(Policy):
@@ -28,8 +28,8 @@ class Uniform(Policy):
     rule = staticmethod(selection.proportional)
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        return 1.0 / me.size
+    def score(state: PolicyState, machine: MachineState) -> float:
+        return 1.0 / state.size
 
 
 class Explicit(Policy):
@@ -48,17 +48,17 @@ class Explicit(Policy):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        return me.table[machine.index]
+    def score(state: PolicyState, machine: MachineState) -> float:
+        return state.table[machine.index]
 
-    def table(self, facts: Facts) -> Floats:
+    def table(self, spec: ProblemSpec) -> Floats:
         return np.array(self.probabilities)
 
-    def check(self, facts: Facts) -> None:
-        if len(self.probabilities) != facts.size:
+    def check(self, spec: ProblemSpec) -> None:
+        if len(self.probabilities) != spec.size:
             raise InputError(
                 f"probabilities has {len(self.probabilities)} entries, but there are "
-                f"{facts.size} machines; give one for each, or use uniform"
+                f"{spec.size} machines; give one for each, or use uniform"
             )
 
     @field_validator("probabilities")
@@ -81,5 +81,5 @@ class Oracle(Policy):
     sees_means = True
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         return machine.true_mean

@@ -4,10 +4,10 @@ from math import inf, log, sqrt
 from typing import Any, ClassVar
 
 from bandit_core.limits import MAX_REWARD
+from bandit_core.numerics.ties import TOLERANCE
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Facts, Machine, Me
-from bandit_core.ties import TOLERANCE
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 # A game keeps a copy of the window every few hundred rounds, so that it can rewind.
 MAX_WINDOW = 5_000
@@ -27,23 +27,23 @@ def discount_parameter() -> Any:
     )
 
 
-def suited_discount(facts: Facts, memory: float = 4.0) -> float:
+def suited_discount(spec: ProblemSpec, memory: float = 4.0) -> float:
     """1 - 1 / (memory √T), to two digits of the difference from 1. Garivier and Moulines take 4."""
-    return round(1.0 - float(f"{1 / (memory * sqrt(facts.horizon)):.2g}"), 9)
+    return round(1.0 - float(f"{1 / (memory * sqrt(spec.horizon)):.2g}"), 9)
 
 
-def suited_window(facts: Facts) -> int:
+def suited_window(spec: ProblemSpec) -> int:
     """Garivier and Moulines's 2 √(T ln T), but room for ten pulls of each machine."""
-    rounds = round(2 * sqrt(facts.horizon * log(facts.horizon)))
-    return min(max(rounds, 10 * facts.size), MAX_WINDOW)
+    rounds = round(2 * sqrt(spec.horizon * log(spec.horizon)))
+    return min(max(rounds, 10 * spec.size), MAX_WINDOW)
 
 
-def fade_others(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
+def fade_others(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
     """Fading N leaves Q alone, so the sum N Q fades with it."""
-    machine.n *= 1.0 if pulled else me.discount
+    machine.n *= 1.0 if pulled else state.discount
 
 
-def forget(machine: Machine, reward: float) -> None:
+def forget(machine: MachineState, reward: float) -> None:
     """Take one reward out of the sample average."""
     machine.n -= 1.0
     left = machine.paid - reward
@@ -51,32 +51,32 @@ def forget(machine: Machine, reward: float) -> None:
     machine.q = machine.paid / max(machine.n, 1.0)
 
 
-def estimate_bound(me: Me, machine: Machine, reward: float) -> None:
+def estimate_bound(state: PolicyState, machine: MachineState, reward: float) -> None:
     """Keep B at twice the sd of a reward, which is what the range is for a fair coin.
 
     Half the squared change between two rewards of one machine estimates the variance. Unlike
     deviations from Q, it is hardly moved by a drift.
     """
     change = reward - machine.previous
-    me.changes = me.fading * me.changes + machine.tried * 0.5 * change * change
-    me.pairs = me.fading * me.pairs + machine.tried
+    state.changes = state.fading * state.changes + machine.tried * 0.5 * change * change
+    state.pairs = state.fading * state.pairs + machine.tried
     machine.previous, machine.tried = reward, 1.0
-    me.bound = 2.0 * sqrt(me.changes / max(me.pairs, 1.0))
+    state.bound = 2.0 * sqrt(state.changes / max(state.pairs, 1.0))
 
 
-def slide(me: Me, machine: Machine, reward: float) -> None:
+def slide(state: PolicyState, machine: MachineState, reward: float) -> None:
     # The notes are a ring of (machine counted from 1, reward) pairs.
-    place = 2 * int(me.t % me.window)
-    if me.notes[place] > 0:
-        forget(me.machines[int(me.notes[place]) - 1], me.notes[place + 1])
-    me.notes[place], me.notes[place + 1] = machine.index + 1.0, reward
+    place = 2 * int(state.t % state.window)
+    if state.notes[place] > 0:
+        forget(state.machines[int(state.notes[place]) - 1], state.notes[place + 1])
+    state.notes[place], state.notes[place + 1] = machine.index + 1.0, reward
     machine.paid += reward
 
 
-def fade(me: Me, machine: Machine) -> None:
-    machine.n *= me.discount
-    me.discounted_pulls = me.discount * me.discounted_pulls + 1.0
-    me.log_pulls = log(me.discounted_pulls)
+def fade(state: PolicyState, machine: MachineState) -> None:
+    machine.n *= state.discount
+    state.discounted_pulls = state.discount * state.discounted_pulls + 1.0
+    state.log_pulls = log(state.discounted_pulls)
 
 
 class ForgetfulUCB(Policy):
@@ -99,13 +99,13 @@ class ForgetfulUCB(Policy):
         unset="automatic",
     )
 
-    def variant(self, facts: Facts) -> Policy:
-        if self.reward_range or facts.scale_known:
+    def variant(self, spec: ProblemSpec) -> Policy:
+        if self.reward_range or spec.scale_known:
             return self
         return self.estimating_form.model_construct(**self.params)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        settings = super().settings(facts)
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        settings = super().settings(spec)
         bound = settings.pop("reward_range", settings["span"])
         return settings if "bound" in self.remembers else settings | {"bound": bound}
 
@@ -138,24 +138,24 @@ class SlidingWindowUCB(ForgetfulUCB):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        pulls = min(me.t - 1, me.window)
-        bonus = me.bound * sqrt(me.xi * log(pulls) / machine.n)
+        pulls = min(state.t - 1, state.window)
+        bonus = state.bound * sqrt(state.xi * log(pulls) / machine.n)
         return machine.q + bonus
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        slide(me, machine, reward)
-        learn(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        slide(state, machine, reward)
+        learn(state, machine, reward)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        window = self.window or suited_window(facts)
-        return super().settings(facts) | {"window": window, "fading": 1 - 1 / window}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        window = self.window or suited_window(spec)
+        return super().settings(spec) | {"window": window, "fading": 1 - 1 / window}
 
-    def notes_size(self, facts: Facts) -> int:
-        return 2 * (self.window or suited_window(facts))
+    def notes_size(self, spec: ProblemSpec) -> int:
+        return 2 * (self.window or suited_window(spec))
 
 
 class EstimatingSlidingWindowUCB(SlidingWindowUCB):
@@ -167,10 +167,10 @@ class EstimatingSlidingWindowUCB(SlidingWindowUCB):
     remembers = ("changes", "pairs", "bound")
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        slide(me, machine, reward)
-        learn(me, machine, reward)
-        estimate_bound(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        slide(state, machine, reward)
+        learn(state, machine, reward)
+        estimate_bound(state, machine, reward)
 
 
 class DiscountedUCB(ForgetfulUCB):
@@ -191,21 +191,23 @@ class DiscountedUCB(ForgetfulUCB):
     discount: float | None = discount_parameter()
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        bonus = 2 * me.bound * sqrt(me.xi * me.log_pulls / machine.n) if me.bound else 0.0
+        bonus = (
+            2 * state.bound * sqrt(state.xi * state.log_pulls / machine.n) if state.bound else 0.0
+        )
         return machine.q + bonus
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        fade(me, machine)
-        learn(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        fade(state, machine)
+        learn(state, machine, reward)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
         # Its bonus is twice the sliding window's, and so takes four times the pulls to shrink.
-        discount = self.discount or suited_discount(facts, memory=16.0)
-        return super().settings(facts) | {"discount": discount, "fading": discount}
+        discount = self.discount or suited_discount(spec, memory=16.0)
+        return super().settings(spec) | {"discount": discount, "fading": discount}
 
 
 class EstimatingDiscountedUCB(DiscountedUCB):
@@ -217,10 +219,10 @@ class EstimatingDiscountedUCB(DiscountedUCB):
     remembers = (*DiscountedUCB.remembers, "changes", "pairs", "bound")
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        fade(me, machine)
-        learn(me, machine, reward)
-        estimate_bound(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        fade(state, machine)
+        learn(state, machine, reward)
+        estimate_bound(state, machine, reward)
 
 
 SlidingWindowUCB.estimating_form = EstimatingSlidingWindowUCB

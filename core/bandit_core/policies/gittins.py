@@ -2,28 +2,31 @@
 
 from math import sqrt
 
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 from bandit_core.policies.base import Policy
 from bandit_core.policies.gittins_table import COLUMNS, DISCOUNTS, GRID_START, NEAR, ROWS, table_for
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_binary, whole_wins
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
-def value_of_learning(me: Me, alpha: int, total: int) -> float:
+def value_of_learning(state: PolicyState, alpha: int, total: int) -> float:
     """How far the index of Beta(alpha, total - alpha) lies above its mean."""
     if total <= NEAR:
-        return me.table[((total - 1) * (total - 2) >> 1) + alpha - 1]
+        return state.table[((total - 1) * (total - 2) >> 1) + alpha - 1]
     won, lost = sqrt(alpha / total), sqrt((total - alpha) / total)
     x, y = (won - lost + 1.0) * ((COLUMNS - 1) / 2), NEAR * (ROWS - 1) / total
     column, row = int(x), int(y)
     corner = GRID_START + row * COLUMNS + column
-    below, above = _between(me, corner, x - column), _between(me, corner + COLUMNS, x - column)
+    below, above = (
+        _between(state, corner, x - column),
+        _between(state, corner + COLUMNS, x - column),
+    )
     return (below + (y - row) * (above - below)) * won * lost / total
 
 
-def _between(me: Me, place: int, share: float) -> float:
-    return me.table[place] + share * (me.table[place + 1] - me.table[place])
+def _between(state: PolicyState, place: int, share: float) -> float:
+    return state.table[place] + share * (state.table[place + 1] - state.table[place])
 
 
 class Gittins(Policy):
@@ -51,14 +54,14 @@ class Gittins(Policy):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        alpha = 1 + whole_wins(me, machine)
+    def score(state: PolicyState, machine: MachineState) -> float:
+        alpha = 1 + whole_wins(state, machine)
         beta = 2 + int(machine.n) - alpha
-        mean, learning = alpha / (alpha + beta), value_of_learning(me, alpha, alpha + beta)
+        mean, learning = alpha / (alpha + beta), value_of_learning(state, alpha, alpha + beta)
         return mean + learning
 
-    def table(self, facts: Facts) -> Floats:
+    def table(self, spec: ProblemSpec) -> Floats:
         return table_for(self.discount)
 
-    def check(self, facts: Facts) -> None:
-        require_binary(facts, self.name)
+    def check(self, spec: ProblemSpec) -> None:
+        require_binary(spec, self.name)

@@ -10,7 +10,7 @@ from math import log, prod
 
 import numpy as np
 
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 
 _THOUSANDTHS = (*range(0, 400, 100), *range(400, 700, 50), *range(700, 850, 25))
 DISCOUNTS = [n / 1000 for n in (*_THOUSANDTHS, *range(850, 930, 10), *range(930, 995, 5))]

@@ -12,7 +12,7 @@ from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.kl_ucb import KLUCB, entropy, kl_bound, level_after
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 # A machine's notes are the lower and the upper side of its hull. A side is its number of corners,
 # then (s, sum) for the origin and for each corner.
@@ -20,9 +20,9 @@ CORNERS = 40
 SIDE = 3 + 2 * CORNERS
 
 
-def add_corner(me: Me, side: int, sign: float, n: float, wins: float) -> None:
+def add_corner(state: PolicyState, side: int, sign: float, n: float, wins: float) -> None:
     """Add the newest point, after dropping the corners that it hides."""
-    notes = me.notes
+    notes = state.notes
     last = side + 1 + 2 * int(notes[side])
     while last > side + 1:
         s, won = notes[last - 2], notes[last - 1]
@@ -37,9 +37,9 @@ def add_corner(me: Me, side: int, sign: float, n: float, wins: float) -> None:
     notes[side] = (last + 1 - side) >> 1
 
 
-def has_change(me: Me, side: int, n: float, wins: float, threshold: float) -> bool:
+def has_change(state: PolicyState, side: int, n: float, wins: float, threshold: float) -> bool:
     """Whether s kl(mean before, mean) + (n - s) kl(mean after, mean) reaches the threshold."""
-    notes, mean = me.notes, wins / n
+    notes, mean = state.notes, wins / n
     bar = threshold * mean * (1.0 - mean) / n
     for corner in range(1, int(notes[side])):
         s, won = notes[side + 1 + 2 * corner], notes[side + 2 + 2 * corner]
@@ -95,37 +95,39 @@ class GLRKLUCB(Policy):
     c: Annotated[float, KLUCB.model_fields["c"]]
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        p, level = scaled(me, machine.q), level_after(me.t - machine.restarted, me.c)
+        p, level = scaled(state, machine.q), level_after(state.t - machine.restarted, state.c)
         bound = kl_bound(p, level / machine.n)
-        score = me.low + me.span * bound
+        score = state.low + state.span * bound
         bonus = score - machine.q  # noqa: F841 (for the explanation)
         return score
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        machine.wins += scaled(me, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        machine.wins += scaled(state, reward)
         n, wins, lower = machine.n + 1.0, machine.wins, 2 * SIDE * machine.index
-        upper, threshold = lower + SIDE, me.log_odds + 1.5 * log(n)
-        add_corner(me, lower, 1.0, n, wins)
-        add_corner(me, upper, -1.0, n, wins)
-        if has_change(me, lower, n, wins, threshold) or has_change(me, upper, n, wins, threshold):
-            me.notes[lower] = me.notes[upper] = machine.q = machine.n = machine.wins = 0.0
-            machine.restarted = float(me.t)
+        upper, threshold = lower + SIDE, state.log_odds + 1.5 * log(n)
+        add_corner(state, lower, 1.0, n, wins)
+        add_corner(state, upper, -1.0, n, wins)
+        if has_change(state, lower, n, wins, threshold) or has_change(
+            state, upper, n, wins, threshold
+        ):
+            state.notes[lower] = state.notes[upper] = machine.q = machine.n = machine.wins = 0.0
+            machine.restarted = float(state.t)
         else:
-            learn(me, machine, reward)
+            learn(state, machine, reward)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        delta = self.delta or 1 / sqrt(facts.horizon)
-        tuned = min(0.1 * sqrt(facts.size * log(facts.horizon) / facts.horizon), 1.0)
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        delta = self.delta or 1 / sqrt(spec.horizon)
+        tuned = min(0.1 * sqrt(spec.size * log(spec.horizon) / spec.horizon), 1.0)
         alpha = tuned if self.alpha is None else self.alpha
         derived = {"log_odds": log(3 / delta), "exploration": alpha}
-        return {"delta": delta, "alpha": alpha} | super().settings(facts) | derived
+        return {"delta": delta, "alpha": alpha} | super().settings(spec) | derived
 
-    def notes_size(self, facts: Facts) -> int:
-        return 2 * SIDE * facts.size
+    def notes_size(self, spec: ProblemSpec) -> int:
+        return 2 * SIDE * spec.size
 
-    def check(self, facts: Facts) -> None:
-        require_bounded(facts, self.name, "sliding-window-ucb")
+    def check(self, spec: ProblemSpec) -> None:
+        require_bounded(spec, self.name, "sliding-window-ucb")

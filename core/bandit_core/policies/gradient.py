@@ -4,13 +4,13 @@ from bandit_core.limits import MAX_REWARD
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState
 
 
-def average_in(me: Me, reward: float) -> None:
-    """Keep `me.average`, the mean of all rewards from all machines."""
-    me.seen += 1.0
-    me.average += (reward - me.average) / me.seen
+def average_in(state: PolicyState, reward: float) -> None:
+    """Keep `state.average`, the mean of all rewards from all machines."""
+    state.seen += 1.0
+    state.average += (reward - state.average) / state.seen
 
 
 class Gradient(Policy):
@@ -39,15 +39,15 @@ class Gradient(Policy):
     baseline: bool = parameter(True, "baseline", "Compare each reward with the mean so far.")
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         return machine.preference
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        learn(me, machine, reward)
-        average_in(me, reward)
-        me.push = me.rate * (reward - me.average if me.baseline else reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        learn(state, machine, reward)
+        average_in(state, reward)
+        state.push = state.rate * (reward - state.average if state.baseline else reward)
 
     @staticmethod
-    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
-        machine.preference += me.push * ((1.0 if pulled else 0.0) - machine.weight / me.total)
+    def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
+        machine.preference += state.push * ((1.0 if pulled else 0.0) - machine.weight / state.total)

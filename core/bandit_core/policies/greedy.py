@@ -7,7 +7,7 @@ from typing import Any, Literal
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_REWARD
 from bandit_core.policies.base import ByEstimate, Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 FLOOR_HELP = "Left out, it is 0 if the default would keep a given decay from acting."
 
@@ -65,12 +65,12 @@ class Optimistic(ByEstimate):
         log=True,
     )
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        top = facts.high if facts.scale_known else 0.0
-        return super().settings(facts) | {"initial": top if self.initial is None else self.initial}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        top = spec.high if spec.scale_known else 0.0
+        return super().settings(spec) | {"initial": top if self.initial is None else self.initial}
 
-    def variant(self, facts: Facts) -> Policy:
-        if self.initial is not None or facts.scale_known:
+    def variant(self, spec: ProblemSpec) -> Policy:
+        if self.initial is not None or spec.scale_known:
             return self
         return RisingOptimistic.model_construct(**self.params)
 
@@ -86,20 +86,20 @@ class RisingOptimistic(Optimistic):
     remembers = ("highest", "rise")
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         return machine.q if machine.n else inf
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        me.rise = reward if me.t == 1 else max(reward - me.highest, 0.0)
-        me.highest += me.rise
-        machine.q += (1.0 - machine.learnt) * me.rise
-        machine.learnt += me.step_size * (1.0 - machine.learnt)
-        learn(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        state.rise = reward if state.t == 1 else max(reward - state.highest, 0.0)
+        state.highest += state.rise
+        machine.q += (1.0 - machine.learnt) * state.rise
+        machine.learnt += state.step_size * (1.0 - machine.learnt)
+        learn(state, machine, reward)
 
     @staticmethod
-    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
-        machine.q += 0.0 if pulled else (1.0 - machine.learnt) * me.rise
+    def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
+        machine.q += 0.0 if pulled else (1.0 - machine.learnt) * state.rise
 
 
 class EpsilonFirst(ByEstimate):
@@ -120,8 +120,8 @@ class EpsilonFirst(ByEstimate):
     )
 
     @staticmethod
-    def prepare(me: Me) -> None:
-        me.exploration = 1.0 if me.t <= me.explore_rounds else 0.0
+    def prepare(state: PolicyState) -> None:
+        state.exploration = 1.0 if state.t <= state.explore_rounds else 0.0
 
 
 class EpsilonGreedy(ByEstimate):
@@ -139,9 +139,9 @@ class EpsilonGreedy(ByEstimate):
         "(Moerland).",
     )
 
-    def settings(self, facts: Facts) -> dict[str, float]:
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
         exploring = {"exploration": self.epsilon, "others": int(self.explore == "others")}
-        return super().settings(facts) | exploring
+        return super().settings(spec) | exploring
 
 
 class EpsilonDecreasing(EpsilonGreedy):
@@ -158,8 +158,8 @@ class EpsilonDecreasing(EpsilonGreedy):
     floor: float = parameter(0.1, "floor", f"ε stops falling here. {FLOOR_HELP}", ge=0, le=1)
 
     @staticmethod
-    def prepare(me: Me) -> None:
-        me.exploration = decayed(me.epsilon, me.decay, me.floor, me.t)
+    def prepare(state: PolicyState) -> None:
+        state.exploration = decayed(state.epsilon, state.decay, state.floor, state.t)
 
     @classmethod
     def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:

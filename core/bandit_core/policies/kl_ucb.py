@@ -5,7 +5,7 @@ from math import exp, inf, log, sqrt
 from bandit_core.policies.base import ByEstimate
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 TINY = 1e-300  # stands in for 0 under a logarithm
 
@@ -71,21 +71,21 @@ class KLUCB(ByEstimate):
     )
 
     @staticmethod
-    def prepare(me: Me) -> None:
-        me.level = level_after(max(me.t - 1, 1), me.c)
+    def prepare(state: PolicyState) -> None:
+        state.level = level_after(max(state.t - 1, 1), state.c)
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        p = scaled(me, machine.q)
-        bound = kl_bound(p, me.level / machine.n)
-        score = me.low + me.span * bound
+        p = scaled(state, machine.q)
+        bound = kl_bound(p, state.level / machine.n)
+        score = state.low + state.span * bound
         bonus = score - machine.q  # noqa: F841 (for the explanation)
         return score
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        return super().settings(facts) | {"level": 0.0}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        return super().settings(spec) | {"level": 0.0}
 
-    def check(self, facts: Facts) -> None:
-        require_bounded(facts, self.name, "ucb")
+    def check(self, spec: ProblemSpec) -> None:
+        require_bounded(spec, self.name, "ucb")

@@ -6,8 +6,8 @@ from math import ceil, exp, inf, lgamma, log1p, pi, sqrt
 
 import numpy as np
 
-from bandit_core.payouts import Floats
-from bandit_core.ties import ties_with
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
 
 _CURVE_POINTS = 241
 

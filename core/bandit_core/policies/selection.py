@@ -1,15 +1,15 @@
 """The shared rules that turn scores into a choice.
 
 A rule gives each machine a weight, from its score, the top score and the weights before it. The
-*favourite* is drawn in proportion to the weights. Then, with chance `me.exploration`, the player
+*favourite* is drawn in proportion to the weights. Then, with chance `state.exploration`, the player
 explores instead.
 """
 
 from math import exp, inf
 
-from bandit_core.luck import draw, lower, uniform, upper
-from bandit_core.policies.state import Machine, Me
-from bandit_core.ties import ties_with
+from bandit_core.numerics.rng import draw, lower, uniform, upper
+from bandit_core.numerics.ties import ties_with
+from bandit_core.policies.state import MachineState, PolicyState
 
 
 def highest(score: float, top: float, before: float, tolerance: float) -> float:
@@ -32,33 +32,33 @@ def proportional(score: float, top: float, before: float, tolerance: float) -> f
     return score
 
 
-def dice(me: Me) -> tuple[float, float]:
+def dice(state: PolicyState) -> tuple[float, float]:
     """This round's draws: one places the favourite, one decides whether to explore."""
-    bits = draw(me.key, me.t, 0)
+    bits = draw(state.key, state.t, 0)
     return lower(bits), upper(bits)
 
 
-def exploring_draw(me: Me) -> float:
-    u: float = uniform(draw(me.key, me.t, 1))
+def exploring_draw(state: PolicyState) -> float:
+    u: float = uniform(draw(state.key, state.t, 1))
     return u
 
 
-def explored_machine(me: Me, favourite: int) -> int:
-    u = exploring_draw(me)
-    if me.others:
-        other = int(u * (me.size - 1))
+def explored_machine(state: PolicyState, favourite: int) -> int:
+    u = exploring_draw(state)
+    if state.others:
+        other = int(u * (state.size - 1))
         return other + (other >= favourite)
-    return int(u * me.size)
+    return int(u * state.size)
 
 
-def chance(me: Me, machine: Machine) -> float:
+def chance(state: PolicyState, machine: MachineState) -> float:
     """The probability of pulling this machine, ties and exploring included."""
-    favoured = machine.weight / me.total
-    explored = (1.0 - favoured) / (me.size - 1) if me.others else 1.0 / me.size
-    return (1.0 - me.exploration) * favoured + me.exploration * explored
+    favoured = machine.weight / state.total
+    explored = (1.0 - favoured) / (state.size - 1) if state.others else 1.0 / state.size
+    return (1.0 - state.exploration) * favoured + state.exploration * explored
 
 
-def roll(me: Me, machine: Machine, which: int) -> int:
+def roll(state: PolicyState, machine: MachineState, which: int) -> int:
     """64 random bits for a score that samples; `which` is 0 to 3."""
-    bits: int = draw(me.key, me.t, 4 * (1024 * me.attempt + machine.index + 1) + which)
+    bits: int = draw(state.key, state.t, 4 * (1024 * state.attempt + machine.index + 1) + which)
     return bits

@@ -8,7 +8,7 @@ from bandit_core.policies import selection
 from bandit_core.policies.base import ByEstimate
 from bandit_core.policies.greedy import FLOOR_HELP, decayed, lowered_floor
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 COLDEST = 1e-100  # keeps Q / τ finite when τ decays with no floor
 
@@ -43,16 +43,16 @@ class Softmax(ByEstimate):
     )
 
     @staticmethod
-    def prepare(me: Me) -> None:
-        me.temperature = max(decayed(me.tau, me.decay, me.floor, me.t), COLDEST)
+    def prepare(state: PolicyState) -> None:
+        state.temperature = max(decayed(state.tau, state.decay, state.floor, state.t), COLDEST)
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        return machine.q * (1.0 / me.temperature)
+    def score(state: PolicyState, machine: MachineState) -> float:
+        return machine.q * (1.0 / state.temperature)
 
     @classmethod
     def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:
         return lowered_floor(cls, "tau", params)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        return super().settings(facts) | {"temperature": self.tau}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        return super().settings(spec) | {"temperature": self.tau}

@@ -1,4 +1,4 @@
-"""What a policy's functions can see: `me`, the player, and its notes on each `machine`.
+"""What a policy's functions can see: `state`, the player, and its notes on each `machine`.
 
 In a live game these are plain objects. In a batch they are views of one run within a block.
 """
@@ -7,11 +7,11 @@ from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bandit_core.ties import TOLERANCE
+from bandit_core.numerics.ties import TOLERANCE
 
 
 @dataclass(frozen=True)
-class Facts:
+class ProblemSpec:
     """All that a policy is told about the machines."""
 
     size: int  # the number of machines
@@ -41,14 +41,14 @@ class Open:
         def __setattr__(self, name: str, value: object) -> None: ...
 
 
-class Machine(Open):
+class MachineState(Open):
     index: int  # from 0
     q: float
     n: float
     weight: float  # in this round's selection
 
 
-class Me(Open):
+class PolicyState(Open):
     t: int  # the round being played, from 1
     size: int
     horizon: int
@@ -60,6 +60,6 @@ class Me(Open):
     total: float  # the sum of the machines' weights
     key: int  # of the player's own random stream
     attempt: int  # how often this round's sample has been rejected
-    machines: Sequence[Machine]
+    machines: Sequence[MachineState]
     notes: MutableSequence[float]  # `Policy.notes_size` numbers, at first zero
     table: Sequence[float]  # `Policy.table`, read only

@@ -5,15 +5,15 @@ from typing import ClassVar, Literal
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_REWARD
-from bandit_core.luck import lower, normal, upper
+from bandit_core.numerics.portable_math import sine
+from bandit_core.numerics.rng import lower, normal, upper
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.forgetting import FADING, discount_parameter, fade_others, suited_discount
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.posteriors import beta_chances, normal_chances, student_chances
 from bandit_core.policies.scaling import beta_shape, require_bounded
-from bandit_core.policies.state import Facts, Machine, Me
-from bandit_core.series import sine
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
 def try_gamma(shape: float, z: float, u: float) -> tuple[float, float]:
@@ -38,13 +38,13 @@ def try_beta(alpha: float, beta: float, bits: int, more_bits: int) -> float:
     return x / (x + y) if log(upper(more_bits)) < x_chance + y_chance else nan
 
 
-def normal_shape(me: Me, machine: Machine) -> tuple[float, float]:
+def normal_shape(state: PolicyState, machine: MachineState) -> tuple[float, float]:
     """The posterior's mean and sd. The prior counts as (noise / prior sd)² pulls."""
-    pulls = machine.n + me.prior_pulls
+    pulls = machine.n + state.prior_pulls
     if pulls == 0:
-        return me.prior_mean, inf
-    centre = machine.q + (me.prior_mean - machine.q) * (me.prior_pulls / pulls)
-    return centre, me.noise / sqrt(pulls)
+        return state.prior_mean, inf
+    centre = machine.q + (state.prior_mean - machine.q) * (state.prior_pulls / pulls)
+    return centre, state.noise / sqrt(pulls)
 
 
 def student(freedom: float, bits: int) -> float:
@@ -54,7 +54,7 @@ def student(freedom: float, bits: int) -> float:
     return t
 
 
-def student_shape(me: Me, machine: Machine) -> tuple[float, float, float]:
+def student_shape(state: PolicyState, machine: MachineState) -> tuple[float, float, float]:
     """The posterior's centre, spread and degrees of freedom, where the noise is estimated.
 
     The variance of all machines together counts as two pulls, so that a machine whose first
@@ -63,22 +63,22 @@ def student_shape(me: Me, machine: Machine) -> tuple[float, float, float]:
     freedom = machine.n + 1.0
     if (machine.tried < 2.0) | (machine.n == 0):
         return machine.q, inf, freedom
-    variance = (machine.deviations + 2.0 * me.pooled) / freedom
-    prior_pulls = me.prior_pulls + variance * me.prior_precision
+    variance = (machine.deviations + 2.0 * state.pooled) / freedom
+    prior_pulls = state.prior_pulls + variance * state.prior_precision
     pulls = machine.n + prior_pulls
-    centre = machine.q + (me.prior_mean - machine.q) * (prior_pulls / pulls)
+    centre = machine.q + (state.prior_mean - machine.q) * (prior_pulls / pulls)
     return centre, sqrt(variance / pulls), freedom
 
 
-def add_deviation(me: Me, machine: Machine, reward: float) -> None:
+def add_deviation(state: PolicyState, machine: MachineState, reward: float) -> None:
     """Welford's update of the machine's and the pooled squared deviations, before Q moves."""
     surprise = reward - machine.q
     deviation = surprise * surprise * machine.n / (machine.n + 1.0)
     machine.deviations += deviation
     machine.tried = min(machine.tried + 1.0, 2.0)
-    me.all_deviations += deviation
-    me.all_freedom += min(machine.n, 1.0)
-    me.pooled = me.all_deviations / max(me.all_freedom, 1e-300)
+    state.all_deviations += deviation
+    state.all_freedom += min(machine.n, 1.0)
+    state.pooled = state.all_deviations / max(state.all_freedom, 1e-300)
 
 
 class Thompson(Policy):
@@ -133,24 +133,26 @@ class Thompson(Policy):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        alpha, beta = beta_shape(me, machine)
-        return try_beta(alpha, beta, selection.roll(me, machine, 0), selection.roll(me, machine, 1))
+    def score(state: PolicyState, machine: MachineState) -> float:
+        alpha, beta = beta_shape(state, machine)
+        return try_beta(
+            alpha, beta, selection.roll(state, machine, 0), selection.roll(state, machine, 1)
+        )
 
-    def sampled_chances(self, me: Me) -> list[float]:
-        return beta_chances([beta_shape(me, machine) for machine in me.machines])
+    def sampled_chances(self, state: PolicyState) -> list[float]:
+        return beta_chances([beta_shape(state, machine) for machine in state.machines])
 
-    def variant(self, facts: Facts) -> Policy:
-        automatic = self.posterior == "automatic" and facts.scale_known and not self._normal_keys
+    def variant(self, spec: ProblemSpec) -> Policy:
+        automatic = self.posterior == "automatic" and spec.scale_known and not self._normal_keys
         if automatic or self.posterior == "beta":
             return self
         return self.forms["normal" if self.noise else "student"].model_construct(**self.params)
 
-    def check(self, facts: Facts) -> None:
+    def check(self, spec: ProblemSpec) -> None:
         if self.posterior == "beta":
             if keys := self._normal_keys:
                 raise InputError(f'{keys[0]} belongs to a Normal posterior, not to "beta"')
-            require_bounded(facts, "a Beta posterior", f'posterior = "normal" with {self.name}')
+            require_bounded(spec, "a Beta posterior", f'posterior = "normal" with {self.name}')
 
     @property
     def _normal_keys(self) -> list[str]:
@@ -173,19 +175,19 @@ class NormalThompson(Thompson):
     legend = "The prior counts as n₀ = σ² / σ₀² pulls that paid μ₀. A flat prior counts as none."
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        centre, spread = normal_shape(me, machine)
-        z: float = normal(selection.roll(me, machine, 0))
+    def score(state: PolicyState, machine: MachineState) -> float:
+        centre, spread = normal_shape(state, machine)
+        z: float = normal(selection.roll(state, machine, 0))
         return centre + spread * z if spread < inf else inf
 
-    def sampled_chances(self, me: Me) -> list[float]:
-        return normal_chances([normal_shape(me, machine) for machine in me.machines])
+    def sampled_chances(self, state: PolicyState) -> list[float]:
+        return normal_chances([normal_shape(state, machine) for machine in state.machines])
 
-    def settings(self, facts: Facts) -> dict[str, float]:
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
         assert self.noise
         prior = self._normal_prior()
         prior["prior_pulls"] += (self.noise / (self.prior_sd or inf)) ** 2
-        return prior | {"prior_sd": 0.0} | super().settings(facts)
+        return prior | {"prior_sd": 0.0} | super().settings(spec)
 
 
 class StudentThompson(Thompson):
@@ -203,23 +205,23 @@ class StudentThompson(Thompson):
     remembers = ("all_deviations", "all_freedom", "pooled")
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        centre, spread, freedom = student_shape(me, machine)
-        t = student(freedom, selection.roll(me, machine, 0))
+    def score(state: PolicyState, machine: MachineState) -> float:
+        centre, spread, freedom = student_shape(state, machine)
+        t = student(freedom, selection.roll(state, machine, 0))
         return centre + spread * t if spread < inf else inf
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        add_deviation(me, machine, reward)
-        learn(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        add_deviation(state, machine, reward)
+        learn(state, machine, reward)
 
-    def sampled_chances(self, me: Me) -> list[float]:
-        shapes = [student_shape(me, machine) for machine in me.machines]
-        return student_chances(shapes, me.tolerance)
+    def sampled_chances(self, state: PolicyState) -> list[float]:
+        shapes = [student_shape(state, machine) for machine in state.machines]
+        return student_chances(shapes, state.tolerance)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
         precision = {"prior_precision": (self.prior_sd or inf) ** -2, "prior_sd": 0.0}
-        return self._normal_prior() | precision | super().settings(facts)
+        return self._normal_prior() | precision | super().settings(spec)
 
 
 class DiscountedThompson(Thompson):
@@ -235,16 +237,16 @@ class DiscountedThompson(Thompson):
     discount: float | None = discount_parameter()
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        machine.n *= me.discount
-        learn(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        machine.n *= state.discount
+        learn(state, machine, reward)
 
     @staticmethod
-    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
-        fade_others(me, machine, pulled, reward)
+    def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
+        fade_others(state, machine, pulled, reward)
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        return super().settings(facts) | {"discount": self.discount or suited_discount(facts)}
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        return super().settings(spec) | {"discount": self.discount or suited_discount(spec)}
 
 
 class DiscountedNormalThompson(DiscountedThompson, NormalThompson):
@@ -257,18 +259,18 @@ class DiscountedStudentThompson(DiscountedThompson, StudentThompson):
     update_text = (FADING, *StudentThompson.update_text)
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        machine.n *= me.discount
-        machine.deviations *= me.discount
-        me.all_deviations *= me.discount
-        me.all_freedom *= me.discount
-        add_deviation(me, machine, reward)
-        learn(me, machine, reward)
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        machine.n *= state.discount
+        machine.deviations *= state.discount
+        state.all_deviations *= state.discount
+        state.all_freedom *= state.discount
+        add_deviation(state, machine, reward)
+        learn(state, machine, reward)
 
     @staticmethod
-    def update_each(me: Me, machine: Machine, pulled: bool, reward: float) -> None:
-        fade_others(me, machine, pulled, reward)
-        machine.deviations *= 1.0 if pulled else me.discount
+    def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:
+        fade_others(state, machine, pulled, reward)
+        machine.deviations *= 1.0 if pulled else state.discount
 
 
 Thompson.forms = {"normal": NormalThompson, "student": StudentThompson}

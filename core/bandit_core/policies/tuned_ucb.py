@@ -4,15 +4,15 @@ from math import inf, log, sqrt
 
 from bandit_core.policies.base import ByEstimate, learn
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import Facts, Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
 class BoundedUCB(ByEstimate):
     group = "More confidence bounds"
     picture = "bonus"
 
-    def check(self, facts: Facts) -> None:
-        require_bounded(facts, self.name, "ucb")
+    def check(self, spec: ProblemSpec) -> None:
+        require_bounded(spec, self.name, "ucb")
 
 
 class UCBTuned(BoundedUCB):
@@ -31,20 +31,20 @@ class UCBTuned(BoundedUCB):
     tracks = ("variance",)
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        pulls = me.t - 1
+        pulls = state.t - 1
         doubt = log(pulls) / machine.n
         margin = sqrt(2 * doubt)
-        bonus = me.span * sqrt(doubt * min(0.25, machine.variance + margin))
+        bonus = state.span * sqrt(doubt * min(0.25, machine.variance + margin))
         return machine.q + bonus
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        surprise = scaled(me, reward) - scaled(me, machine.q)
-        learn(me, machine, reward)
-        rate = me.step_size if me.step_size > 0.0 else 1.0 / machine.n
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        surprise = scaled(state, reward) - scaled(state, machine.q)
+        learn(state, machine, reward)
+        rate = state.step_size if state.step_size > 0.0 else 1.0 / machine.n
         machine.variance = (1.0 - rate) * (machine.variance + rate * surprise * surprise)
 
 
@@ -61,8 +61,10 @@ class MOSS(BoundedUCB):
     legend = "B is the reward range, T the number of rounds and K the number of machines."
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        bonus = me.span * sqrt(log(max(me.horizon / (me.size * machine.n), 1.0)) / machine.n)
+        bonus = state.span * sqrt(
+            log(max(state.horizon / (state.size * machine.n), 1.0)) / machine.n
+        )
         return machine.q + bonus

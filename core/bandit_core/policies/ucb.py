@@ -6,7 +6,7 @@ from bandit_core.limits import MAX_REWARD
 from bandit_core.policies import selection
 from bandit_core.policies.base import ByEstimate
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Machine, Me
+from bandit_core.policies.state import MachineState, PolicyState
 
 
 class UCB1(ByEstimate):
@@ -22,10 +22,10 @@ class UCB1(ByEstimate):
     rule = staticmethod(selection.untried_in_order)
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        pulls = me.t - 1
+        pulls = state.t - 1
         bonus = sqrt(2 * log(pulls) / machine.n)
         return machine.q + bonus
 
@@ -46,8 +46,8 @@ class UCB(ByEstimate):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
+    def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        bonus = me.c * sqrt(log(me.t) / machine.n)
+        bonus = state.c * sqrt(log(state.t) / machine.n)
         return machine.q + bonus

@@ -1,12 +1,12 @@
 """Win-stay-lose-shift, the rule of thumb that people often follow."""
 
 from bandit_core.limits import MAX_REWARD
+from bandit_core.numerics.ties import ties_with
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.gradient import average_in
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import Facts, Machine, Me
-from bandit_core.ties import ties_with
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
 
 
 class WinStayLoseShift(Policy):
@@ -41,20 +41,23 @@ class WinStayLoseShift(Policy):
     )
 
     @staticmethod
-    def score(me: Me, machine: Machine) -> float:
-        if me.seen == 0:
-            return 1.0 / me.size
-        staying = me.stay if me.won else 1.0 - me.shift
-        return staying if machine.index == me.last else (1.0 - staying) / (me.size - 1)
+    def score(state: PolicyState, machine: MachineState) -> float:
+        if state.seen == 0:
+            return 1.0 / state.size
+        staying = state.stay if state.won else 1.0 - state.shift
+        return staying if machine.index == state.last else (1.0 - staying) / (state.size - 1)
 
     @staticmethod
-    def update(me: Me, machine: Machine, reward: float) -> None:
-        learn(me, machine, reward)
-        average_in(me, reward)
-        bar = me.average if me.by_average else me.threshold
-        me.last, me.won = machine.index, 0.0 if ties_with(bar, reward, me.tolerance) else 1.0
+    def update(state: PolicyState, machine: MachineState, reward: float) -> None:
+        learn(state, machine, reward)
+        average_in(state, reward)
+        bar = state.average if state.by_average else state.threshold
+        state.last, state.won = (
+            machine.index,
+            0.0 if ties_with(bar, reward, state.tolerance) else 1.0,
+        )
 
-    def settings(self, facts: Facts) -> dict[str, float]:
-        midway = (facts.low + facts.high) / 2 if facts.binary else 0.0
-        by_average = int(self.threshold is None and not facts.binary)
-        return {"threshold": midway, "by_average": by_average} | super().settings(facts)
+    def settings(self, spec: ProblemSpec) -> dict[str, float]:
+        midway = (spec.low + spec.high) / 2 if spec.binary else 0.0
+        by_average = int(self.threshold is None and not spec.binary)
+        return {"threshold": midway, "by_average": by_average} | super().settings(spec)

@@ -6,20 +6,20 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.drift import Walk
+from bandit_core.config.figure_spec import FigureSpec
+from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.spec import Walk
 from bandit_core.lab import smoothing
 from bandit_core.lab.lai_robbins import lai_robbins
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 from bandit_core.report.plot import Line, Plot
 from bandit_core.report.total_plots import Cast
 from bandit_core.report.words import optimal_name, regret_name
-from bandit_core.setup import Setup
-from bandit_core.views import View
 
 _MOST_MARKS = 500  # of one repeating drift; more could not be told apart
 
 
-def reward(setup: Setup, cast: Cast, view: View) -> Plot:
+def reward(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
     lines = _smoothed_lines(cast, view, "reward", 1, (-np.inf, np.inf))
     fullest = max((player for player, _ in cast), key=lambda player: player.runs)
     optimal = fullest.optimal_curve
@@ -29,14 +29,14 @@ def reward(setup: Setup, cast: Cast, view: View) -> Plot:
     return _plot(setup, view, "Mean reward per round", lines, _note(view, fullest.rounds))
 
 
-def best_share(setup: Setup, cast: Cast, view: View) -> Plot:
+def best_share(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
     lines = _smoothed_lines(cast, view, "best_share", 100, (0, 100))
     by_row = setup.machines.last_round and not setup.fixed_regret
     name = "Pulls of the row's best" if by_row else "Pulls of the best machine"
     return replace(_plot(setup, view, name, lines, _note(view, cast[0][0].rounds)), unit="%")
 
 
-def regret(setup: Setup, cast: Cast, view: View) -> Plot:
+def regret(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
     rounds = cast[0][0].rounds
     horizons = [horizon for horizon in view.horizons or () if horizon <= setup.rounds]
     at = np.unique(rounds.searchsorted(horizons)) if horizons else slice(None)
@@ -59,7 +59,7 @@ def regret(setup: Setup, cast: Cast, view: View) -> Plot:
     return replace(plot, x_label="Horizon (rounds)") if horizons else plot
 
 
-def _plot(setup: Setup, view: View, y_label: str, lines: list[Line], note: str) -> Plot:
+def _plot(setup: Setup, view: FigureSpec, y_label: str, lines: list[Line], note: str) -> Plot:
     return Plot(
         "Round",
         y_label,
@@ -73,7 +73,7 @@ def _plot(setup: Setup, view: View, y_label: str, lines: list[Line], note: str) 
 
 
 def _smoothed_lines(
-    cast: Cast, view: View, measure: str, scale: float, bounds: tuple[float, float]
+    cast: Cast, view: FigureSpec, measure: str, scale: float, bounds: tuple[float, float]
 ) -> list[Line]:
     """A smoothed curve's band comes from smoothing the curves of separate groups of runs."""
     lines = []
@@ -89,7 +89,7 @@ def _smoothed_lines(
     return lines
 
 
-def _smooth(values: Floats, rounds: NDArray[np.int64], view: View) -> Floats:
+def _smooth(values: Floats, rounds: NDArray[np.int64], view: FigureSpec) -> Floats:
     if view.smoothing == "exponential":
         return smoothing.exponential(values, rounds, view.weight)
     if view.smoothing == "savitzky-golay":
@@ -97,7 +97,7 @@ def _smooth(values: Floats, rounds: NDArray[np.int64], view: View) -> Floats:
     return values
 
 
-def _note(view: View, rounds: NDArray[np.int64]) -> str:
+def _note(view: FigureSpec, rounds: NDArray[np.int64]) -> str:
     widest = int(np.diff(rounds, prepend=0).max())
     span = f"{smoothing.fitting_span(view.span, len(rounds))}{' points' * (widest > 1)}"
     note = {

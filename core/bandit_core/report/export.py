@@ -8,6 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from bandit_core.config.figure_spec import FigureSpec
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import layout_of, parse_setup, save_setup, setup_text, table_files
 from bandit_core.errors import InputError
 from bandit_core.files import check_replaceable
 from bandit_core.lab import Results
@@ -15,9 +18,6 @@ from bandit_core.report import sheets
 from bandit_core.report.manifest import Manifest
 from bandit_core.report.plots import TITLES, make_plot
 from bandit_core.report.spreadsheet import csv_bytes, write_csv
-from bandit_core.setup import Setup
-from bandit_core.setup_file import layout_of, parse_setup, save_setup, setup_text, table_files
-from bandit_core.views import View
 
 SETUP_FILE, TOTALS_FILE = "setup.toml", "totals.csv"
 SHEETS = {
@@ -30,10 +30,10 @@ Styles = Mapping[str, int] | None
 
 def save_figure(results: Results, path: str | Path, **view: Any) -> None:
     """One figure, as PNG, SVG or PDF. `view` takes the keys of a `[[figures]]` table."""
-    save_view(results, View.build(**view), Path(path))
+    save_view(results, FigureSpec.build(**view), Path(path))
 
 
-def save_view(results: Results, view: View, path: Path, styles: Styles = None) -> None:
+def save_view(results: Results, view: FigureSpec, path: Path, styles: Styles = None) -> None:
     from bandit_core.report.drawing import save_plot  # matplotlib is slow to import
 
     save_plot(make_plot(results, view, styles), path)
@@ -108,7 +108,7 @@ def prepare_folder(
     return manifest, names
 
 
-def figure_files(setup: Setup, formats: Sequence[str]) -> dict[str, View]:
+def figure_files(setup: Setup, formats: Sequence[str]) -> dict[str, FigureSpec]:
     """The set-up's own figures, numbered, then every kind of plot that they leave out."""
     policies = {entry.policy for entry in setup.players}
     own = [view for view in setup.figures if policies & set(view.policies or policies)]

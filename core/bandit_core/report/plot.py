@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 
 
 @dataclass(frozen=True)

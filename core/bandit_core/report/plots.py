@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from bandit_core.config.figure_spec import FigureSpec, PlotKind
+from bandit_core.config.setup import Setup
 from bandit_core.lab import PlayerResult, Results
 from bandit_core.report import curve_plots, total_plots
 from bandit_core.report.plot import Plot
 from bandit_core.report.total_plots import Cast
 from bandit_core.report.words import experiment_size
-from bandit_core.setup import Setup
-from bandit_core.views import PlotKind, View
 
 TITLES: dict[PlotKind, str] = {
     "reward": "Reward per round",
@@ -20,7 +20,7 @@ TITLES: dict[PlotKind, str] = {
     "parameter": "Score against parameter",
 }
 SMOOTHED = ("reward", "best-share")
-_BUILDERS: dict[PlotKind, Callable[[Setup, Cast, View], Plot]] = {
+_BUILDERS: dict[PlotKind, Callable[[Setup, Cast, FigureSpec], Plot]] = {
     "reward": curve_plots.reward,
     "regret": curve_plots.regret,
     "best-share": curve_plots.best_share,
@@ -30,7 +30,7 @@ _BUILDERS: dict[PlotKind, Callable[[Setup, Cast, View], Plot]] = {
 }
 
 
-def make_plot(results: Results, view: View, styles: Mapping[str, int] | None = None) -> Plot:
+def make_plot(results: Results, view: FigureSpec, styles: Mapping[str, int] | None = None) -> Plot:
     """`styles` gives each label its colour; without it, players take them as in a game."""
     setup = results.setup
     styles = styles or {player.label: place for place, player in enumerate(results, 1)}
@@ -46,7 +46,7 @@ def make_plot(results: Results, view: View, styles: Mapping[str, int] | None = N
     )
 
 
-def chosen_players(results: Results, view: View) -> list[PlayerResult]:
+def chosen_players(results: Results, view: FigureSpec) -> list[PlayerResult]:
     players = [p for p in results if not view.policies or p.policy.name in view.policies]
     if not view.best:
         return players

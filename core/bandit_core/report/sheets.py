@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import Results
 from bandit_core.lab.outcome import MEASURES
 from bandit_core.lab.ranking import ranking
-from bandit_core.machines import DataMachines
 from bandit_core.report.words import recovery_text, regret_name
 from bandit_core.tables.estimates import estimates
 from bandit_core.tables.gain import gains

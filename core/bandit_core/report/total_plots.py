@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bandit_core.config.figure_spec import FigureSpec, Measure
+from bandit_core.config.setup import Setup
+from bandit_core.environment.machines import Random
 from bandit_core.lab import Mean, PlayerResult
-from bandit_core.lab.intervals import Z95
-from bandit_core.machines import Random
-from bandit_core.payouts import Floats
+from bandit_core.numerics.intervals import Z95
+from bandit_core.numerics.types import Floats
 from bandit_core.policies.base import show_value
 from bandit_core.report.plot import Line, Plot
 from bandit_core.report.words import regret_name, window_note
-from bandit_core.setup import Setup
-from bandit_core.views import Measure, View
 from bandit_resources.palette import LIGHT
 
 Cast = Sequence[tuple[PlayerResult, int]]  # each player with its style
@@ -25,7 +25,7 @@ def total(player: PlayerResult, measure: Measure) -> Mean:
     return found
 
 
-def pulls(setup: Setup, cast: Cast, view: View) -> Plot:
+def pulls(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
     numbers = np.arange(1, setup.machines.size + 1)
     named = setup.machines.names or setup.machines.kind == "data"
     lines = [
@@ -39,7 +39,7 @@ def pulls(setup: Setup, cast: Cast, view: View) -> Plot:
     return Plot("Machine", "Mean pulls per run", lines, note=note, groups=groups)
 
 
-def spread(setup: Setup, cast: Cast, view: View) -> Plot:
+def spread(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
     """A histogram for each player, on the same bins."""
     samples = [player.per_run["regret"] for player, _ in cast]
     edges, log = _bins(samples, view.log_x)
@@ -71,7 +71,7 @@ def _bins(samples: list[Floats], log: bool) -> tuple[Floats, bool]:
     return np.linspace(low - room if low < 0 else max(low - room, 0), high + room, count + 1), False
 
 
-def parameter(setup: Setup, cast: Cast, view: View) -> Plot:
+def parameter(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
     """A line for each sweep. A player that sweeps no number is a level line."""
     y_label, scale = {
         "reward": ("Mean reward per round", 1 / setup.scored_rounds),

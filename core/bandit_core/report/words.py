@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from bandit_core.config.setup import Setup
 from bandit_core.lab import PlayerResult
 from bandit_core.lab.ranking import Standing, gap
 from bandit_core.lab.recovery import Recovery
-from bandit_core.setup import Setup
 
 _LOPSIDED = 1.5
 RECOVERY_MEANS = (

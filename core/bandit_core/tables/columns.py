@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 from bandit_core.tables import words
 from bandit_core.tables.cells import (
     BLANK,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_core.lab.intervals import Z95, t95
-from bandit_core.observed import Observed
-from bandit_core.payouts import Floats
+from bandit_core.numerics.intervals import Z95, t95
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
+from bandit_core.tables.observed import Observed
 from bandit_core.tables.words import listed, quote
-from bandit_core.ties import ties_with
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from statistics import NormalDist
 
 import numpy as np
 
+from bandit_core.config.setup import PlayerEntry, Setup
+from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import Outcome, PlayerResult, Results, paired_difference, run_experiment
-from bandit_core.lab.intervals import Z95, t95
-from bandit_core.machines import DataMachines
-from bandit_core.observed import Observed
-from bandit_core.payouts import Floats
-from bandit_core.setup import PlayerEntry, Setup
+from bandit_core.numerics.intervals import Z95, t95
+from bandit_core.numerics.types import Floats
 from bandit_core.tables.estimates import is_rate
+from bandit_core.tables.observed import Observed
 from bandit_core.tables.words import fold
 
 EVEN_SPLIT = "uniform"

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from bandit_core.observed import Observed
+from bandit_core.tables.observed import Observed
 
 Shape = Literal["wide", "log", "counts"]
 Blank = Literal[0, "skip"]

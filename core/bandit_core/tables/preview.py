@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from bandit_core.environment.machines import DataMachines
 from bandit_core.limits import MAX_WINDOW_MACHINES
-from bandit_core.machines import DataMachines
 from bandit_core.tables.estimates import Estimate, estimates, verdict
 from bandit_core.tables.guess import Guess, guess, like_sheets, row_names
 from bandit_core.tables.layout import Layout, Shape

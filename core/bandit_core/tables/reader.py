@@ -5,12 +5,12 @@ from pathlib import Path
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MIN_MACHINES
-from bandit_core.observed import Observed
 from bandit_core.tables import shapes
 from bandit_core.tables.columns import describe_columns
 from bandit_core.tables.estimates import estimates
 from bandit_core.tables.guess import guess, sideways_machines
 from bandit_core.tables.layout import Blank, Layout, Reading
+from bandit_core.tables.observed import Observed
 from bandit_core.tables.table import QuestionError, Table, open_tables
 from bandit_core.tables.words import fold, listed
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.limits import MAX_MACHINES, MIN_MACHINES
-from bandit_core.observed import Observed
-from bandit_core.payouts import Floats
+from bandit_core.numerics.types import Floats
 from bandit_core.tables.body import NO_NAME, Block, Body, Labels, Mask, natural_order, read_body
 from bandit_core.tables.cells import BLANK
 from bandit_core.tables.layout import Layout, Reading
+from bandit_core.tables.observed import Observed
 from bandit_core.tables.table import Table
 from bandit_core.tables.words import fold, is_summary, is_total, listed, no_such, quote
 

@@ -4,9 +4,9 @@ from textwrap import dedent
 
 import pytest
 
+from bandit_core.config.toml import load_preset
 from bandit_core.custom import load_policy, write_template
 from bandit_core.custom.hosts import close_hosts
-from bandit_core.setup_file import load_preset
 
 
 @pytest.fixture(autouse=True, scope="module")

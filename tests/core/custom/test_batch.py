@@ -4,11 +4,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from bandit_core.compiled.plan import Plan
+from bandit_core.config.setup import PlayerEntry
 from bandit_core.custom import PolicyFault, host
 from bandit_core.custom.batch import HostedPlayer
 from bandit_core.lab import run_experiment, simulate
-from bandit_core.lab.plan import Plan
-from bandit_core.setup import PlayerEntry
 
 NUMPY_THOMPSON = """
     import numpy as np

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_core.custom.inside import dice
-from bandit_core.custom.inside.modules import GENERATOR, NUMPY_RANDOM, RANDOM
+from bandit_core.custom.child import script_random
+from bandit_core.custom.child.modules import GENERATOR, NUMPY_RANDOM, RANDOM
 
 
 def samples(draw, count=3000):
     found = []
     for t in range(count):
-        dice.cursor[:] = 12345, t, dice.CHOOSING
+        script_random.cursor[:] = 12345, t, script_random.CHOOSING
         found.append(draw())
     return np.ravel(found)
 

@@ -4,10 +4,10 @@ import threading
 import pytest
 
 from bandit_core.custom import NotReady, host, hosts, renew_players
-from bandit_core.explain.working import Working
-from bandit_core.game import Game
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.game import Game
+from bandit_core.game.saved import audit, load_game, save_game
 from bandit_core.policies import POLICIES
-from bandit_core.saved import audit, load_game, save_game
 
 STATEFUL = """
     import random
@@ -44,23 +44,23 @@ def test_the_template_learns_sample_averages(own, miller):
 def test_every_round_can_be_gone_back_to(own, miller, source):
     game, player = played(miller, own(source), 600)
     for t in (600, 1, 257, 256, 513, 2, 3):
-        working = Working.of(player, t)
-        decision, update = working.decision, working.update
+        trace = RoundTrace.of(player, t)
+        decision, update = trace.decision, trace.update
         assert decision.choice == update.machine == player.ledger.choices[t - 1]
-        assert [each["q"] for each in update.after] == player.mind_at(t).q
-    assert player.mind_at(600).q == player.q == pickle.loads(pickle.dumps(player)).q
+        assert [each["q"] for each in update.after] == player.agent_at(t).q
+    assert player.agent_at(600).q == player.q == pickle.loads(pickle.dumps(player)).q
     assert audit(game) == []
 
 
 def test_a_mind_on_its_own_gives_estimated_probabilities(own, miller):
-    mind = own().build(epsilon=0.5).mind(miller.facts, 0)
-    mind.observe(2, 5.0)
-    before = mind.snapshot()
-    mind.observe(2, 0.0)
-    assert (mind.q[2], mind.n[2]) == (2.5, 2)
-    assert mind.probabilities() == pytest.approx([0.1, 0.1, 0.6, 0.1, 0.1], abs=0.05)
-    mind.restore(before)
-    assert (mind.rounds, mind.q[2]) == (1, 5)
+    agent = own().build(epsilon=0.5).agent(miller.spec, 0)
+    agent.observe(2, 5.0)
+    before = agent.snapshot()
+    agent.observe(2, 0.0)
+    assert (agent.q[2], agent.n[2]) == (2.5, 2)
+    assert agent.probabilities() == pytest.approx([0.1, 0.1, 0.6, 0.1, 0.1], abs=0.05)
+    agent.restore(before)
+    assert (agent.rounds, agent.q[2]) == (1, 5)
 
 
 def test_new_parameters_hold_from_the_next_round_with_what_follows_from_them(own, miller):
@@ -74,7 +74,7 @@ def test_new_parameters_hold_from_the_next_round_with_what_follows_from_them(own
     player.retune(policy.build(half=1, extra=1))
     game.advance(2)
     assert player.ledger.choices.tolist() == [0, 0, 3, 3]
-    assert [Working.of(player, t).decision.choice for t in (3, 2)] == [3, 0]
+    assert [RoundTrace.of(player, t).decision.choice for t in (3, 2)] == [3, 0]
 
 
 def test_it_meets_a_drift_and_can_be_forced(own, miller):
@@ -144,7 +144,7 @@ def test_an_impatient_thread_is_not_held_up(own, miller, monkeypatch):
         game.pull(0)
         assert (game.rounds, player.rounds) == (2, 0)
         with pytest.raises(NotReady):
-            Working.of(player, 1)
+            RoundTrace.of(player, 1)
     game.catch_up()
     assert player.ledger.choices.tolist() == [1, 1]
 
@@ -154,7 +154,7 @@ def test_a_restarted_host_is_told_everything_again(own, miller):
     _, whole = played(miller, policy, 40)
     game, player = played(miller, policy, 20)
     hosts.close_hosts()
-    assert Working.of(player, 20).decision.choice == player.ledger.choices[19]
+    assert RoundTrace.of(player, 20).decision.choice == player.ledger.choices[19]
     game.advance(20)
     assert player.ledger.choices.tolist() == whole.ledger.choices.tolist()
 
@@ -200,5 +200,5 @@ def test_an_edited_number_takes_effect_unless_its_control_was_moved(own, miller)
 
 def test_a_list_named_like_scores_is_shown_as_the_scores(own, miller):
     source = "def choose(k):\n    best_score = 9\n    UCB = list(range(k))\n    return k - 1\n"
-    mind = Game(miller, person=None).add_player(own(source).build()).mind
-    assert mind.decide().scores == [0, 1, 2, 3, 4]
+    agent = Game(miller, person=None).add_player(own(source).build()).agent
+    assert agent.decide().scores == [0, 1, 2, 3, 4]

@@ -4,10 +4,10 @@ import os
 
 import pytest
 
+from bandit_core.config.setup import PlayerEntry
 from bandit_core.custom import PolicyFault, load_policy
 from bandit_core.lab import run_experiment
-from bandit_core.setup import PlayerEntry
-from bandit_gui.worker.cache import outcome_keys
+from bandit_gui.jobs.cache import outcome_keys
 
 CALLER = "from helper import pick\ndef choose(k): return pick(k)"
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from bandit_core.compiled.plan import Plan
+from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.custom import PolicyFault
 from bandit_core.custom.batch import HostedPlayer
+from bandit_core.environment.machines import BernoulliMachines
 from bandit_core.lab import run_experiment
-from bandit_core.lab.plan import Plan
-from bandit_core.machines import BernoulliMachines
-from bandit_core.setup import PlayerEntry, Setup
 
 SETUP = Setup(machines=BernoulliMachines(p=[a / 12 for a in range(1, 11)]), rounds=260, runs=3)
 LATE = """

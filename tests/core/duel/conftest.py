@@ -1,7 +1,7 @@
 import pytest
 
+from bandit_core.config.setup import Setup
 from bandit_core.duel import match
-from bandit_core.setup import Setup
 
 
 @pytest.fixture

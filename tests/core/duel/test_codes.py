@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup, parse_setup
 from bandit_core.duel import codes
 from bandit_core.duel.codes import decode, encode, shareable
 from bandit_core.duel.ladder import find_challenge, ladder
 from bandit_core.duel.sharing import load_challenge, read_challenge, save_challenge
 from bandit_core.errors import InputError
-from bandit_core.game import Game
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup, parse_setup
+from bandit_core.game.game import Game
 
 MILLER = load_setup("miller-comparison-drift")
 SETUPS = st.builds(

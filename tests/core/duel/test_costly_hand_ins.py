@@ -5,17 +5,17 @@ from zipfile import ZipFile
 
 import pytest
 
-from bandit_core import drift
-from bandit_core.duel import replay
+from bandit_core.duel import verification
 from bandit_core.duel.marking import mark_games
-from bandit_core.game import Game
-from bandit_core.saved import save_game
+from bandit_core.environment.drift import spec
+from bandit_core.game.game import Game
+from bandit_core.game.saved import save_game
 
 
 @pytest.fixture
 def scored(tmp_path, duel, monkeypatch):
     """The flags of duels of these lengths, where about 130 rounds are the most for any one file."""
-    monkeypatch.setattr(replay, "MAX_PROMPT_WORK", 4500)
+    monkeypatch.setattr(verification, "MAX_PROMPT_WORK", 4500)
 
     def score(*lengths):
         paths, shares = [tmp_path / f"{n}.bandit" for n in range(len(lengths))], []
@@ -58,10 +58,10 @@ def test_a_header_that_asks_for_a_million_shuffles_is_flagged(tmp_path, duel, co
 
 
 def test_more_drifts_by_hand_than_a_set_up_may_hold_still_verify(tmp_path, duel, monkeypatch):
-    monkeypatch.setattr(drift, "MAX_PILED_DRIFTS", 3)
+    monkeypatch.setattr(spec, "MAX_PILED_DRIFTS", 3)
     game = Game(duel([2]).setup)
     for _ in range(5):
-        game.drift()
+        game.spec()
     game.pull(0)
     save_game(game, tmp_path / "game.bandit")
     assert mark_games([tmp_path]).games[0].verified

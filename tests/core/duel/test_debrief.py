@@ -8,7 +8,7 @@ from bandit_core.duel.advice import Adviser
 from bandit_core.duel.debrief import debrief
 from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.moments import reigns
-from bandit_core.duel.split import Split, splits, verdict
+from bandit_core.duel.skill_luck import Split, splits, verdict
 from bandit_core.errors import InputError
 
 SWITCH = [{"kind": "switch", "after": 20, "mean": [9, 2, 0]}]
@@ -24,7 +24,7 @@ def test_winnings_split_exactly_and_still_add_up_when_rounded(duel, pulls, seed)
     game = duel(pulls, machines=machines, seed=seed, drift=[{"kind": "walk", "sd": 0.1}])
     for split in [*splits(game), *debrief(game).splits]:
         assert split.optimal - split.regret + split.luck == pytest.approx(split.winnings, abs=1e-9)
-    means = [game.world.means(t)[machine] for t, machine in enumerate(pulls, 1)]
+    means = [game.environment.means(t)[machine] for t, machine in enumerate(pulls, 1)]
     assert Split.of(game.person).luck == pytest.approx(game.person.winnings - sum(means))
 
 
@@ -65,8 +65,8 @@ def test_winnings_split_exactly_and_still_add_up_when_rounded(duel, pulls, seed)
     ],
 )
 def test_the_sentence(regret, luck, sentence):
-    me = Split("You", 0, True, 100 - regret + luck, 100, regret, luck)
-    assert verdict([me, Split("UCB1", 1, False, 70, 100, 30, 0)]).sentence == sentence
+    person = Split("You", 0, True, 100 - regret + luck, 100, regret, luck)
+    assert verdict([person, Split("UCB1", 1, False, 70, 100, 30, 0)]).sentence == sentence
 
 
 def test_the_verdict_is_against_the_rival_who_won_most(duel):

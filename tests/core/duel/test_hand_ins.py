@@ -7,7 +7,7 @@ import pytest
 from bandit_core.duel import hand_ins
 from bandit_core.duel.marking import mark_games
 from bandit_core.duel.report import marks_json, save_marks
-from bandit_core.saved import save_game
+from bandit_core.game.saved import save_game
 
 
 @pytest.fixture

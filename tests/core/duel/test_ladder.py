@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.duel.dealing import deal
 from bandit_core.duel.ladder import find_challenge, ladder, next_challenge
-from bandit_core.game import Game
+from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
-from bandit_core.setup import PlayerEntry, Setup
 
 every_rung = pytest.mark.parametrize("challenge", ladder(), ids=lambda challenge: challenge.key)
 

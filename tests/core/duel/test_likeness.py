@@ -4,12 +4,12 @@ from math import log
 import numpy as np
 import pytest
 
+from bandit_core.config.setup import Setup
 from bandit_core.duel import models
 from bandit_core.duel.likeness import ACCOUNTS, fit_history
 from bandit_core.duel.models import History, NoisyUCB
-from bandit_core.game import Game
-from bandit_core.policies import Facts, make_policy
-from bandit_core.setup import Setup
+from bandit_core.game.game import Game
+from bandit_core.policies import ProblemSpec, make_policy
 
 SIMULATED = {
     "Random": make_policy("uniform"),
@@ -51,7 +51,9 @@ def test_the_search_climbs_the_engines_own_likelihood(account, name):
 
 def test_a_likelihood_worked_by_hand():
     """After a win on machine 1, the favourite is pulled three times in four: 1 - ε/2 = 3/4."""
-    pulls = History(Facts(2, 5, 0, 1, True), np.array([0, 0, 0, 0, 1]), np.array([1, 1, 1, 1, 0.0]))
+    pulls = History(
+        ProblemSpec(2, 5, 0, 1, True), np.array([0, 0, 0, 0, 1]), np.array([1, 1, 1, 1, 0.0])
+    )
     policy, likelihood = models.fit_epsilon_greedy(pulls)
     assert policy.epsilon == pytest.approx(0.5)
     assert likelihood == pytest.approx(log(0.5 * 0.75**3 * 0.25))

@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 
+from bandit_core.config.toml import load_setup
 from bandit_core.duel import match
 from bandit_core.duel.marking import mark_games
 from bandit_core.duel.report import marks_json, save_class_figure, save_marks
-from bandit_core.game import Game
+from bandit_core.game.game import Game
+from bandit_core.game.saved import load_game, save_game
 from bandit_core.policies import make_policy
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup_file import load_setup
 
 NAMES = ["=1+1", "<b>Al", "$x$", "李雷"]
 

@@ -1,9 +1,9 @@
 import pytest
 
+from bandit_core.config.toml import load_setup
 from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup_file import load_setup
+from bandit_core.game.saved import load_game, save_game
 
 
 def test_a_duel_keeps_the_set_ups_seed_rounds_and_players():
@@ -15,10 +15,10 @@ def test_a_duel_keeps_the_set_ups_seed_rounds_and_players():
 
 def test_the_same_machine_in_the_same_round_pays_everyone_the_same(duel):
     machines = {"kind": "gaussian", "mean": [0, 0]}
-    me, rival = duel([0, 1] * 30, machines=machines).players
-    same = me.ledger.choices == rival.ledger.choices
+    person, rival = duel([0, 1] * 30, machines=machines).players
+    same = person.ledger.choices == rival.ledger.choices
     assert 0 < same.sum() < 60
-    assert ((me.ledger.rewards == rival.ledger.rewards) == same).all()
+    assert ((person.ledger.rewards == rival.ledger.rewards) == same).all()
 
 
 def test_it_is_blind_until_the_last_pull_even_after_saving(duel, tmp_path):

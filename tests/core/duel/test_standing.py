@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bandit_core.duel.standing import Standing, Trial, play_trial
+from bandit_core.duel.percentile import Standing, Trial, play_trial
 
 DEALT = {"kind": "bernoulli", "count": 3, "p": {"uniform": [0, 1]}}
 

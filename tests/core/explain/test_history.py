@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from bandit_core.errors import InputError
 from bandit_core.explain.history import Motive, review, summary
 from bandit_core.explain.history_text import MAX_PULLS, parse_history
-from bandit_core.policies import Facts, make_policy
-from bandit_gui.cli import main
+from bandit_core.policies import ProblemSpec, make_policy
+from bandit_gui.__main__ import main
 
 NAMES = [f"Machine {n}" for n in range(1, 6)]
-MILLER = Facts(5, 1000, 0.0, 5.0, binary=True)
+MILLER = ProblemSpec(5, 1000, 0.0, 5.0, binary=True)
 PULLS = [(0, 5.0), (2, -1.5), (1, 0.0)]
 
 
@@ -117,12 +117,12 @@ def test_any_text_is_read_or_refused(text):
         assert all(0 <= machine < 5 for machine, _ in parse_history(text, NAMES))
 
 
-def reviewed(name, text, facts=MILLER, **params):
-    return review(make_policy(name, params), facts, parse_history(text, NAMES))
+def reviewed(name, text, spec=MILLER, **params):
+    return review(make_policy(name, params), spec, parse_history(text, NAMES))
 
 
 def test_sutton_and_barto_exercise_2_2():
-    found = reviewed("epsilon-greedy", "1:-1 2:1 2:-2 2:2 3:0", Facts(4, 5, -9.0, 9.0))
+    found = reviewed("epsilon-greedy", "1:-1 2:1 2:-2 2:2 3:0", ProblemSpec(4, 5, -9.0, 9.0))
     assert found.next.decision.q == pytest.approx([-1, 1 / 3, 0, 0])
     assert found.next.decision.probabilities == pytest.approx([0.025, 0.925, 0.025, 0.025])
     assert summary(found) == "Must have explored: rounds 4, 5. May have explored: rounds 1, 2, 3."

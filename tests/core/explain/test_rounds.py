@@ -4,20 +4,20 @@ import math
 
 import pytest
 
+from bandit_core.config.setup import Setup
+from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked, worked_score, worked_update
 from bandit_core.explain.narration import narrate
 from bandit_core.explain.notation import decimals_apart, exact, fixed, percent, plain
 from bandit_core.explain.pseudocode import pseudocode, source
 from bandit_core.explain.reasons import hint, why
-from bandit_core.explain.variant import three_choices
-from bandit_core.explain.working import Phase, Working
-from bandit_core.game import MILLER_MACHINES, Game
-from bandit_core.policies import Facts, make_policy
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.trace import Decision
+from bandit_core.policies import ProblemSpec, make_policy
 from bandit_core.policies.registry import BUILT_IN
-from bandit_core.setup import Setup
-from bandit_core.trace import Decision
 
-TWO = Facts(size=2, horizon=4, low=0.0, high=1.0, binary=True)
+TWO = ProblemSpec(size=2, horizon=4, low=0.0, high=1.0, binary=True)
 # Machine 1 wins and then loses; machine 2 loses. So Q = 0.5, 0 and N = 2, 1 in round 4.
 HISTORY = [(0, 1.0), (1, 0.0), (0, 0.0)]
 REQUIRED = {"explicit": {"probabilities": [0.25, 0.75]}}
@@ -51,13 +51,13 @@ BY_HAND = {
 }
 
 
-def after(name, history=HISTORY, facts=TWO, **params):
-    mind = make_policy(name, REQUIRED.get(name, {}) | params).mind(facts, 1)
+def after(name, history=HISTORY, spec=TWO, **params):
+    agent = make_policy(name, REQUIRED.get(name, {}) | params).agent(spec, 1)
     for pull in history:
-        mind.observe(*pull)
-    if mind.policy.sees_means:
-        mind.show_means([0.3, 0.6])
-    return mind
+        agent.observe(*pull)
+    if agent.policy.sees_means:
+        agent.show_means([0.3, 0.6])
+    return agent
 
 
 def played(name, rounds=40, **params):
@@ -70,37 +70,39 @@ def played(name, rounds=40, **params):
 
 @pytest.mark.parametrize("name", [policy.name for policy in BUILT_IN])
 def test_a_round_worked_by_hand(name):
-    working, (text, chances) = Working.next_of(after(name)), BY_HAND[name]
-    assert text in worked_score(working, 0)
+    trace, (text, chances) = RoundTrace.next_of(after(name)), BY_HAND[name]
+    assert text in worked_score(trace, 0)
     if chances:
-        assert working.decision.probabilities == pytest.approx(chances, abs=1e-4)
+        assert trace.decision.probabilities == pytest.approx(chances, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", [policy.name for policy in BUILT_IN])
 def test_every_phase_of_every_strategy_is_explained(name):
     player = played(name)
     for t in (1, 2, 3, 25, 40):
-        working = Working.of(player, t)
-        assert working.pulled == working.decision.choice == player.ledger.choices[t - 1]
-        assert str(working.pulled + 1) in narrate(working, Phase.SELECT)
+        trace = RoundTrace.of(player, t)
+        assert trace.pulled == trace.decision.choice == player.ledger.choices[t - 1]
+        assert str(trace.pulled + 1) in narrate(trace, Phase.SELECT)
         for phase in Phase:
-            texts = [narrate(working, phase), *(line.text for line in worked(working, phase))]
+            texts = [narrate(trace, phase), *(line.text for line in worked(trace, phase))]
             assert all(text and not {"{", "}"} & set(text) and "nan" not in text for text in texts)
-            assert pseudocode(working).lit(phase, working.decision.explored)
-            assert formula(working, phase).count("{") == formula(working, phase).count("}")
-        assert "def score" in source(working).text
+            assert pseudocode(trace).lit(phase, trace.decision.explored)
+            assert formula(trace, phase).count("{") == formula(trace, phase).count("}")
+        assert "def score" in source(trace).text
 
 
 def test_the_update_is_written_out():
-    mind = after("greedy", [(0, 5.0), (0, 0.0)])
-    assert worked_update(mind.observe_traced(0, 5.0)) == "Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"
-    mind = after("greedy", [], initial=-2.5, step_size=0.125)
-    assert worked_update(mind.observe_traced(0, -1.0)) == "Q ← −2.50 + 0.125 (−1 − (−2.50)) = −2.31"
+    agent = after("greedy", [(0, 5.0), (0, 0.0)])
+    assert worked_update(agent.observe_traced(0, 5.0)) == "Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"
+    agent = after("greedy", [], initial=-2.5, step_size=0.125)
+    assert (
+        worked_update(agent.observe_traced(0, -1.0)) == "Q ← −2.50 + 0.125 (−1 − (−2.50)) = −2.31"
+    )
 
 
 def test_a_small_move_of_q_gets_the_decimals_to_show_it():
-    mind = after("greedy", [(0, 1.0)] * 999)
-    assert worked_update(mind.observe_traced(0, 0.0)) == "Q ← 1.000 + 1/1000 (0 − 1.000) = 0.999"
+    agent = after("greedy", [(0, 1.0)] * 999)
+    assert worked_update(agent.observe_traced(0, 0.0)) == "Q ← 1.000 + 1/1000 (0 − 1.000) = 0.999"
 
 
 @pytest.mark.parametrize(
@@ -113,8 +115,8 @@ def test_a_small_move_of_q_gets_the_decimals_to_show_it():
     ],
 )
 def test_both_epsilon_conventions_are_worked_out(explore, history, lines):
-    mind = after("epsilon-greedy", history, Facts(3, 10, -1.0, 1.0), explore=explore)
-    assert [line.text for line in worked(Working.next_of(mind), Phase.SELECT)[:2]] == lines
+    agent = after("epsilon-greedy", history, ProblemSpec(3, 10, -1.0, 1.0), explore=explore)
+    assert [line.text for line in worked(RoundTrace.next_of(agent), Phase.SELECT)[:2]] == lines
 
 
 def toss(coin, choice):
@@ -131,21 +133,22 @@ def test_the_draw_against_epsilon_is_told():
 
 
 def test_a_hint_names_the_machine_and_the_reason():
-    mind = after("ucb1")
-    assert hint("UCB1", mind.policy, mind.decide()) == (
+    agent = after("ucb1")
+    assert hint("UCB1", agent.policy, agent.decide()) == (
         "UCB1 would pull 1, because machine 1 has the highest Q + bonus, 1.55."
     )
 
 
 def test_rewards_in_another_order_still_tie():
-    mind = after("greedy", [(0, 5.0), (0, 0.0), (0, 0.0), (1, 0.0), (1, 0.0), (1, 5.0)])
+    agent = after("greedy", [(0, 5.0), (0, 0.0), (0, 0.0), (1, 0.0), (1, 0.0), (1, 5.0)])
     assert (
-        narrate(Working.next_of(mind), Phase.SCORE) == "Both machines tie for the highest Q, 1.67."
+        narrate(RoundTrace.next_of(agent), Phase.SCORE)
+        == "Both machines tie for the highest Q, 1.67."
     )
 
 
 def test_only_the_branch_that_ran_is_lit():
-    listing = pseudocode(Working.next_of(after("epsilon-greedy")))
+    listing = pseudocode(RoundTrace.next_of(after("epsilon-greedy")))
     lines = [line.text for line in listing.lines]
     assert [lines[n] for n in listing.lit(Phase.SELECT, True)] == [
         "if random() < ε:",

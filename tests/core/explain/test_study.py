@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
+from bandit_core.config.setup import Setup
 from bandit_core.explain.comparison import compare
+from bandit_core.explain.exploration import MOST_SAMPLES, ExplorationScan
 from bandit_core.explain.narration import narrate
 from bandit_core.explain.predict import WhichEstimate, WhichMachine
-from bandit_core.explain.study import Study
-from bandit_core.explain.survey import MOST_SAMPLES, Survey
+from bandit_core.explain.replay import Replay
+from bandit_core.explain.round_trace import Phase, RoundTrace, highest
 from bandit_core.explain.trace_table import trace_rows
-from bandit_core.explain.working import Phase, Working, highest
-from bandit_core.game import MILLER_MACHINES, Game
+from bandit_core.game.game import MILLER_MACHINES, Game
 from bandit_core.policies import make_policy
-from bandit_core.setup import Setup
 
 
 def game_of(*names, rounds=0, person=None, **params):
@@ -21,136 +21,137 @@ def game_of(*names, rounds=0, person=None, **params):
     return game
 
 
-def seen(study):
-    study.game.catch_up()
-    return study.working()
+def seen(replay):
+    replay.game.catch_up()
+    return replay.trace()
 
 
 def test_stepping_there_and_back_gives_the_same_game():
-    study, there = Study(game_of("thompson")), []
+    replay, there = Replay(game_of("thompson")), []
     for _ in range(40):
-        there.append((study.round, study.phase, seen(study).decision))
-        study.step()
+        there.append((replay.round, replay.phase, seen(replay).decision))
+        replay.step()
     for moment in reversed(there):
-        study.step(-1)
-        assert (study.round, study.phase, seen(study).decision) == moment
-    study.step(-1)
-    assert (study.round, study.phase) == (1, Phase.SCORE)
+        replay.step(-1)
+        assert (replay.round, replay.phase, seen(replay).decision) == moment
+    replay.step(-1)
+    assert (replay.round, replay.phase) == (1, Phase.SCORE)
 
 
 def test_a_waiting_player_catches_up_to_the_game_it_would_have_played():
-    study = Study(game_of("ucb1", "softmax"))
-    study.go(700, Phase.UPDATE)
-    study.follow(study.players[1])
-    assert not study.ready()
-    study.game.catch_up()
+    replay = Replay(game_of("ucb1", "softmax"))
+    replay.go(700, Phase.UPDATE)
+    replay.follow(replay.players[1])
+    assert not replay.ready()
+    replay.game.catch_up()
     alone = game_of("softmax", rounds=700).players[0]
-    assert study.ready()
-    assert study.player.ledger.choices.tolist() == alone.ledger.choices.tolist()
+    assert replay.ready()
+    assert replay.player.ledger.choices.tolist() == alone.ledger.choices.tolist()
 
 
 def test_nothing_done_in_a_study_reaches_its_game():
     game = game_of("epsilon-greedy", rounds=50)
     before = game.players[0].ledger.choices.tolist()
-    study = Study(game, 20)
-    study.what_if(machine=0)
-    study.drift()
-    study.replace(make_policy("ucb1"))
-    study.go(80)
-    study.game.catch_up()
+    replay = Replay(game, 20)
+    replay.what_if(machine=0)
+    replay.drift()
+    replay.replace(make_policy("ucb1"))
+    replay.go(80)
+    replay.game.catch_up()
     assert (game.rounds, game.drifts, len(game.players)) == (50, [], 1)
     assert game.players[0].ledger.choices.tolist() == before
 
 
 def test_a_what_if_shares_the_past_and_the_luck():
-    study = Study(game_of("greedy", rounds=60), 10)
-    branch = study.what_if(machine=0)
-    study.game.catch_up()
-    original = study.player.ledger
+    replay = Replay(game_of("greedy", rounds=60), 10)
+    branch = replay.what_if(machine=0)
+    replay.game.catch_up()
+    original = replay.player.ledger
     assert branch.ledger.choices[:10].tolist() == [*original.choices[:9], 0]
     assert (
-        branch.ledger.rewards.tolist() == study.game.world.pay_all(branch.ledger.choices).tolist()
+        branch.ledger.rewards.tolist()
+        == replay.game.environment.pay_all(branch.ledger.choices).tolist()
     )
-    assert narrate(study.working(branch), Phase.SELECT).startswith("What if it pulls machine 1?")
+    assert narrate(replay.trace(branch), Phase.SELECT).startswith("What if it pulls machine 1?")
     assert f"{branch.regret:.1f}, against the original's {original.regret[-1]:.1f}" in compare(
-        study
+        replay
     )
-    study.what_if(policy=make_policy("greedy", {"step_size": 0.5}))
-    assert len(study.players) == 2
-    assert study.branch.policy_at(9).step_size is None
-    assert study.branch.policy_at(10).step_size == 0.5
+    replay.what_if(policy=make_policy("greedy", {"step_size": 0.5}))
+    assert len(replay.players) == 2
+    assert replay.branch.policy_at(9).step_size is None
+    assert replay.branch.policy_at(10).step_size == 0.5
 
 
 def test_a_full_table_still_has_room_for_a_what_if():
-    study = Study(game_of(*["ucb1"] * 16, rounds=10), 8, 15)
-    assert study.what_if(machine=0).seat != study.player.seat
+    replay = Replay(game_of(*["ucb1"] * 16, rounds=10), 8, 15)
+    assert replay.what_if(machine=0).seat != replay.player.seat
 
 
 def test_drift_lands_in_the_round_on_show():
-    study = Study(game_of("ucb1", rounds=100), 30)
-    assert study.drift() == 29
-    study.go(100, Phase.UPDATE)
-    study.game.catch_up()
+    replay = Replay(game_of("ucb1", rounds=100), 30)
+    assert replay.drift() == 29
+    replay.go(100, Phase.UPDATE)
+    replay.game.catch_up()
     live = game_of("ucb1", rounds=29)
     live.drift()
     live.advance(71)
-    assert study.player.ledger.regret.tolist() == live.players[0].ledger.regret.tolist()
+    assert replay.player.ledger.regret.tolist() == live.players[0].ledger.regret.tolist()
 
 
 def test_drift_never_undoes_a_persons_pulls():
     game = game_of("ucb1", person="You")
     for machine in (0, 1, 2, 3):
         game.pull(machine)
-    study = Study(game, 2, 1)
-    assert study.drift() == 4
-    assert study.players[0].ledger.choices.tolist() == [0, 1, 2, 3]
+    replay = Replay(game, 2, 1)
+    assert replay.drift() == 4
+    assert replay.players[0].ledger.choices.tolist() == [0, 1, 2, 3]
 
 
 def test_a_person_goes_no_further_than_their_next_pull():
-    study = Study(game_of(person="You"), 50)
-    assert (study.round, study.awaits_pull) == (1, True)
-    study.pull(2)
-    assert (study.round, study.phase, study.working().pulled) == (1, Phase.UPDATE, 2)
+    replay = Replay(game_of(person="You"), 50)
+    assert (replay.round, replay.awaits_pull) == (1, True)
+    replay.pull(2)
+    assert (replay.round, replay.phase, replay.trace().pulled) == (1, Phase.UPDATE, 2)
 
 
 @pytest.mark.parametrize("name", ["epsilon-decreasing", "ucb1", "exp3"])
 def test_the_survey_agrees_with_each_rounds_working(name):
     player = game_of(name, rounds=120).players[0]
-    survey = Survey(player)
-    assert survey.work()
-    rounds = [Working.of(player, t) for t in range(1, 121)]
+    scan = ExplorationScan(player)
+    assert scan.work()
+    rounds = [RoundTrace.of(player, t) for t in range(1, 121)]
     explored = [w.decision.explored or w.pulled not in highest(w.decision.q) for w in rounds]
-    assert survey.explored.tolist() == explored
-    assert survey.curves()[1][:-1].tolist() == [working.decision.q for working in rounds]
+    assert scan.explored.tolist() == explored
+    assert scan.curves()[1][:-1].tolist() == [trace.decision.q for trace in rounds]
 
 
 def test_a_long_survey_thins_its_curves():
     player = game_of("ucb1", rounds=5000).players[0]
-    survey = Survey(player)
-    survey.work()
-    rounds, q, _ = survey.curves()
+    scan = ExplorationScan(player)
+    scan.work()
+    rounds, q, _ = scan.curves()
     assert len(rounds) <= MOST_SAMPLES
-    assert q[7].tolist() == player.mind_at(int(rounds[7])).q
+    assert q[7].tolist() == player.agent_at(int(rounds[7])).q
 
 
 def test_every_tied_prediction_is_accepted():
-    asked = WhichMachine(Working.of(game_of("greedy").players[0], 1))
+    asked = WhichMachine(RoundTrace.of(game_of("greedy").players[0], 1))
     assert all(asked.mark(machine).right for machine in range(5))
-    asked = WhichMachine(Working.of(game_of("ucb1", rounds=1).players[0], 2))
+    asked = WhichMachine(RoundTrace.of(game_of("ucb1", rounds=1).players[0], 2))
     assert [asked.mark(machine).right for machine in range(5)] == [False, True, False, False, False]
 
 
 def test_exploring_among_the_others_rules_out_only_the_greedy_machine():
     player = game_of("epsilon-greedy", rounds=40, epsilon=1.0, explore="others").players[0]
-    working = Working.of(player, 40)
-    assert set(WhichMachine(working).answers) == set(range(5)) - set(working.leaders)
+    trace = RoundTrace.of(player, 40)
+    assert set(WhichMachine(trace).answers) == set(range(5)) - set(trace.leaders)
 
 
 def test_a_predicted_q_is_marked_to_its_decimals():
-    mind = make_policy("greedy").mind(game_of().facts, 0)
-    mind.observe(0, 5.0), mind.observe(0, 0.0)
+    agent = make_policy("greedy").agent(game_of().spec, 0)
+    agent.observe(0, 5.0), agent.observe(0, 0.0)
     asked = WhichEstimate(
-        Working(mind.policy, mind.facts, mind.decide(), mind.observe_traced(0, 5.0))
+        RoundTrace(agent.policy, agent.spec, agent.decide(), agent.observe_traced(0, 5.0))
     )
     assert [asked.mark(q).right for q in (3.33, 10 / 3, 3.3, 2.5)] == [True, True, False, False]
     assert asked.mark(3).text == "Not 3. Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"
@@ -162,8 +163,8 @@ def test_the_trace_holds_each_rounds_own_numbers():
     player.play(40)
     headings, *rows = trace_rows(player)
     for t, cells in enumerate(rows, 1):
-        row, working = dict(zip(headings, cells, strict=True)), Working.of(player, t)
-        decision, update = working.decision, working.update
+        row, trace = dict(zip(headings, cells, strict=True)), RoundTrace.of(player, t)
+        decision, update = trace.decision, trace.update
         assert (row["round"], row["machine"]) == (t, decision.choice + 1)
         assert (row["epsilon"], row["epsilon_draw"]) == (0.1 if t <= 30 else 0.5, decision.coin)
         assert row["probability_3"] == decision.probabilities[2]

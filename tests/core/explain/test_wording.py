@@ -1,13 +1,13 @@
 import pytest
 
+from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked
 from bandit_core.explain.notation import fixed, percent
-from bandit_core.explain.variant import three_choices
-from bandit_core.explain.working import Phase, Working
-from bandit_core.mind import Mind
-from bandit_core.policies import Facts, make_policy
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.policies import ProblemSpec, make_policy
 
-FACTS = Facts(2, 100, 0, 1, True)
+FACTS = ProblemSpec(2, 100, 0, 1, True)
 
 
 def test_a_half_rounds_up_as_on_paper():
@@ -33,8 +33,8 @@ def test_the_three_choices_leave_nothing_out(name, select, update):
 
 
 def test_an_exploring_pull_is_not_shown_as_an_argmax():
-    mind = Mind(make_policy("epsilon-greedy", {"epsilon": 1}), FACTS)
-    assert "at random" in formula(Working.next_of(mind), Phase.SELECT)
+    agent = PolicyAgent(make_policy("epsilon-greedy", {"epsilon": 1}), FACTS)
+    assert "at random" in formula(RoundTrace.next_of(agent), Phase.SELECT)
 
 
 @pytest.mark.parametrize(
@@ -57,8 +57,8 @@ def test_an_exploring_pull_is_not_shown_as_an_argmax():
     ],
 )
 def test_forgetting_shows_its_working(name, params, lines):
-    mind = Mind(make_policy(name, params), FACTS)
+    agent = PolicyAgent(make_policy(name, params), FACTS)
     for reward in (1.0, 0.0):
-        mind.observe(0, reward)
-    working = Working(mind.policy, FACTS, mind.decide(), mind.observe_traced(0, 1.0))
-    assert [line.text for line in worked(working, Phase.UPDATE)] == lines
+        agent.observe(0, reward)
+    trace = RoundTrace(agent.policy, FACTS, agent.decide(), agent.observe_traced(0, 1.0))
+    assert [line.text for line in worked(trace, Phase.UPDATE)] == lines

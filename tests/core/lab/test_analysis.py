@@ -9,9 +9,9 @@ from scipy import signal, stats
 
 from bandit_core import Setup, lai_robbins, load_setup, paired_difference, ranking, run_experiment
 from bandit_core.lab import Means, smoothing
-from bandit_core.lab.intervals import t95
 from bandit_core.lab.lai_robbins import obstacle
 from bandit_core.lab.recovery import abrupt_drifts, recovery
+from bandit_core.numerics.intervals import t95
 from bandit_core.report import words
 
 TWO = {"kind": "bernoulli", "p": [0.25, 0.5]}

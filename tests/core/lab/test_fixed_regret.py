@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from bandit_core import Setup, run_experiment
-from bandit_core.drift import Switch
-from bandit_core.game import Game
-from bandit_core.observed import Observed
-from bandit_core.saved import load_game, save_game
+from bandit_core.environment.drift.spec import Switch
+from bandit_core.game.game import Game
+from bandit_core.game.saved import load_game, save_game
+from bandit_core.tables.observed import Observed
 
 SWITCHING = {
     "machines": {"kind": "bernoulli", "p": [0.9, 0.1]},

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bandit_core import Setup, ranking, run_experiment
+from bandit_core.config.figure_spec import FigureSpec
 from bandit_core.lab import Mean
 from bandit_core.lab.ranking import gap
 from bandit_core.report.plots import make_plot
-from bandit_core.views import View
 
 MILLER = {"kind": "bernoulli", "p": [0.1, 0.3, 0.7, 0.2, 0.1], "payout": 5}
 
@@ -36,7 +36,7 @@ def test_the_interval_covers_the_true_regret(policy, runs, least, most):
 @pytest.mark.parametrize("plot", ["reward", "best-share"])
 def test_a_smoothed_band_is_as_wide_as_the_curve_really_varies(plot, smoothing):
     setup = Setup.build(machines=MILLER, players=[{"policy": "epsilon-greedy"}], rounds=150)
-    view = View(plot=plot, smoothing=smoothing)
+    view = FigureSpec(plot=plot, smoothing=smoothing)
     lines = [
         make_plot(run_experiment(setup, runs=150, seed=seed), view).lines[0] for seed in range(150)
     ]

@@ -11,15 +11,15 @@ import numpy as np
 import psutil
 import pytest
 
+from bandit_core.config.setup import Setup
+from bandit_core.environment.environment import Environment
+from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
-from bandit_core.game import MILLER_MACHINES
+from bandit_core.game.game import MILLER_MACHINES
 from bandit_core.lab import paired_difference, run_experiment, simulate
 from bandit_core.lab.outcome import KEPT_RUNS, MEASURES
-from bandit_core.machines import DataMachines
-from bandit_core.observed import Observed
 from bandit_core.policies import Policy, make_policy
-from bandit_core.setup import Setup
-from bandit_core.world import World
+from bandit_core.tables.observed import Observed
 
 CASES = Path(__file__).parents[2] / "cases"
 ROWS = np.arange(3300.0).reshape(1100, 3) ** 2 % 17
@@ -155,8 +155,11 @@ def test_all_runs_can_meet_the_machines_of_one():
     machines = {"kind": "gaussian", "count": 3, "mean": {"normal": [0, 1]}}
     setup = experiment(machines=machines, drift=all_drift("mean", [0, 1, 2]), runs=50)
     *_, report = simulate(setup, [make_policy("uniform")], machines_of=7)
-    outcome, world = report.outcomes()[0], World(setup.machines, setup.drift, setup.seed, 7)
-    assert outcome.optimal_curve == pytest.approx(next(world.pages(0, 1000))[1].best)
+    outcome, environment = (
+        report.outcomes()[0],
+        Environment(setup.machines, setup.drift, setup.seed, 7),
+    )
+    assert outcome.optimal_curve == pytest.approx(next(environment.pages(0, 1000))[1].best)
     assert len(set(outcome.per_run["reward"])) == 50
 
 

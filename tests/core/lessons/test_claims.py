@@ -8,18 +8,18 @@ import pytest
 
 from bandit_core.explain.history import review
 from bandit_core.explain.history_text import Pull, parse_history
-from bandit_core.explain.working import Working
-from bandit_core.game import Game
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
 from bandit_core.lab.ranking import gap
-from bandit_core.lessons import shelf
+from bandit_core.lessons import catalogue
 from bandit_core.lessons.live import fill_in, late_reward, reward, stuck
 from bandit_core.lessons.marking import is_right, winners
-from bandit_core.policies import Facts, make_policy
+from bandit_core.policies import ProblemSpec, make_policy
 from bandit_core.policies.posteriors import posterior
 
-LESSONS = dict(enumerate((entry.lesson for entry in shelf.built_in()), 1))
-UNIT = Facts(2, 1000, 0.0, 1.0, binary=True)
+LESSONS = dict(enumerate((entry.lesson for entry in catalogue.built_in()), 1))
+UNIT = ProblemSpec(2, 1000, 0.0, 1.0, binary=True)
 
 
 def step(lesson, number):
@@ -38,8 +38,8 @@ def game(lesson, number, rounds):
     return played
 
 
-def after(name, pulls, facts=UNIT, **params):
-    return review(make_policy(name, params), facts, [Pull(*pull) for pull in pulls]).next.decision
+def after(name, pulls, spec=UNIT, **params):
+    return review(make_policy(name, params), spec, [Pull(*pull) for pull in pulls]).next.decision
 
 
 def accepts(lesson, number, answer):
@@ -113,7 +113,7 @@ def test_2_greedy():
 
 
 def test_3_epsilon_greedy():
-    five = Facts(5, 1000, 0.0, 5.0)
+    five = ProblemSpec(5, 1000, 0.0, 5.0)
     assert accepts(3, 2, after("epsilon-greedy", [(0, 5)], five).probabilities[0])
     assert after("epsilon-greedy", [(0, 5)], five, explore="others").probabilities[0] == 0.9
     assert best(3, 3) == [2]
@@ -152,7 +152,7 @@ def test_6_confidence_bounds():
     setup = LESSONS[6].setup
     pulls = parse_history(step(6, 4).show.history, setup.machines.labels)
     while len(pulls) < 10:
-        pulls.append((after("ucb1", pulls, setup.facts).choice, 0.0))
+        pulls.append((after("ucb1", pulls, setup.spec).choice, 0.0))
     assert pulls[5][0] == 1 and pulls[-1][0] != 1
     assert order(6, 5) == [1, 3, 2]
     assert rewards(6, 5) == pytest.approx([3.45, 3.15, 3.21], abs=0.02)
@@ -192,8 +192,8 @@ def test_9_thompson():
     assert posterior(after("thompson", [(0, 1)] * 3 + [(0, 0)] * 7).terms[0]).label == says(9, 2)
     setup = LESSONS[9].setup
     pulls = parse_history(step(9, 4).show.history, setup.machines.labels)
-    assert round(after("thompson", pulls, setup.facts).probabilities[4], 2) == 0.41
-    assert after("thompson", [*pulls, (4, 0), (4, 0)], setup.facts).probabilities[4] < 0.1
+    assert round(after("thompson", pulls, setup.spec).probabilities[4], 2) == 0.41
+    assert after("thompson", [*pulls, (4, 0), (4, 0)], setup.spec).probabilities[4] < 0.1
     assert order(9, 5) == [3, 2, 1, 4]
     assert figure(9, 5)[0].regret.mean > 0.75 * figure(9, 5)[3].regret.mean
     assert accepts(9, 6, after("thompson", [(0, 1)]).probabilities[0])
@@ -201,14 +201,14 @@ def test_9_thompson():
 
 def test_10_forgetting():
     played = game(10, 1, 600)
-    sure, fading = (posterior(Working.of(p, 600).decision.terms[2]) for p in played.players)
+    sure, fading = (posterior(RoundTrace.of(p, 600).decision.terms[2]) for p in played.players)
     assert np.argmax(played.means) == 0 and played.means[2] == 0
     assert sure.mean > 0.5 and sure.sd < 0.03 < fading.sd
     assert accepts(10, 2, after("discounted-thompson", [(0, 1)] + [(1, 0)] * 10, discount=0.9).n[0])
     assert order(10, 3) == [3, 4, 2, 1]
     assert best(10, 4) == [2]
     windowed = game(10, 5, 60).players[0]
-    assert {sum(windowed.mind_at(t).n) for t in range(50, 61)} == {50}
+    assert {sum(windowed.agent_at(t).n) for t in range(50, 61)} == {50}
     thompson, discounted = figure(10, 6)
     assert bend(thompson) < 0.6 and bend(discounted) > 0.9
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bandit_core.lessons import shelf
+from bandit_core.lessons import catalogue
 
 GOOD = """
 title = "Mine"
@@ -20,11 +20,11 @@ figure = { runs = 10 }
 
 def read(tmp_path, text):
     (path := tmp_path / "mine.toml").write_bytes(text.encode())
-    return shelf.read_lesson(path)
+    return catalogue.read_lesson(path)
 
 
 def test_every_lesson_predicts_does_and_ends_with_a_check():
-    entries = shelf.built_in()
+    entries = catalogue.built_in()
     assert [entry.problem for entry in entries] == [""] * 10
     for entry in entries:
         steps = entry.lesson.steps
@@ -47,7 +47,7 @@ def test_a_figure_inherits_the_lessons_set_up(tmp_path):
 def test_a_lesson_saved_by_notepad_opens(tmp_path):
     text = "\ufeff" + GOOD.replace("title", "Title").replace("[[steps]]", "[[Steps]]")
     assert read(tmp_path, text.replace("\n", "\r\n")).lesson == read(tmp_path, GOOD).lesson
-    assert shelf.is_lesson(tmp_path / "mine.toml")
+    assert catalogue.is_lesson(tmp_path / "mine.toml")
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,6 @@ def test_a_broken_lesson_is_named_with_its_mend(tmp_path, old, new, message):
 def test_the_others_load_beside_a_broken_one(tmp_path):
     (tmp_path / "a.toml").write_bytes(b"\xff\xfe")
     (tmp_path / "b.toml").write_text(GOOD)
-    broken, good = shelf.own(tmp_path)
+    broken, good = catalogue.own(tmp_path)
     assert "a.toml" in broken.problem
     assert good.lesson.title == "Mine"

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bandit_core.lessons import shelf, tables
+from bandit_core.lessons import catalogue, tables
 
 TABLE = "A,B\n1,0\n0,0\n1,1\n"
 COINS = 'machines = { kind = "bernoulli", p = [0.2, 0.8] }'
@@ -27,7 +27,7 @@ def folder(tmp_path):
 
 def read(folder, text):
     (folder / "mine.toml").write_text(f"title = 'Mine'\n{text}\n")
-    return shelf.read_lesson(folder / "mine.toml")
+    return catalogue.read_lesson(folder / "mine.toml")
 
 
 def naming(file, place="setup"):
@@ -55,7 +55,7 @@ def test_a_pipe_or_a_looping_link_in_the_folder_stops_no_other_lesson(folder):
     read(folder, naming("data/own.csv"))
     os.mkfifo(folder / "pipe.toml")
     (folder / "loop.toml").symlink_to("loop.toml")
-    assert [bool(entry.problem) for entry in shelf.own(folder)] == [True, False, True]
+    assert [bool(entry.problem) for entry in catalogue.own(folder)] == [True, False, True]
 
 
 def test_steps_share_the_lessons_table_and_other_readings_add_up(folder, monkeypatch):

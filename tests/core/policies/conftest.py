@@ -2,7 +2,7 @@ from math import inf
 
 import pytest
 
-from bandit_core.policies import Facts, make_policy
+from bandit_core.policies import ProblemSpec, make_policy
 
 
 @pytest.fixture
@@ -11,12 +11,15 @@ def after():
 
     def mind_after(history, name, size=3, top=1.0, horizon=100, key=0, **params):
         low, high = (-inf, inf) if top is None else (0.0, float(top))
-        facts, policy = Facts(size, horizon, low, high, top is not None), make_policy(name, params)
-        policy.check(facts)
-        mind = policy.mind(facts, key)
+        spec, policy = (
+            ProblemSpec(size, horizon, low, high, top is not None),
+            make_policy(name, params),
+        )
+        policy.check(spec)
+        agent = policy.agent(spec, key)
         for pull in history.split():
             machine, reward = pull.split(":")
-            mind.observe(int(machine) - 1, float(reward))
-        return mind
+            agent.observe(int(machine) - 1, float(reward))
+        return agent
 
     return mind_after

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 import ziamath
 
+from bandit_core.config.setup import Setup
 from bandit_core.errors import InputError
-from bandit_core.explain.working import Working
-from bandit_core.game import Game
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
 from bandit_core.policies.posteriors import posterior
 from bandit_core.policies.registry import BUILT_IN, POLICIES, make_policy
-from bandit_core.setup import Setup
 
-WORLDS = {
+MACHINES = {
     "two": {"kind": "bernoulli", "p": [0.4, 0.6], "payout": 5},
     "twins": {"kind": "bernoulli", "p": [0.5, 0.5, 0.05, 0.5, 0.95, 0.95], "payout": 0.1},
     "dice": {
@@ -51,13 +51,13 @@ def fitted(name, params, size):
 
 
 def setups(name, params):
-    for world, machines in WORLDS.items():
-        rounds = 100 if world == "two" else 400
+    for environment, machines in MACHINES.items():
+        rounds = 100 if environment == "two" else 400
         drift = [{"kind": "shuffle", "after": rounds // 2}]
         setup = Setup.build(machines=machines, rounds=rounds, runs=40, seed=3, drift=drift)
-        own = fitted(name, params, setup.facts.size)
+        own = fitted(name, params, setup.spec.size)
         try:
-            make_policy(name, own).check(setup.facts)
+            make_policy(name, own).check(setup.spec)
         except InputError:
             continue
         yield setup.changed(players=[{"policy": name, **own}])
@@ -94,10 +94,10 @@ def test_stated_probabilities_match_observed_frequencies(cases):
     draws = 1500
     for setup in (cases[0], cases[-1]):
         for rounds in (1, 14):
-            mind = played(setup, rounds).mind_at(rounds)
-            stated, counts = np.array(mind.probabilities()), np.zeros(setup.facts.size)
-            for mind.me.key in range(draws):
-                counts[mind.choose()] += 1
+            agent = played(setup, rounds).agent_at(rounds)
+            stated, counts = np.array(agent.probabilities()), np.zeros(setup.spec.size)
+            for agent.state.key in range(draws):
+                counts[agent.choose()] += 1
             assert stated.sum() == pytest.approx(1)
             spread = np.sqrt(draws * stated * (1 - stated).clip(0))
             assert (abs(counts - draws * stated) <= 4.5 * spread + (stated > 0)).all()
@@ -111,7 +111,7 @@ def test_only_the_oracle_sees_the_true_means(cases):
         if player.policy.sees_means:
             assert player.regret == 0
             continue
-        blind = player.policy.mind(setup.facts, player.mind.me.key)
+        blind = player.policy.agent(setup.spec, player.agent.state.key)
         for machine, reward in zip(player.ledger.choices, player.ledger.rewards, strict=True):
             assert blind.choose() == machine
             blind.observe(int(machine), float(reward))
@@ -119,35 +119,35 @@ def test_only_the_oracle_sees_the_true_means(cases):
 
 def test_a_policy_is_told_the_same_whatever_the_means():
     one, other = ({"kind": "gaussian", "mean": means} for means in ([0, 1], [70, -3]))
-    assert Setup.build(machines=one).facts == Setup.build(machines=other | {"sd": 9}).facts
+    assert Setup.build(machines=one).spec == Setup.build(machines=other | {"sd": 9}).spec
 
 
 def test_choosing_changes_nothing_and_a_snapshot_holds_everything(cases):
     for setup in cases:
         player = played(setup)
-        mind = player.mind_at(60)
-        saved = mind.snapshot()
-        assert mind.decide().choice == mind.choose()
-        assert mind.snapshot() == saved
-        twin = player.mind_at(7)
+        agent = player.agent_at(60)
+        saved = agent.snapshot()
+        assert agent.decide().choice == agent.choose()
+        assert agent.snapshot() == saved
+        twin = player.agent_at(7)
         twin.restore(saved)
         for machine, reward in zip(
             player.ledger.choices[60:], player.ledger.rewards[60:], strict=True
         ):
-            assert twin.choose() == mind.choose()
+            assert twin.choose() == agent.choose()
             twin.observe(int(machine), float(reward))
-            mind.observe(int(machine), float(reward))
-        assert twin.snapshot() == mind.snapshot()
+            agent.observe(int(machine), float(reward))
+        assert twin.snapshot() == agent.snapshot()
 
 
 def test_teaching_text_fills_from_the_real_numbers(cases):
     for setup in cases:
         player = played(setup, 40)
-        policy = player.mind.policy
+        policy = player.agent.policy
         named = {field for _, field, _, _ in Formatter().parse(policy.worked) if field}
         for t in (1, 2, 40):
-            working = Working.of(player, t)
-            decision, update = working.decision, working.update
+            trace = RoundTrace.of(player, t)
+            decision, update = trace.decision, trace.update
             assert update.terms["rate"] == pytest.approx(
                 update.terms["step_size"] or 1 / max(update.after[update.machine]["n"], 1)
             )
@@ -162,15 +162,15 @@ def test_teaching_text_fills_from_the_real_numbers(cases):
 
 
 def test_the_formula_typesets(cases):
-    for policy in {played(setup, 1).mind.policy.formula: 0 for setup in cases}:
+    for policy in {played(setup, 1).agent.policy.formula: 0 for setup in cases}:
         assert ziamath.Latex(policy).getsize()[0] > 0
 
 
 def test_it_plays_on_past_its_horizon(cases):
-    mind = played(cases[0].changed(rounds=3, drift=[])).mind_at(3)
+    agent = played(cases[0].changed(rounds=3, drift=[])).agent_at(3)
     for t in range(30):
-        mind.observe(mind.choose(), 5.0 * (t % 2))
-        assert sum(mind.probabilities()) == pytest.approx(1)
+        agent.observe(agent.choose(), 5.0 * (t % 2))
+        assert sum(agent.probabilities()) == pytest.approx(1)
 
 
 def extremes(parameter):
@@ -189,14 +189,14 @@ def test_every_parameter_works_at_both_ends_of_its_range(policy):
                 results = run_experiment(setup, runs=1)
                 player = results.game(results[0], 0).players[0]
                 assert player.regret == pytest.approx(results[0].regret.mean), parameter.name
-                assert sum(player.mind.probabilities()) == pytest.approx(1), parameter.name
+                assert sum(player.agent.probabilities()) == pytest.approx(1), parameter.name
 
 
 @pytest.mark.parametrize("policy", BUILT_IN, ids=lambda policy: policy.name)
 def test_a_refusal_names_a_strategy_that_applies(policy):
-    for machines in WORLDS.values():
-        facts = Setup.build(machines=machines).facts
+    for machines in MACHINES.values():
+        spec = Setup.build(machines=machines).spec
         try:
-            make_policy(policy.name, fitted(policy.name, {}, 2)).check(facts)
+            make_policy(policy.name, fitted(policy.name, {}, 2)).check(spec)
         except InputError as error:
-            POLICIES[re.search(r"use ([\w-]+)$", str(error))[1]].build().check(facts)
+            POLICIES[re.search(r"use ([\w-]+)$", str(error))[1]].build().check(spec)

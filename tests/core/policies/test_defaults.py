@@ -8,9 +8,9 @@ from scipy import integrate, stats
 
 from bandit_core import InputError, Setup, run_experiment
 from bandit_core.duel.codes import decode, encode
-from bandit_core.observed import Observed
 from bandit_core.policies import make_policy
 from bandit_core.policies.posteriors import student_chances
+from bandit_core.tables.observed import Observed
 
 FIVE = ["thompson", "optimistic", "discounted-thompson", "sliding-window-ucb", "discounted-ucb"]
 FOUR_CHANGES = Path(__file__).parents[2] / "cases" / "field-four-changes.toml"
@@ -69,9 +69,9 @@ def test_the_default_discount_suits_the_horizon():
 
 
 def test_unknown_noise_by_hand(after):
-    mind = after("1:1 1:3 2:10 2:14", "thompson", size=2, top=None)
+    agent = after("1:1 1:3 2:10 2:14", "thompson", size=2, top=None)
     # The pooled variance is (2 + 8) / 2, so v is (2 + 10) / 3 and (8 + 10) / 3.
-    shapes = [(t["centre"], t["spread"] ** 2, t["freedom"]) for t in mind.decide().terms]
+    shapes = [(t["centre"], t["spread"] ** 2, t["freedom"]) for t in agent.decide().terms]
     assert shapes == [pytest.approx((2, 2, 3)), pytest.approx((12, 3, 3))]
     assert after("1:1 1:3 2:10", "thompson", top=None).probabilities() == [0, 0.5, 0.5]
 
@@ -84,10 +84,10 @@ def test_students_chances_are_the_integral():
 
 
 def test_optimistic_starts_at_the_highest_reward_so_far(after):
-    mind = after("1:-100 2:-90 1:-110", "optimistic", top=None)
+    agent = after("1:-100 2:-90 1:-110", "optimistic", top=None)
     # As if from -90: machine 1 goes to -91, then to -92.9.
-    assert mind.q == pytest.approx([-92.9, -90, -90])
-    assert mind.choose() == 2
+    assert agent.q == pytest.approx([-92.9, -90, -90])
+    assert agent.choose() == 2
 
 
 @pytest.mark.parametrize(
@@ -107,8 +107,8 @@ def test_the_default_floor_gives_way_to_a_decay(policy, params, floor):
 
 
 def test_a_prior_mean_alone_counts_as_one_pull(after):
-    mind = after("1:2", "thompson", top=None, noise=1, prior_mean=10)
-    assert [terms["centre"] for terms in mind.decide().terms] == [6, 10, 10]
+    agent = after("1:2", "thompson", top=None, noise=1, prior_mean=10)
+    assert [terms["centre"] for terms in agent.decide().terms] == [6, 10, 10]
     with pytest.raises(InputError, match="prior_mean belongs to a Normal"):
         after("", "thompson", posterior="beta", prior_mean=10)
 

@@ -117,9 +117,9 @@ def test_every_strategy_is_worked_here():
 
 
 def test_the_oracle_shares_its_pulls_among_the_best(after):
-    mind = after(FIVES, "oracle")
-    mind.show_means([0.7, 0.1, 0.7])
-    assert mind.probabilities() == [0.5, 0, 0.5]
+    agent = after(FIVES, "oracle")
+    agent.show_means([0.7, 0.1, 0.7])
+    assert agent.probabilities() == [0.5, 0, 0.5]
 
 
 def test_bayes_optimal_with_two_rounds_left(after):
@@ -130,19 +130,19 @@ def test_bayes_optimal_with_two_rounds_left(after):
 
 
 def test_bayes_optimal_past_its_horizon_takes_the_higher_posterior_mean(after):
-    mind = after("1:1 1:1 1:0 2:0", "bayes-optimal", size=2, horizon=3)
-    assert mind.decide().scores == approx([3 / 5, 1 / 3])
+    agent = after("1:1 1:1 1:0 2:0", "bayes-optimal", size=2, horizon=3)
+    assert agent.decide().scores == approx([3 / 5, 1 / 3])
 
 
 def test_ucb_tuned_uses_the_variance_once_it_is_known(after):
-    mind = after("1:5 1:0 1:0 1:0 1:0 1:0 1:0 1:0 1:0 1:0 " * 100, "ucb-tuned", top=5)
+    agent = after("1:5 1:0 1:0 1:0 1:0 1:0 1:0 1:0 1:0 1:0 " * 100, "ucb-tuned", top=5)
     doubt = log(1000) / 1000
-    assert mind.decide().scores[0] == approx(0.5 + 5 * sqrt(doubt * (0.09 + sqrt(2 * doubt))))
+    assert agent.decide().scores[0] == approx(0.5 + 5 * sqrt(doubt * (0.09 + sqrt(2 * doubt))))
 
 
 def test_a_normal_posterior_weighs_the_prior_against_the_rewards(after):
-    mind = after("1:4 1:8", "thompson", top=None, noise=2, prior_sd=1, prior_mean=3)
-    tried, untried, _ = mind.decide().terms
+    agent = after("1:4 1:8", "thompson", top=None, noise=2, prior_sd=1, prior_mean=3)
+    tried, untried, _ = agent.decide().terms
     assert (tried["centre"], tried["spread"] ** 2) == approx((4, 2 / 3))
     assert (untried["centre"], untried["spread"]) == approx((3, 1))
 
@@ -159,8 +159,8 @@ def test_glr_restarts_only_the_machine_that_changed(after):
     assert after(history + "1:0", "glr-kl-ucb", delta=0.1).n == [0, 1, 0]
     # A restart is not explained as a step of the average.
     assert "rate" not in after(history, "glr-kl-ucb", delta=0.1).observe_traced(0, 0.0).terms
-    mind = after(history + "1:0 1:0 3:0", "glr-kl-ucb", delta=0.1)
-    assert mind.decide().scores == approx([1 - 1 / 3, 1, 1 - 1 / 27])
+    agent = after(history + "1:0 1:0 3:0", "glr-kl-ucb", delta=0.1)
+    assert agent.decide().scores == approx([1 - 1 / 3, 1, 1 - 1 / 27])
 
 
 @pytest.mark.parametrize(
@@ -180,9 +180,9 @@ def test_exp3_is_tuned_to_the_horizon(after, name, gamma):
         ("bayes-optimal", {"size": 2, "horizon": 101}, "at most 100 rounds, not 101"),
     ],
 )
-def test_machines_that_do_not_suit_are_refused(after, name, world, message):
+def test_machines_that_do_not_suit_are_refused(after, name, environment, message):
     with pytest.raises(InputError, match=message):
-        after("", name, **world)
+        after("", name, **environment)
 
 
 def test_labels_show_what_matters():

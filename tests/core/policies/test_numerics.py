@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import integrate, optimize, special, stats
 
-from bandit_core.luck import draw
+from bandit_core.numerics.rng import draw
 from bandit_core.policies import glr
 from bandit_core.policies.bayes_ucb import beta_quantile
 from bandit_core.policies.gittins import value_of_learning
@@ -108,9 +108,9 @@ def calibrated_index(a, b, discount):
     ("discount", "error"), [(0.33, 1e-5), (0.9, 2e-5), (0.967, 1e-4), (0.99, 3e-5)]
 )
 def test_the_gittins_table_at_any_discount_and_count(after, discount, error):
-    me = after("", "gittins", discount=discount).me
+    state = after("", "gittins", discount=discount).state
     for a, b in [(1, 1), (1, 3), (63, 1), (1, 64), (33, 32), (2, 900), (700, 300), (10**6, 5)]:
-        index = a / (a + b) + value_of_learning(me, a, a + b)
+        index = a / (a + b) + value_of_learning(state, a, a + b)
         assert index == approx(calibrated_index(a, b, discount), abs=error)
 
 
@@ -130,10 +130,10 @@ def restarts_by_trying_every_split(rewards, delta):
     return restarts[1:]
 
 
-def restarts_of(mind, rewards):
+def restarts_of(agent, rewards):
     for t, reward in enumerate(rewards.tolist(), 1):
-        mind.observe(1, reward)
-        if mind.n[1] == 0:
+        agent.observe(1, reward)
+        if agent.n[1] == 0:
             yield t
 
 
@@ -161,7 +161,7 @@ PULLS = st.tuples(st.integers(0, 2), st.sampled_from([0.0, 0.1, -0.3, 0.2, 1e3])
 @given(pulls=st.lists(PULLS, max_size=60), window=st.integers(1, 12))
 def test_the_sliding_window_averages_exactly_the_last_rounds(after, pulls, window):
     history = " ".join(f"{machine + 1}:{reward}" for machine, reward in pulls)
-    mind = after(history, "sliding-window-ucb", top=None, window=window)
+    agent = after(history, "sliding-window-ucb", top=None, window=window)
     kept = [[reward for a, reward in pulls[-window:] if a == machine] for machine in range(3)]
-    assert mind.n == [len(rewards) for rewards in kept]
-    assert mind.q == approx([sum(rewards) / max(len(rewards), 1) for rewards in kept], abs=1e-11)
+    assert agent.n == [len(rewards) for rewards in kept]
+    assert agent.q == approx([sum(rewards) / max(len(rewards), 1) for rewards in kept], abs=1e-11)

@@ -3,10 +3,10 @@
 import pytest
 from pytest import approx
 
-from bandit_core.game import Game
+from bandit_core.config.setup import Setup
+from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
 from bandit_core.policies.posteriors import posterior
-from bandit_core.setup import Setup
 
 MILLER = {"kind": "bernoulli", "p": [0.1, 0.3, 0.7, 0.2, 0.1], "payout": 5}
 
@@ -43,8 +43,8 @@ def test_an_idle_machines_bonus_does_not_go_stale(after):
 
 
 def test_softmax_does_not_overflow(after):
-    mind = after("1:1000 2:999", "softmax", size=2, top=None)
-    assert mind.probabilities() == approx([0.7311, 0.2689], abs=5e-5)
+    agent = after("1:1000 2:999", "softmax", size=2, top=None)
+    assert agent.probabilities() == approx([0.7311, 0.2689], abs=5e-5)
 
 
 def test_pulls_are_not_counted_as_failures(after):

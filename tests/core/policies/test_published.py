@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
+from bandit_core.config.setup import Setup
 from bandit_core.lab import run_experiment
-from bandit_core.setup import Setup
 
 CASES = Path(__file__).parents[2] / "cases"
 FOUR_CHANGES = CASES / "field-four-changes.toml"
@@ -25,8 +25,8 @@ FOUR_CHANGES = CASES / "field-four-changes.toml"
     ],
 )
 def test_gittins_indices(after, wins, losses, index):
-    mind = after("1:5 " * wins + "1:0 " * losses, "gittins", top=5)
-    assert mind.decide().scores[0] == approx(index, abs=5e-5)
+    agent = after("1:5 " * wins + "1:0 " * losses, "gittins", top=5)
+    assert agent.decide().scores[0] == approx(index, abs=5e-5)
 
 
 def test_bayes_optimal_expects_jackos_wins_and_gets_them(after):

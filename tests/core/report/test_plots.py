@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 from bandit_core import InputError, Setup, load_setup, run_experiment
+from bandit_core.config.figure_spec import FigureSpec
 from bandit_core.report.plots import TITLES, make_plot
 from bandit_core.report.words import intervals
-from bandit_core.views import View
 
 
 def test_curves_by_hand(fixed):
-    reward, regret, share, pulls = (make_plot(fixed, View(plot=kind)) for kind in list(TITLES)[:4])
+    reward, regret, share, pulls = (
+        make_plot(fixed, FigureSpec(plot=kind)) for kind in list(TITLES)[:4]
+    )
     assert reward.lines[0].y.tolist() == [1] * 6 + [3] * 4
     assert (reward.lines[-1].label, set(reward.lines[-1].y)) == ("Optimal machine", {3})
     assert reward.drifts.tolist() == [6]
@@ -20,15 +22,18 @@ def test_curves_by_hand(fixed):
 
 
 def test_smoothing_is_named(fixed):
-    plot = make_plot(fixed, View(smoothing="exponential", weight=0.5))
+    plot = make_plot(fixed, FigureSpec(smoothing="exponential", weight=0.5))
     assert plot.lines[0].y[5:8].tolist() == [1, 2, 2.5]
     assert plot.note == "Exponential smoothing, weight 0.5"
-    assert "window 9, order 1" in make_plot(fixed, View(smoothing="savitzky-golay")).note
+    assert "window 9, order 1" in make_plot(fixed, FigureSpec(smoothing="savitzky-golay")).note
 
 
 def test_the_band_is_the_interval_over_runs():
     results = run_experiment("miller-comparison", runs=400, rounds=50)
-    line, regrets = make_plot(results, View(plot="regret")).lines[0], results[0].per_run["regret"]
+    line, regrets = (
+        make_plot(results, FigureSpec(plot="regret")).lines[0],
+        results[0].per_run["regret"],
+    )
     assert line.y[-1] - line.low[-1] == pytest.approx(1.966 * regrets.std(ddof=1) / 20, rel=1e-3)
     assert [line.low[-1], line.high[-1]] == pytest.approx(astuple(results[0].regret)[2:])
 
@@ -36,12 +41,12 @@ def test_the_band_is_the_interval_over_runs():
 @pytest.mark.parametrize("log", [False, True])
 def test_the_spread_counts_every_run(log):
     results = run_experiment("miller-comparison", runs=300, rounds=50)
-    for line in make_plot(results, View(plot="spread", log_x=log)).lines:
+    for line in make_plot(results, FigureSpec(plot="spread", log_x=log)).lines:
         assert line.y.sum() == pytest.approx(100)
 
 
 def test_lai_robbins_is_labelled_and_only_where_it_applies(fixed):
-    view = View(plot="regret", lai_robbins=True)
+    view = FigureSpec(plot="regret", lai_robbins=True)
     assert not any(line.reference for line in make_plot(fixed, view).lines)
     line = make_plot(run_experiment("miller-comparison", runs=2), view).lines[-1]
     assert "asymptotic" in line.label
@@ -63,7 +68,7 @@ def test_a_second_sweep_makes_separate_lines_and_a_window_is_scored():
     players = [{"policy": "epsilon-greedy", "epsilon": [0.2, 0, 0.1], "step_size": [0.1, 0.5]}]
     players.append({"policy": "oracle"})
     setup = load_setup("miller-epsilon").changed(players=players, runs=200, window=[901, 1000])
-    plot = make_plot(run_experiment(setup), View(plot="parameter", log_x=True))
+    plot = make_plot(run_experiment(setup), FigureSpec(plot="parameter", log_x=True))
     assert [line.x.tolist() for line in plot.lines] == [[0, 0.1, 0.2]] * 2 + [[0.1, 0.2]]
     assert plot.lines[2].y[0] == pytest.approx(3.5, abs=0.1)
     assert plot.note == "rounds 901 to 1,000 are scored; 0 is off the log axis"
@@ -81,10 +86,10 @@ def test_replayed_regret_is_labelled(tmp_path):
     (table := tmp_path / "rows.csv").write_text("A,B\n1,2\n4,3\n")
     machines = {"kind": "data", "file": str(table), "replay": True}
     setup = Setup.build(machines=machines, players=[{"policy": "ucb1"}], runs=2)
-    plot = make_plot(run_experiment(setup, regret="dynamic"), View(plot="regret"))
+    plot = make_plot(run_experiment(setup, regret="dynamic"), FigureSpec(plot="regret"))
     assert "each row's best" in plot.y_label
     assert plot.lines[0].y.tolist() == [1, 2]
-    plot = make_plot(run_experiment(setup), View(plot="regret"))
+    plot = make_plot(run_experiment(setup), FigureSpec(plot="regret"))
     assert "fixed regret" in plot.y_label
     assert plot.lines[0].y.tolist() == [0, 1]
 
@@ -100,7 +105,7 @@ def test_replayed_regret_is_labelled(tmp_path):
 )
 def test_bad_figures_are_refused(keys, message):
     with pytest.raises(InputError, match=message):
-        View.build(**keys)
+        FigureSpec.build(**keys)
 
 
 def test_a_column_of_intervals_lines_up():

@@ -3,10 +3,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from bandit_core.config.figure_spec import FigureSpec
 from bandit_core.report.drawing import save_plot
 from bandit_core.report.figure import add_legend, figure_file
 from bandit_core.report.plots import make_plot
-from bandit_core.views import View
 
 AWKWARD = "a\x00\x01\x0b\x1b\x7f\ud800\uffff--<&>b"
 
@@ -23,6 +23,6 @@ def test_control_characters_are_drawn_as_spaces(tmp_path, kind):
 
 
 def test_a_machines_name_on_an_axis_keeps_svg_whole(fixed, tmp_path):
-    plot = replace(make_plot(fixed, View(plot="pulls")), groups=[AWKWARD, "B"])
+    plot = replace(make_plot(fixed, FigureSpec(plot="pulls")), groups=[AWKWARD, "B"])
     save_plot(plot, path := tmp_path / "figure.svg")
     assert ElementTree.parse(path).getroot().tag.endswith("svg")

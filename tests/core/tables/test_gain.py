@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
+from bandit_core.config.setup import Setup
+from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import run_experiment
-from bandit_core.machines import DataMachines
-from bandit_core.setup import Setup
 from bandit_core.tables.gain import Gain, gains, reward_noun, sentence, with_even_split
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from bandit_core.config.toml import load_setup, save_setup
 from bandit_core.errors import InputError
-from bandit_core.setup_file import load_setup, save_setup
+from bandit_core.lab.table_setups import comparison_setup, game_setup
 from bandit_core.tables.layout import Layout
 from bandit_core.tables.preview import preview, survey
-from bandit_core.tables.setups import comparison_setup, game_setup
 
 
 def guessed(path):

@@ -5,11 +5,11 @@ import tomllib
 
 import pytest
 
-from bandit_core.game import Game
-from bandit_core.machines import DataMachines
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_setup, save_setup, setup_table
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup, save_setup, setup_table
+from bandit_core.environment.machines import DataMachines
+from bandit_core.game.game import Game
+from bandit_core.game.saved import load_game, save_game
 from bandit_core.tables import read_table
 from bandit_core.tables.estimates import estimates
 

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from bandit_core.setup import Setup
+from bandit_core.config.setup import Setup
 
 
 @pytest.fixture

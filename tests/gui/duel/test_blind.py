@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox, QWidget
 
 from bandit_core.duel import match
-from bandit_core.saved import save_game
+from bandit_core.game.saved import save_game
 from bandit_gui import theme
 
 
@@ -34,7 +34,7 @@ def test_two_different_worlds_look_alike_while_the_winnings_are(
 ):
     """In the second, the rival's machine, the best machine, the drift and the seed all differ."""
 
-    def world(means, rival, **keys):
+    def environment(means, rival, **keys):
         pulls = [float(machine == rival) for machine in range(4)]
         player = {"policy": "explicit", "probabilities": pulls, "label": "Rival"}
         return short(
@@ -44,8 +44,8 @@ def test_two_different_worlds_look_alike_while_the_winnings_are(
     drift = [{"kind": "switch", "after": 2, "mean": [1, 77, 2, 0]}]
     views = []
     for setup in (
-        world([1, 2, 0, 0], 1),
-        world([1, 0, 2, 99], 2, drift=drift, seed=4242, description="Machine 4 is best"),
+        environment([1, 2, 0, 0], 1),
+        environment([1, 0, 2, 99], 2, drift=drift, seed=4242, description="Machine 4 is best"),
     ):
         screen.open_setup(setup)
         press("R")
@@ -74,7 +74,7 @@ def test_reveal_drift_hints_and_learn_are_refused(window, screen, short, press):
     assert not any(face.truth or face.highlighted for face in screen.table.machines.faces)
     assert not screen.game.added_drifts and window.current is screen
     for name in ("play", "learn", "lab"):
-        window.hub.open_game(name, screen.game)
+        window.context.open_game(name, screen.game)
         assert window.current is screen
 
 
@@ -94,7 +94,7 @@ def test_its_file_opened_from_play_comes_back_here_blind(window, short, tmp_path
     save_game(game, tmp_path / "a.bandit")
     screen = window.current
     window.show_screen("play")
-    window.hub.open_files([tmp_path / "a.bandit"])
+    window.context.open_files([tmp_path / "a.bandit"])
     qtbot.waitUntil(lambda: window.current is screen)
     assert screen.table.give_up.isVisible() and not screen.table.reveal.isVisible()
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QInputDialog, QLabel
 
 from bandit_core.duel import match
 from bandit_core.duel.sharing import CAVEAT
-from bandit_core.saved import load_game, save_game
-from bandit_gui.duel.classroom.share_dialog import ShareDialog
+from bandit_core.game.saved import load_game, save_game
+from bandit_gui.screens.duel.classroom.share_dialog import ShareDialog
 
 NAMES = ["=1+1", "<b>Al", "$x$", "李雷"]
 
@@ -41,7 +41,7 @@ def test_the_code_and_the_file_give_everyone_the_same_duel(window, screen, choos
     screen.lobby.class_bar.join.click()
     by_code = screen.game
     window.show_screen("play")
-    window.hub.open_files([tmp_path / "week1.duel"])
+    window.context.open_files([tmp_path / "week1.duel"])
     assert window.current is screen and screen.game is not by_code
     for game in (by_code, screen.game):
         assert game.setup.world_digest() == digest and match.is_blind(game)
@@ -73,10 +73,10 @@ def test_dropped_games_give_a_leaderboard_a_curve_and_a_csv(
 ):
     (damaged := tmp_path / "broken.bandit").write_text("oops")
     window.show_screen("play")
-    window.hub.open_files([*returns[1:], damaged])
+    window.context.open_files([*returns[1:], damaged])
     qtbot.waitUntil(lambda: names(screen) == NAMES[1:], timeout=30000)
     assert screen.results.flags.item(0).text().startswith("broken.bandit: Damaged.")
-    window.hub.open_files(returns[:1])  # a late return
+    window.context.open_files(returns[:1])  # a late return
     qtbot.waitUntil(lambda: names(screen) == NAMES, timeout=30000)
     mean, rival = screen.results.chart.series
     assert (mean.y[-1], rival.label) == (pytest.approx(1.5 * 3.8), "UCB1")
@@ -99,10 +99,10 @@ def test_a_class_folder_is_searched_as_score_searches_it(window, screen, returns
         with ZipFile(home / "work.zip", "w") as archive:
             archive.write(path, "game.bandit")
     window.show_screen("play")
-    window.hub.open_files([tmp_path / "class"])
+    window.context.open_files([tmp_path / "class"])
     qtbot.waitUntil(lambda: names(screen) == [NAMES[0], *NAMES[2:]], timeout=30000)
     assert screen.results.flags.item(0).text().startswith("essay.pdf: Skipped.")
-    window.hub.open_files([tmp_path / "work.zip"])  # a late return
+    window.context.open_files([tmp_path / "work.zip"])  # a late return
     qtbot.waitUntil(lambda: names(screen) == NAMES, timeout=30000)
     board = screen.results.board
     board.itemActivated.emit(board.topLevelItem(0), 0)

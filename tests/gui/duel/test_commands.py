@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from bandit_core.config.toml import save_setup
 from bandit_core.duel import match
 from bandit_core.duel.codes import decode
 from bandit_core.duel.sharing import load_challenge
+from bandit_core.game.saved import save_game
 from bandit_core.policies import POLICIES
-from bandit_core.saved import save_game
-from bandit_core.setup_file import save_setup
-from bandit_gui.cli import main
+from bandit_gui.__main__ import main
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def test_duel_makes_a_challenge_and_will_not_replace_one(run, tmp_path):
 def test_duel_opens_the_set_up_ready_for_a_key(run, short, window, press, monkeypatch):
     save_setup(short(seed=7), "mine.toml")
     monkeypatch.setattr(
-        "bandit_gui.shell.launch.open_window", lambda start, **_: start(window.hub) or 0
+        "bandit_gui.app.launch.open_window", lambda start, **_: start(window.context) or 0
     )
     assert run("duel", "mine.toml")[0] == 0
     press("3")
@@ -101,11 +101,11 @@ def test_duel_opens_the_set_up_ready_for_a_key(run, short, window, press, monkey
 
 def test_duel_seats_a_policy_of_your_own(run, window, monkeypatch):
     def open_window(policies, screen, start):
-        start(window.hub)
-        window.hub.policy_requested.emit(*policies)
+        start(window.context)
+        window.context.policy_requested.emit(*policies)
         return 0
 
-    monkeypatch.setattr("bandit_gui.shell.launch.open_window", open_window)
+    monkeypatch.setattr("bandit_gui.app.launch.open_window", open_window)
     run("new-policy", "rival.py")
     assert run("duel", "warm-up", "--policy", "rival.py")[0] == 0
     names = [player.policy.name for player in window.current.game.players[1:]]

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from bandit_core.duel import match
-from bandit_core.duel.standing import Standing
+from bandit_core.duel.percentile import Standing
 from bandit_core.errors import InputError
-from bandit_core.saved import save_game
-from bandit_gui.duel.debrief.standing_view import share_beaten
+from bandit_core.game.saved import save_game
+from bandit_gui.screens.duel.debrief.standing_view import share_beaten
 
 
 def test_the_whole_debrief_arrives_and_is_saved_as_a_picture(
@@ -50,7 +50,7 @@ def test_practice_and_someone_elses_duel_make_no_record(window, screen, finish, 
     while not theirs.finished:
         match.pull(theirs, 0)
     save_game(theirs, tmp_path / "theirs.bandit")
-    window.hub.open_files([tmp_path / "theirs.bandit"])
+    window.context.open_files([tmp_path / "theirs.bandit"])
     qtbot.waitUntil(lambda: match.is_scored(screen.game) and screen.page is screen.debrief)
     assert not screen.ending.records.entries()
 
@@ -72,13 +72,13 @@ def test_starting_another_duel_at_once_is_not_interrupted_by_the_debrief(screen,
 @pytest.fixture
 def opened(window, monkeypatch):
     """The (screen, round, player) of each game that is passed on, as it is passed on."""
-    calls, passing_on = [], window.hub.open_game
+    calls, passing_on = [], window.context.open_game
 
     def note(name, game, t=None, player=None):
         calls.append((name, t, player))
         passing_on(name, game, t, player)
 
-    monkeypatch.setattr(window.hub, "open_game", note)
+    monkeypatch.setattr(window.context, "open_game", note)
     return calls
 
 

@@ -75,7 +75,7 @@ def test_every_control_has_a_name(screen, finish, press):
 
 def test_the_lobby_fits_a_projector_while_presenting(window, screen, qtbot):
     window.resize(1280, 700)
-    window.hub.set_presenting(True)
+    window.context.set_presenting(True)
     for place, _tile in enumerate(screen.lobby.tiles):
         screen.lobby.choose(place)
         qtbot.wait(10)

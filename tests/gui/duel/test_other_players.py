@@ -2,17 +2,17 @@
 
 import pytest
 
+from bandit_core.config.toml import parse_setup
 from bandit_core.custom import write_template
 from bandit_core.duel import match
+from bandit_core.game.saved import load_game, save_game
 from bandit_core.policies import POLICIES
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup_file import parse_setup
 
 
 @pytest.fixture
 def own_policy(window, screen, tmp_path, qtbot):
     write_template(path := tmp_path / "mine.py")
-    window.hub.policy_requested.emit(path)
+    window.context.policy_requested.emit(path)
     qtbot.waitUntil(lambda: screen.lobby.opponents.entries[-1].policy == "mine", timeout=60000)
     yield
     POLICIES.pop("mine", None)
@@ -49,8 +49,8 @@ def test_a_replayed_table_can_be_duelled_and_rematched(screen, finish, tmp_path)
     text = '[machines]\nkind = "data"\nfile = "t.csv"\nreplay = true'
     screen.open_setup(parse_setup(text, folder=tmp_path))
     page = finish(whole=True)
-    me = next(split for split in page.result.split.splits if split.human)
-    assert (me.winnings, me.regret, me.luck) == (48, 18, 0)
+    person = next(split for split in page.result.split.splits if split.human)
+    assert (person.winnings, person.regret, person.luck) == (48, 18, 0)
     assert len(page.skill.standing.standings) == 2
     page.rematch.click()
     assert match.is_blind(screen.game)

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from bandit_core import Game, InputError, Setup, load_setup, run_experiment
+from bandit_core.config.setup import PlayerEntry
 from bandit_core.policies import POLICIES
-from bandit_core.setup import PlayerEntry
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -92,7 +92,7 @@ def test_a_game_arrives_with_its_drifts(window, settle):
     game = Game(load_setup("miller-comparison").changed(runs=8))
     game.advance(30)
     game.drift()
-    window.hub.open_game("lab", game)
+    window.context.open_game("lab", game)
     assert [drift.after for drift in settle(window.current).setup.drift] == [30]
 
 
@@ -110,7 +110,7 @@ def test_a_setup_is_saved_and_opened(lab, window, qtbot, press, choose_file, typ
     qtbot.waitUntil(lambda: lab.path == tmp_path / "try 0.1.toml")
     saved = lab.sidebar.setup
     lab.new()
-    window.hub.open_files([tmp_path / "try 0.1.toml"])
+    window.context.open_files([tmp_path / "try 0.1.toml"])
     qtbot.waitUntil(lambda: lab.sidebar.setup == saved)
     assert lab.sidebar.size_editor.seed.text() == "77"
 
@@ -124,7 +124,7 @@ def test_the_next_sitting_resumes_the_experiment(lab, window, make_window, settl
 @pytest.mark.usefixtures("unloading")
 def test_an_own_policy_plays_and_its_fault_is_shown(lab, window, settle, qtbot, tmp_path):
     (file := tmp_path / "labbed.py").write_text("def choose(q, n, t):\n    return 2\n")
-    window.hub.policy_requested.emit(file)
+    window.context.policy_requested.emit(file)
     qtbot.waitUntil(lambda: len(lab.sidebar.setup.players) == 5, timeout=90_000)
     assert settle(lab)[4].regret.mean == 0
     file.write_text("def choose(q, n, t):\n    return 2 if t < 90 else 7\n")
@@ -142,7 +142,7 @@ def test_an_own_policy_plays_and_its_fault_is_shown(lab, window, settle, qtbot, 
 @pytest.mark.parametrize("at_once", [False, True])
 def test_an_own_player_returns_with_its_file(lab, window, make_window, qtbot, tmp_path, at_once):
     (file := tmp_path / "kept.py").write_text("pick = 1\ndef choose():\n    return pick\n")
-    window.hub.policy_requested.emit(file)
+    window.context.policy_requested.emit(file)
     qtbot.waitUntil(lambda: len(lab.sidebar.setup.players) == 5)
     swept = PlayerEntry.build(policy="kept", label="Mine", pick=[0, 2])
     lab.sidebar.edit(players=[*lab.sidebar.setup.players[:4], swept], seed=77)
@@ -151,7 +151,7 @@ def test_an_own_player_returns_with_its_file(lab, window, make_window, qtbot, tm
     again = make_window("lab")
     if not at_once:
         qtbot.waitUntil(lambda: "bring back kept" in again.toaster.message.text())
-    again.hub.policy_requested.emit(file)
+    again.context.policy_requested.emit(file)
     qtbot.waitUntil(lambda: len(again.current.sidebar.setup.players) == 5)
     assert again.current.sidebar.setup.players[4] == swept
     assert again.current.sidebar.setup.seed == 77

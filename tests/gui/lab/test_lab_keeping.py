@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bandit_core import load_setup
-from bandit_gui.background import finish_background_work
+from bandit_gui.jobs.threads import finish_background_work
 
 TEXT = """\
 # For Tuesday
@@ -19,7 +19,7 @@ p = [0.1, 0.9]
 @pytest.fixture
 def file(window, tmp_path):
     (path := tmp_path / "mine.toml").write_text(TEXT)
-    window.hub.open_setup("lab", load_setup(path), path)
+    window.context.open_setup("lab", load_setup(path), path)
     return path
 
 
@@ -67,7 +67,7 @@ def test_a_replaced_experiment_outlasts_the_sitting(window, file, reseed, make_w
 def test_two_windows_keep_an_experiment_each(window, file, reseed, make_window):
     reseed(77)
     other = make_window("lab")
-    other.hub.open_setup("lab", load_setup(file).changed(seed=88))
+    other.context.open_setup("lab", load_setup(file).changed(seed=88))
     window.close()
     assert any("seed 88" in action.text() for action in earlier(other.current))
 
@@ -97,8 +97,8 @@ def test_mere_edits_set_nothing_aside(window, file, reseed):
 def test_an_imported_table_is_set_aside_unedited(window, file, tmp_path):
     (table := tmp_path / "t.csv").write_text("a,b\n1,2\n3,5\n")
     machines = {"kind": "data", "file": str(table)}
-    window.hub.open_setup("lab", load_setup(file).changed(machines=machines))
-    window.hub.open_setup("lab", load_setup(file), file)
+    window.context.open_setup("lab", load_setup(file).changed(machines=machines))
+    window.context.open_setup("lab", load_setup(file), file)
     assert len(earlier(window.current)) == 1
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bandit_core.game import MILLER_MACHINES
-from bandit_core.setup import Setup
+from bandit_core.config.setup import Setup
+from bandit_core.game.game import MILLER_MACHINES
 
 
 @pytest.fixture
@@ -21,6 +21,6 @@ def open_policy(learn):
     def start(policy, machines=MILLER_MACHINES, **params):
         players = [{"policy": policy, **params}]
         learn.open_setup(Setup.build(machines=machines, rounds=100, seed=6, players=players))
-        return learn.stepper.study
+        return learn.stepper.replay
 
     return start

@@ -1,13 +1,13 @@
 import pytest
 
+from bandit_core.config.toml import load_preset
 from bandit_core.duel import match
-from bandit_core.saved import load_game
-from bandit_core.setup_file import load_preset
+from bandit_core.game.saved import load_game
 
 
 def autosaved(window):
-    window.hub.autosaver.flush()
-    return [load_game(each.path) for each in window.hub.autosaver.games()]
+    window.context.autosaver.flush()
+    return [load_game(each.path) for each in window.context.autosaver.games()]
 
 
 def test_a_what_if_is_autosaved_but_mere_stepping_is_not(window, open_policy, press):

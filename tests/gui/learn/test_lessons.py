@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
-from bandit_core.lessons import shelf
+from bandit_core.lessons import catalogue
 from bandit_core.lessons.marking import winners
-from bandit_gui.learn.lessons.guide import lessons_folder
+from bandit_gui.screens.learn.lessons.guide import lessons_folder
 
 
 def shown(prose):
@@ -62,7 +62,7 @@ def test_a_lesson_resumes_with_its_stage_set(learn, make_window):
     guide.turn(2)
     again = make_window("learn").current
     assert begin(again, 2).number == 2
-    assert (again.stepper.study.round, again.stepper.revealed) == (12, True)
+    assert (again.stepper.replay.round, again.stepper.revealed) == (12, True)
 
 
 def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
@@ -81,7 +81,7 @@ def test_every_step_of_a_lesson_can_be_completed(learn, qtbot, press, number):
     for step in steps:
         assert guide.page.step is step
         if step.task:
-            qtbot.waitUntil(lambda: learn.stepper.working is not None)
+            qtbot.waitUntil(lambda: learn.stepper.trace is not None)
             assert not guide.page.task_done, step.title
             do(learn, step.task, press)
             qtbot.waitUntil(lambda: guide.page.task_done)
@@ -111,7 +111,7 @@ def answer(guide, question, results):
 
 def do(learn, task, press):
     """With the keys and controls that a student has."""
-    stepper, study, desk = learn.stepper, learn.stepper.study, learn.desk
+    stepper, replay, desk = learn.stepper, learn.stepper.replay, learn.desk
     if task.player:
         learn.controls.players.activated.emit(task.player - 1)
     for name, value in task.set.items():
@@ -125,12 +125,12 @@ def do(learn, task, press):
     if task.predictions:
         press("P")
         for t in range(1, task.predictions + 1):
-            stepper.go(t, type(study.phase).SCORE)
-            press(str(stepper.working.pulled + 1))
+            stepper.go(t, type(replay.phase).SCORE)
+            press(str(stepper.trace.pulled + 1))
     press(*{"reveal": "R", "drift": "D", "what-if": "3"}.get(task.action, ""))
-    for _ in range(study.round, task.round or 0):
-        press("1" if study.player.human else "Shift+Right")
-    if study.player.human and study.round < (task.round or 0):
+    for _ in range(replay.round, task.round or 0):
+        press("1" if replay.player.human else "Shift+Right")
+    if replay.player.human and replay.round < (task.round or 0):
         press("1")  # The first pull stays in round 1.
     for _ in range(400 * (task.action == "find-exploring")):
         if not desk.guide.page.task_done:
@@ -147,13 +147,13 @@ def set_parameter(field, value):
 
 def test_every_task_is_open_when_reached_out_of_turn(learn, qtbot, press):
     guide = begin(learn, 1)
-    assert len(shelf.built_in()) == 10
-    for entry in shelf.built_in():
+    assert len(catalogue.built_in()) == 10
+    for entry in catalogue.built_in():
         guide.begin(entry)
         for number, step in enumerate(entry.lesson.steps):
             if step.task:
                 guide.turn(number)
-                qtbot.waitUntil(lambda: learn.stepper.working is not None)
+                qtbot.waitUntil(lambda: learn.stepper.trace is not None)
                 assert not guide.page.task_done, step.title
                 do(learn, step.task, press)
                 qtbot.waitUntil(lambda: guide.page.task_done)
@@ -162,7 +162,7 @@ def test_every_task_is_open_when_reached_out_of_turn(learn, qtbot, press):
 def test_a_broken_file_is_named_while_the_others_load(learn):
     lessons_folder().mkdir(parents=True)
     (lessons_folder() / "broken.toml").write_text("title = ")
-    (lessons_folder() / "mine.toml").write_text(shelf.built_in()[0].text, "utf-8")
+    (lessons_folder() / "mine.toml").write_text(catalogue.built_in()[0].text, "utf-8")
     learn.desk.side.turn_to("lessons")
     assert len(learn.desk.guide.contents.buttons) == 11
     assert learn.desk.guide.contents.problems[0].text().startswith("broken.toml: ")
@@ -172,6 +172,6 @@ def test_a_copy_can_be_edited_and_dropped_on_the_window(window, learn, tmp_path)
     guide = begin(learn, 4)
     guide.save_copy(path := tmp_path / "copy.toml")
     path.write_text(path.read_text("utf-8").replace("This player", "<b>Al"), "utf-8")
-    window.hub.open_files([path])
+    window.context.open_files([path])
     assert guide.entry.name == "copy.toml"
     assert shown(guide.page.text).startswith("<b>Al")

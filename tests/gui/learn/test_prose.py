@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtGui import QTextDocument
 
-from bandit_core.lessons import shelf
+from bandit_core.lessons import catalogue
 from bandit_core.policies import POLICIES
-from bandit_gui.learn.lessons.parts import Prose
+from bandit_gui.screens.learn.lessons.parts import Prose
 from bandit_gui.widgets import formula
 
 
@@ -37,5 +37,5 @@ def test_a_formula_that_could_take_for_ever_is_left_as_text(latex):
 
 
 def test_no_built_in_formula_is_too_deep():
-    steps = [step for entry in shelf.built_in() for step in entry.lesson.steps]
+    steps = [step for entry in catalogue.built_in() for step in entry.lesson.steps]
     assert all(formula._is_quick(it.formula) for it in (*steps, *POLICIES.values()) if it.formula)

@@ -5,21 +5,21 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from bandit_core.explain.working import Phase, Working
-from bandit_core.game import MILLER_MACHINES, Game
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_preset
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.saved import load_game, save_game
 from bandit_core.policies.registry import BUILT_IN
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_preset
 from bandit_gui import theme
-from bandit_gui.cli import main
-from bandit_gui.learn.export import TraceExport
+from bandit_gui.__main__ import main
+from bandit_gui.screens.learn.export import TraceExport
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 def moment(learn):
-    return learn.stepper.study.round, learn.stepper.study.phase
+    return learn.stepper.replay.round, learn.stepper.replay.phase
 
 
 def said(learn):
@@ -27,7 +27,7 @@ def said(learn):
 
 
 def lit_code(learn):
-    code = learn.desk.working.code
+    code = learn.desk.trace.code
     return [code.listing.lines[number].text for number in code.lit]
 
 
@@ -88,7 +88,7 @@ def test_every_strategy_draws_its_pull_in_gold_under_that_machine(learn, open_po
             learn.stepper.go(9, phase)
             image = picture.grab().toImage()
             if phase is Phase.SELECT:
-                x = row.machine(learn.stepper.working.pulled).geometry().center().x()
+                x = row.machine(learn.stepper.trace.pulled).geometry().center().x()
                 column = {image.pixelColor(x, y).name() for y in range(image.height())}
                 assert theme.colour("accent").name() in column, kind.name
 
@@ -99,35 +99,35 @@ def test_many_machines_are_drawn(learn, open_policy, qtbot, policy, count):
     open_policy(policy, {"kind": "gaussian", "count": count, "mean": {"normal": [0.0, 1.0]}})
     for phase in Phase:
         learn.stepper.go(15, phase)
-        qtbot.waitUntil(lambda: learn.stepper.working is not None)
+        qtbot.waitUntil(lambda: learn.stepper.trace is not None)
         learn.grab()
     assert len(learn.desk.decision.picture.columns()) == count
-    assert learn.desk.working.lines.shown(2)[0].machine == learn.stepper.working.pulled
+    assert learn.desk.trace.lines.shown(2)[0].machine == learn.stepper.trace.pulled
 
 
 def test_a_number_key_branches_and_the_original_is_kept(learn, open_policy, press, qtbot):
-    study = open_policy("ucb1")
+    replay = open_policy("ucb1")
     learn.stepper.go(20)
     press("1")
     qtbot.waitUntil(lambda: not learn.stepper.busy)
-    original, branch = (picture.working for picture in learn.desk.what_if.pictures)
+    original, branch = (picture.trace for picture in learn.desk.what_if.pictures)
     assert (learn.desk.stage.name, original.pulled, branch.pulled) == ("what-if", 2, 0)
     assert "After round 100" in learn.desk.what_if.caption.sentence.text()
     QTest.mouseClick(learn.desk.what_if.discard, LEFT)
-    assert study.players == [study.player]
+    assert replay.players == [replay.player]
 
 
 def test_a_parameter_changes_from_the_start_or_as_a_what_if(learn, open_policy):
-    study = open_policy("epsilon-greedy")
+    replay = open_policy("epsilon-greedy")
     learn.stepper.go(20)
     learn.desk.side.turn_to("choices")
-    learn.desk.choices.form.changed.emit(study.player.policy.changed(explore="others"))
+    learn.desk.choices.form.changed.emit(replay.player.policy.changed(explore="others"))
     assert "Moerland" in learn.desk.choices.choices[1].text()
     learn.desk.stage.turn_to("what-if")
     QTest.mouseClick(learn.desk.what_if.retune, LEFT)
-    learn.desk.choices.form.changed.emit(study.player.policy.changed(epsilon=0.9))
-    assert [p.policy_at(20).epsilon for p in study.players] == [0.1, 0.9]
-    assert study.branch.policy_at(19).epsilon == 0.1
+    learn.desk.choices.form.changed.emit(replay.player.policy.changed(epsilon=0.9))
+    assert [p.policy_at(20).epsilon for p in replay.players] == [0.1, 0.9]
+    assert replay.branch.policy_at(19).epsilon == 0.1
     assert learn.desk.choices.form.policy().epsilon == 0.9
 
 
@@ -136,9 +136,9 @@ def test_predict_mode_hides_the_move_and_marks_both_answers(learn, open_policy, 
     learn.stepper.go(8)
     press("p")
     assert said(learn).startswith("Which machine will it pull?")
-    assert not learn.desk.working.lines.lines
+    assert not learn.desk.trace.lines.lines
     assert not learn.desk.decision.picture.accessibleDescription()
-    press(str(learn.stepper.working.pulled + 1))
+    press(str(learn.stepper.trace.pulled + 1))
     assert said(learn).startswith("Right.")
     press("Right", "x", "Return")
     assert messages() == ['"x" is not a number.']
@@ -172,38 +172,38 @@ def test_the_python_is_the_engines_own(learn, open_policy):
 def test_a_play_game_opens_at_a_round_with_the_persons_pulls(window, learn, press):
     play = window.show_screen("play")
     press("2", "4", "4")
-    window.hub.open_game("learn", play.game, 2, 0)
+    window.context.open_game("learn", play.game, 2, 0)
     press("Right")
     assert said(learn).startswith("You pulled machine 4")
     press("End", "Right", "5")
-    assert (learn.stepper.study.player.rounds, play.game.rounds) == (4, 3)
+    assert (learn.stepper.replay.player.rounds, play.game.rounds) == (4, 3)
 
 
 def test_a_long_game_just_loaded_opens_at_once_and_catches_up(window, learn, qtbot, tmp_path):
     game = Game(load_preset("miller-comparison").changed(players=[{"policy": "ucb1"}]), person=None)
     game.advance(40_000)
     save_game(game, tmp_path / "long.bandit")
-    window.hub.open_game("learn", load_game(tmp_path / "long.bandit", catch_up=False), 39_000)
+    window.context.open_game("learn", load_game(tmp_path / "long.bandit", catch_up=False), 39_000)
     assert said(learn).startswith("Replaying the game")
-    qtbot.waitUntil(lambda: learn.stepper.working is not None, timeout=20_000)
-    assert learn.stepper.working.decision == Working.of(game.players[0], 39_000).decision
+    qtbot.waitUntil(lambda: learn.stepper.trace is not None, timeout=20_000)
+    assert learn.stepper.trace.decision == RoundTrace.of(game.players[0], 39_000).decision
 
 
 def test_too_many_machines_leave_the_game_alone(window, learn):
-    study = learn.stepper.study
+    replay = learn.stepper.replay
     setup = Setup.build(machines={"kind": "bernoulli", "count": 101, "p": 0.5})
     with pytest.raises(ValueError, match="at most 100 machines"):
         learn.open_setup(setup)
-    assert learn.stepper.study is study
+    assert learn.stepper.replay is replay
 
 
 def test_the_trace_is_exported(window, learn, qtbot, tmp_path):
     learn.stepper.go(25, Phase.UPDATE)
-    TraceExport(window.hub, learn.stepper.study, path := tmp_path / "trace.csv")
+    TraceExport(window.context, learn.stepper.replay, path := tmp_path / "trace.csv")
     qtbot.waitUntil(path.exists)
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert [int(row["machine"]) - 1 for row in rows] == list(
-        learn.stepper.study.player.ledger.choices
+        learn.stepper.replay.player.ledger.choices
     )
     assert rows[0]["probability_1"] == "0.2"
 
@@ -214,11 +214,11 @@ def test_a_users_policy_is_stepped_and_its_fault_is_shown(learn, qtbot, tmp_path
     start = next(n for n, line in enumerate(lines) if line.startswith("def choose"))
     lines.insert(start + 1, "    assert t < 9")
     path.write_text("\n".join(lines))
-    learn.hub.policy_requested.emit(path)
-    qtbot.waitUntil(lambda: learn.stepper.study.player.policy.name == "mine", timeout=20_000)
+    learn.context.policy_requested.emit(path)
+    qtbot.waitUntil(lambda: learn.stepper.replay.player.policy.name == "mine", timeout=20_000)
     learn.stepper.go(5, Phase.SELECT)
     qtbot.waitUntil(lambda: said(learn).startswith("Its own code returns"), timeout=20_000)
-    assert "def choose" in learn.desk.working.own_code.toPlainText()
+    assert "def choose" in learn.desk.trace.own_code.toPlainText()
     learn.stepper.go(20)
     qtbot.waitUntil(lambda: "round 9" in said(learn) and "mine.py" in said(learn), timeout=20_000)
     qtbot.waitUntil(lambda: not learn.stepper.busy)
@@ -229,7 +229,7 @@ def test_a_long_worked_line_is_folded_and_the_leader_keeps_all_of_it(learn, open
     open_policy(policy)
     learn.stepper.go(25)
     QApplication.processEvents()
-    lines, leader = learn.desk.working.lines, learn.stepper.working.leaders[0]
+    lines, leader = learn.desk.trace.lines, learn.stepper.trace.leaders[0]
     folded = [text for machine, text in lines.rows()[0] if machine == leader]
     assert len(folded) == 2 and " ".join(folded) == lines.lines[leader].text
 
@@ -243,10 +243,10 @@ def test_l_puts_the_focus_on_the_next_lesson(learn, press):
 
 def test_algorithms_keep_their_colours_and_never_take_the_persons(learn, press):
     def seats():
-        return {player.label: player.seat for player in learn.stepper.study.players}
+        return {player.label: player.seat for player in learn.stepper.replay.players}
 
     before = seats()
-    learn.stepper.study.follow(learn.stepper.study.players[2])
+    learn.stepper.replay.follow(learn.stepper.replay.players[2])
     press("Ctrl+N")
     assert seats() == before
     press("Shift+Right", "1")

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from bandit_core.setup import Setup
-from bandit_core.surprises import walking
+from bandit_core.config.setup import Setup
+from bandit_core.game.drift_recipes import walking
 
 MILLERS = [0.5, 1.5, 3.5, 1.0, 0.5]
 
@@ -45,7 +45,7 @@ def test_drift_does_not_stop_a_run(play, press, qtbot):
 
 def test_a_gradual_change_arrives_at_a_shuffle_and_becomes_the_buttons(play, press, choose):
     choose(play.drifts, "Gradual change", "Over 20 rounds")
-    halfway, arrived = play.game.world.means(10), play.game.world.means(20)
+    halfway, arrived = play.game.environment.means(10), play.game.environment.means(20)
     assert sorted(arrived) == pytest.approx(sorted(MILLERS))
     assert arrived.argmax() != 2
     assert halfway == pytest.approx((arrived + MILLERS) / 2)
@@ -60,7 +60,7 @@ def test_a_walk_is_sized_to_the_machines_and_can_be_stopped(play, press, choose)
     assert walking(play.game) and play.game.means.tolist() != MILLERS
     choose(play.drifts, "Random walk", "Stop")
     assert not walking(play.game)
-    assert play.game.world.means(50).tolist() == play.game.means.tolist()
+    assert play.game.environment.means(50).tolist() == play.game.means.tolist()
 
 
 def test_typed_values(play, press, click):

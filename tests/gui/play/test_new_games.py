@@ -2,10 +2,10 @@ import weakref
 
 from PySide6.QtWidgets import QApplication
 
-from bandit_core.machines import GaussianMachines
-from bandit_core.presets import preset_names
-from bandit_core.setup import Setup
-from bandit_core.setup_file import load_preset
+from bandit_core.config.presets import preset_names
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_preset
+from bandit_core.environment.machines import GaussianMachines
 
 
 def labels(play):
@@ -94,5 +94,5 @@ def test_a_game_that_is_left_behind_is_let_go(play, press):
     press("2")
     left = weakref.ref(play.game)
     press("Ctrl+N")
-    play.hub.autosaver.flush()
+    play.context.autosaver.flush()
     assert left() is None

@@ -3,10 +3,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
 
-from bandit_core.game import Game
-from bandit_core.saved import load_game, save_game
-from bandit_core.setup import Setup
-from bandit_gui.background import finish_background_work
+from bandit_core.config.setup import Setup
+from bandit_core.game.game import Game
+from bandit_core.game.saved import load_game, save_game
+from bandit_gui.jobs.threads import finish_background_work
 
 
 def rows(play):
@@ -146,7 +146,7 @@ def test_removing_yourself_leaves_your_pulls_in_an_autosave(window, play, press)
     play.players.add_by_name("ucb1")
     press("1", "2", "Del", "Right")
     window.close()
-    games = {each.title: load_game(each.path) for each in window.hub.autosaver.games()}
+    games = {each.title: load_game(each.path) for each in window.context.autosaver.games()}
     assert games["Miller's five machines (with You)"].person.ledger.choices.tolist() == [0, 1]
     assert games["Miller's five machines"].rounds == 3
 
@@ -155,7 +155,7 @@ def test_save_asks_before_overwriting_another_windows_game(
     window, play, press, qtbot, messages, tmp_path
 ):
     save_game(play.game, path := tmp_path / "a.bandit")
-    window.hub.files.show(load_game(path), path)
+    window.context.files.show(load_game(path), path)
     play.game.pull(0)
     save_game(play.game, path)
     press("2", "Ctrl+S")
@@ -191,6 +191,6 @@ def test_choosing_a_player_who_was_just_replaced_selects_the_successor(window, p
     old = play.table.selected
     play.table.retune(old, old.policy.changed(initial=3))
     play.table.select(old)
-    window.hub.policies_changed.emit()
+    window.context.policies_changed.emit()
     assert play.table.selected is play.game.players[1]
     assert play.table.selected.policy.initial == 3

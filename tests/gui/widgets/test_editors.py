@@ -3,11 +3,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication
 
-from bandit_core.drift import Ramp, Shuffle, Switch, Walk
+from bandit_core.environment.drift.spec import Ramp, Shuffle, Switch, Walk
+from bandit_core.environment.machines import MACHINE_KINDS, DataMachines
 from bandit_core.errors import InputError
-from bandit_core.game import MILLER_DRIFTED, MILLER_MACHINES
-from bandit_core.machines import MACHINE_KINDS, DataMachines
-from bandit_core.observed import Observed
+from bandit_core.game.game import MILLER_DRIFTED, MILLER_MACHINES
+from bandit_core.tables.observed import Observed
 from bandit_gui import theme
 from bandit_gui.widgets.drift_editor import DriftEditor, DriftSchedule
 from bandit_gui.widgets.editor import Choice, EditorDialog

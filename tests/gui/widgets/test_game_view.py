@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from bandit_core.drift import Shuffle
-from bandit_core.game import MILLER_MACHINES, Game
+from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.spec import Shuffle
+from bandit_core.game.game import MILLER_MACHINES, Game
 from bandit_core.policies import make_policy
-from bandit_core.setup import Setup
 from bandit_gui.widgets.game_view import TABS, GameChart, show_machines, spin_last
 from bandit_gui.widgets.game_view.curves import drift_marks
 from bandit_gui.widgets.machines import MachineRow

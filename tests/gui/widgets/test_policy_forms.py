@@ -1,15 +1,15 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.errors import InputError
-from bandit_core.game import MILLER_MACHINES
+from bandit_core.game.game import MILLER_MACHINES
 from bandit_core.policies import POLICIES, Policy, make_policy, parameter
-from bandit_core.setup import PlayerEntry, Setup
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.parameter_form import ParameterForm, SweepForm
 from bandit_gui.widgets.policy_picker import PolicyMenu, PolicyPicker, default_policy
 
-FACTS = Setup(machines=MILLER_MACHINES).facts
+FACTS = Setup(machines=MILLER_MACHINES).spec
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -22,8 +22,8 @@ class Novel(Policy):
     eager: bool = parameter(True, "eager", "Whether it is eager.")
     patience: int = parameter(3, "k", "How long it waits.", ge=1)
 
-    def check(self, facts):
-        if facts.size > 5:
+    def check(self, spec):
+        if spec.size > 5:
             raise InputError("too many machines")
 
 
@@ -135,7 +135,7 @@ def test_a_new_strategy_needs_no_gui_code(qtbot, show, type_into, monkeypatch):
 
 def test_the_picker_starts_with_the_course_and_greys_out_misfits(qtbot, show, monkeypatch):
     monkeypatch.setitem(POLICIES, "novel", Novel)
-    ten = Setup(machines=MILLER_MACHINES.changed(p=[0.5] * 10)).facts
+    ten = Setup(machines=MILLER_MACHINES.changed(p=[0.5] * 10)).spec
     picker = show(PolicyPicker(ten))
     assert (picker.itemText(0), picker.policy().name) == ("The course", "epsilon-greedy")
     novel = picker.model().item(picker.findData("novel"))

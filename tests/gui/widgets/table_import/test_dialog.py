@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from bandit_core.errors import InputError
 from bandit_core.tables.preview import preview, survey
 from bandit_gui import theme
-from bandit_gui.background import finish_background_work
-from bandit_gui.widgets.table_import import TableImportDialog
-from bandit_gui.widgets.table_import.estimate_view import EstimateView
+from bandit_gui.features.table_import import TableImportDialog
+from bandit_gui.features.table_import.estimate_view import EstimateView
+from bandit_gui.jobs.threads import finish_background_work
 
 COUNTS = "Spring test\n\nheadline,views,clicks\n<b>Al,100,50\n=1+1,20,0\n"
 WIDE = "round,a,b,c\n1,5,3,0\n2,0,4,1\n3,5,2,0\n"

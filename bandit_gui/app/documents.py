@@ -1,0 +1,38 @@
+"""Tell a saved game from a set-up, and read it for the window."""
+
+import os
+from pathlib import Path
+
+from bandit_core.config.setup import Setup
+from bandit_core.config.toml import load_setup
+from bandit_core.errors import InputError
+from bandit_core.game.game import Game
+from bandit_core.game.saved import SUFFIX, load_game
+from bandit_core.limits import MAX_WINDOW_MACHINES
+
+SETUP_SUFFIX = ".toml"
+
+
+def read_document(name: str | Path) -> Game | Setup:
+    """`name` is a file or a preset. A game's players have yet to catch up."""
+    if is_game(Path(name)):
+        return load_game(name, catch_up=False, max_machines=MAX_WINDOW_MACHINES)
+    check_fits(setup := load_setup(name), f"{name}: ")
+    return setup
+
+
+def check_fits(setup: Setup, source: str = "") -> None:
+    if setup.machines.size > MAX_WINDOW_MACHINES:
+        raise InputError(
+            f"{source}machines: there are {setup.machines.size:,}, and the window shows at most "
+            f"{MAX_WINDOW_MACHINES} machines. Use fewer, or `bandit-arcade run`."
+        )
+
+
+def is_game(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def is_document(path: Path) -> bool:
+    """False for a file of some other kind. What is no file may be a preset."""
+    return path.suffix.lower() in (SUFFIX, SETUP_SUFFIX) or not os.path.lexists(path)

@@ -1,0 +1,57 @@
+"""Open the window and run it until it closes."""
+
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandit_core.errors import InputError
+from bandit_gui.app.system import check_system
+
+if TYPE_CHECKING:
+    from bandit_gui.app.context import AppContext, ScreenName
+
+
+def open_window(
+    file: str | None = None,
+    policies: Sequence[Path] = (),
+    screen: ScreenName = "play",
+    start: Callable[[AppContext], object] | None = None,
+) -> int:
+    """Show `screen`, open `file` (or a preset), call `start`, and seat `policies`."""
+    gc.disable()  # From here on, the application collects garbage itself.
+    # The search for pydantic's plug-ins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
+    from bandit_gui.app.documents import is_document, read_document
+
+    _prepare_policies(policies)
+    # Bad input is refused before any window opens. Other kinds of file wait for the add-ons.
+    document = read_document(file) if file and is_document(Path(file)) else None
+    check_system()
+
+    from bandit_gui.app.application import running_application
+
+    with running_application(screen) as (app, context):
+        if file and Path(file).suffix.lower() in context.file_openers:
+            context.open_files([Path(file)])
+        elif file:
+            context.files.show(read_document(file) if document is None else document, Path(file))
+        if start is not None:
+            start(context)
+        for policy in policies:
+            context.policy_requested.emit(policy)
+        return app.exec()
+
+
+def _prepare_policies(policies: Sequence[Path]) -> None:
+    """Before the window, so that a bad one is refused and a set-up can name a good one."""
+    for policy in policies:
+        if not policy.is_file():
+            raise InputError(f"{policy}: no such file. `bandit-arcade new-policy` writes one.")
+        from bandit_core.custom import load_policy
+
+        load_policy(policy)

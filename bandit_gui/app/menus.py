@@ -1,0 +1,145 @@
+"""The menu bar, and with it every key that the screens share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from bandit_gui.app.actions import Keys, add_action
+from bandit_gui.app.context import MenuName
+from bandit_gui.app.dialogs import show_about, show_shortcuts
+from bandit_gui.app.header import SCREENS
+from bandit_gui.app.screen import Hook, Screen
+
+if TYPE_CHECKING:
+    from bandit_gui.app.window import MainWindow
+
+Standard = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._context = window.context
+        self._hooks: list[tuple[Hook, QAction]] = []
+        self._clicker: list[QAction] = []
+        self._guests: list[QMenu] = []
+        names: tuple[MenuName, ...] = ("file", "game", "view", "help")
+        self.menus = {name: window.menuBar().addMenu(f"&{name.title()}") for name in names}
+        self._fill_file(self.menus["file"])
+        self._fill_game(self.menus["game"])
+        self._fill_view(self.menus["view"])
+        add_action(self.menus["help"], "&Keyboard shortcuts", self._list_shortcuts, "F1")
+        add_action(self.menus["help"], "&About Bandit Arcade", partial(show_about, window))
+        self._context.presentation_changed.connect(self.refresh)
+
+    def add(self, name: MenuName, action: QAction) -> None:
+        if name == "file":
+            self.menus[name].insertAction(self._before_quit, action)
+        else:
+            self.menus[name].addAction(action)
+
+    def show_guests(self, menus: list[QMenu]) -> None:
+        """Swap in the menus of the screen on show."""
+        bar = self._window.menuBar()
+        for menu in self._guests:
+            bar.removeAction(menu.menuAction())
+        self._guests = menus
+        for menu in menus:
+            bar.insertMenu(self.menus["view"].menuAction(), menu)
+
+    def refresh(self) -> None:
+        """Enable what the screen on show can do."""
+        screen = self._window.current
+        for hook, action in self._hooks:
+            wanted = self._context.presenting or action not in self._clicker
+            action.setEnabled(wanted and screen.can(hook))
+        self._presenting.setChecked(self._context.presenting)
+
+    def _fill_file(self, menu: QMenu) -> None:
+        self._hook(menu, "new", "&New", Standard.New)
+        add_action(menu, "&Open…", self._context.files.ask_open, Standard.Open)
+        self.recent = menu.addMenu("&Recent games")
+        self.recent.aboutToShow.connect(partial(self._context.files.list_recent, self.recent))
+        self._hook(menu, "save", "&Save", Standard.Save)
+        self._hook(menu, "save_as", "Save &as…", Standard.SaveAs, "Ctrl+Shift+S")
+        menu.addSeparator()
+        self._before_quit = menu.addSeparator()
+        add_action(menu, "&Quit", self._window.close, Standard.Quit, "Ctrl+Q")
+
+    def _fill_game(self, menu: QMenu) -> None:
+        self._hook(menu, "run_or_pause", "&Run or pause", "Space")
+        self._hook(menu, "step", "&Step", "Right").setAutoRepeat(True)
+        self._hook(menu, "back", "Step &back", "Left").setAutoRepeat(True)
+        self._hook(menu, "drift", "&Drift", "D")
+        self._hook(menu, "reveal", "Re&veal or hide", "R")
+        pulls = menu.addMenu("&Pull")
+        for machine, key in enumerate("1234567890"):
+            action = self._hook(pulls, "pull", f"Machine {machine + 1}", key, machine=machine)
+            action.setAutoRepeat(True)
+        self._clicker = [
+            self._hook(self._window, "step", "Step", "PgDown"),
+            self._hook(self._window, "back", "Step back", "PgUp"),
+        ]
+
+    def _fill_view(self, menu: QMenu) -> None:
+        window, look = self._window, self._window.look
+        for number, name in enumerate(SCREENS, 1):
+            add_action(menu, name.title(), partial(window.show_screen, name), f"Ctrl+{number}")
+        menu.addSeparator()
+        add_action(menu, "&Light theme", look.set_light, "Ctrl+T", checked=look.light)
+        add_action(menu, "&Motion", look.set_motion, checked=look.motion)
+        menu.addSeparator()
+        add_action(menu, "Zoom &in", partial(look.zoom_by, 1), Standard.ZoomIn, "Ctrl+=")
+        add_action(menu, "Zoom &out", partial(look.zoom_by, -1), Standard.ZoomOut)
+        add_action(menu, "&Actual size", partial(look.set_zoom, 1.0), "Ctrl+0")
+        menu.addSeparator()
+        self._presenting = add_action(
+            menu, "&Presentation mode", self._context.set_presenting, "F5", checked=False
+        )
+        add_action(menu, "&Full screen", self._toggle_full_screen, "F11", Standard.FullScreen)
+
+    def _hook(
+        self, owner: QMenu | MainWindow, hook: Hook, text: str, *keys: Keys, **arguments: int
+    ) -> QAction:
+        action = add_action(owner, text, partial(self._call, hook, *arguments.values()), *keys)
+        self._hooks.append((hook, action))
+        return action
+
+    def _call(self, hook: Hook, *arguments: int) -> None:
+        screen: Screen = self._window.current
+        if hook != "reveal" or not self._context.refuses(screen.current_game()):
+            getattr(screen, hook)(*arguments)
+
+    def _toggle_full_screen(self) -> None:
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _list_shortcuts(self) -> None:
+        window = self._window
+        game = _rows([self.menus["game"]])
+        if window.current.can("pull"):
+            game.insert(0, ("1 – 9, 0", "Pull a machine"))
+        if window.current.can("step"):
+            game.append(("PgDown, PgUp", "Step, when presenting"))
+        groups = {
+            "Game": game + _rows([self.menus["file"]]),
+            window.current_name.title(): _rows(self._guests) + window.current.shortcuts(),
+            "Window": _rows([self.menus["view"], self.menus["help"]]),
+        }
+        show_shortcuts(window, groups)
+
+
+def _rows(menus: Iterable[QMenu]) -> list[tuple[str, str]]:
+    native = QKeySequence.SequenceFormat.NativeText
+    return [
+        (action.shortcut().toString(native), action.iconText().rstrip("…"))
+        for menu in menus
+        for action in menu.actions()
+        if action.isEnabled() and not action.shortcut().isEmpty()
+    ]

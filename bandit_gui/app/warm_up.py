@@ -1,0 +1,31 @@
+"""Work done while the new window is idle, so that a first visit to a screen only builds it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer
+
+from bandit_core.config.toml import load_preset
+from bandit_core.policies import policy_class
+from bandit_gui.app.window import screen_class
+
+_FIRST_MS, _GAP_MS = 400, 60
+
+
+def warm_up(window: QObject) -> None:
+    chores: list[Callable[[], object]] = [
+        *(partial(screen_class, name) for name in ("learn", "lab", "duel", "play")),
+        # A model's validator is built when first used.
+        partial(load_preset, "miller-comparison"),
+        policy_class("thompson").build,
+    ]
+    QTimer.singleShot(_FIRST_MS, window, partial(_do_first, window, chores))
+
+
+def _do_first(window: QObject, chores: list[Callable[[], object]]) -> None:
+    """One at a time, with a turn for the user's keys in between."""
+    with suppress(Exception):  # It is reported if the user goes there.
+        chores[0]()
+    if chores[1:]:
+        QTimer.singleShot(_GAP_MS, window, partial(_do_first, window, chores[1:]))

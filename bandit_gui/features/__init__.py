@@ -1,0 +1,1 @@
+"""Features that add themselves to the window's menus and file handling."""

@@ -1,0 +1,87 @@
+"""File > Your own algorithm. Nothing more is imported until a file is loaded."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from bandit_gui.app.actions import add_action
+from bandit_gui.widgets.file_dialogs import (
+    ask_file_to_save,
+    ask_files_to_open,
+    show_folder,
+)
+
+if TYPE_CHECKING:
+    from bandit_gui.app.context import AppContext
+    from bandit_gui.features.own_policy.workbench import Workbench
+
+
+class OwnMenu(QMenu):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__("&Your own algorithm", context.window)
+        self._context = context
+        self._workbench: Workbench | None = None
+        add_action(self, "&New from the template…", self._ask_new)
+        add_action(self, "&Load…", self._ask_load, "Ctrl+Shift+L")
+        self.addSeparator()
+        self._for_a_file = [
+            add_action(self, "&Check my implementation…", self._check, "Ctrl+Shift+K"),
+            add_action(self, "&Stop it", lambda: self.workbench.stop(), "Ctrl+."),
+            add_action(self, "&Reload", lambda: self.workbench.reload()),
+            add_action(self, "Show its &folder", self._show_folder),
+        ]
+        for action in self._for_a_file:
+            action.setEnabled(False)
+
+    @property
+    def workbench(self) -> Workbench:
+        if self._workbench is None:
+            from bandit_gui.features.own_policy.badge import Badge
+            from bandit_gui.features.own_policy.workbench import Workbench
+
+            self._workbench = Workbench(self._context)
+            self._context.window.header.add_status(Badge(self._workbench, self))
+            for action in self._for_a_file:
+                action.setEnabled(True)
+        return self._workbench
+
+    def load(self, *paths: Path) -> None:
+        for path in paths:
+            self.workbench.load(path)
+
+    def offer(self, path: Path) -> None:
+        """A file that is only opened or dropped is not yet one that the user means to run."""
+        text = f"{path.name} is a program. Load it as a policy only if you trust it."
+        self._context.toast(text, "Load and run", partial(self.load, path))
+
+    def _ask_new(self) -> None:
+        suggestion = self._context.files.folder() / "my_policy.py"
+        ask_file_to_save(self._context.window, "New policy", suggestion, self._write_and_load)
+
+    def _write_and_load(self, path: Path) -> None:
+        from bandit_core.custom import write_template
+
+        write_template(path)
+        self.load(path)
+        text = f"Edit {path.name} in any editor. It plays again each time you save."
+        self._context.toast(text, "Show its folder", self._show_folder)
+
+    def _ask_load(self) -> None:
+        context = self._context
+        filters = ["Python files (*.py)"]
+        ask_files_to_open(
+            context.window, context.files.folder(), filters, lambda paths: self.load(*paths)
+        )
+
+    def _check(self) -> None:
+        from bandit_gui.features.own_policy.check_dialog import CheckDialog
+
+        CheckDialog(self._context, self.workbench.latest).open()
+
+    def _show_folder(self) -> None:
+        # Not the file itself, which some desktops would run.
+        show_folder(self.workbench.latest.path.parent)

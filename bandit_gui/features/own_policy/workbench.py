@@ -1,0 +1,104 @@
+"""The files that the user has loaded in this sitting. None is remembered for the next."""
+
+from __future__ import annotations
+
+import threading
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bandit_core.custom import hosts
+from bandit_core.custom.player import faults
+from bandit_gui.features.own_policy.own_file import OwnFile
+
+if TYPE_CHECKING:
+    from bandit_gui.app.context import AppContext
+
+POLL_MS = 150
+
+
+class Workbench(QObject):
+    changed = Signal()
+
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._context = context
+        self.files: list[OwnFile] = []  # the one last loaded, saved or in trouble comes last
+        self._warned: set[OwnFile] = set()
+        hosts.impatient.add(threading.current_thread())
+        faults.clear()
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+        context.closing.connect(self._close)
+
+    @property
+    def latest(self) -> OwnFile:
+        return self.files[-1]
+
+    def load(self, path: Path) -> None:
+        """It takes the place of any file of the same name."""
+        for other in [f for f in self.files if f.path.stem.casefold() == path.stem.casefold()]:
+            other.close()
+            self.files.remove(other)
+        self.files.append(file := OwnFile(path.absolute()))
+        self._read(file, "is loaded, and reloads whenever you save it")
+
+    def reload(self) -> None:
+        self._read(self.latest, "is reloaded")
+
+    def stop(self) -> None:
+        if not [file for file in self.files if file.stop()]:
+            self._context.toast("None of your code is holding up a game.")
+
+    def _read(self, file: OwnFile, news: str) -> None:
+        before = file.policy
+        file.read()
+        if file.policy is not before and file.policy:
+            self._context.policies_changed.emit()
+            if before is None:
+                # Later, so that a set-up named on the command line is open by then.
+                QTimer.singleShot(0, self, partial(self._seat, file))
+        self._report(file, f"{file.path.name} {news}.")
+
+    def _seat(self, file: OwnFile) -> None:
+        assert file.policy
+        self._context.window.current.seat_policy(file.policy.build())
+
+    def _poll(self) -> None:
+        while faults:
+            policy, problem = faults.popleft()
+            for file in [file for file in self.files if file.policy is policy]:
+                file.fail(problem)
+                self._report(file)
+        for file in list(self.files):
+            if file.was_saved():
+                self._read(file, "was saved, and plays again")
+            elif file.end_trial():
+                self._report(file, file.detail if file.state == "interpreted" else "")
+            self._offer_to_stop(file)
+
+    def _offer_to_stop(self, file: OwnFile) -> None:
+        if not (host := file.stuck):
+            self._warned.discard(file)
+        elif file not in self._warned and (place := host.place):
+            self._warned.add(file)
+            text = f"{file.path.name} is still busy at line {place.line}. An endless loop?"
+            self._context.window.toaster.show_message(text, "info", "Stop it", file.stop, seconds=8)
+
+    def _report(self, file: OwnFile, news: str = "") -> None:
+        self.files.sort(key=lambda other: other is file)
+        if file.state == "failed":
+            self._context.window.toaster.show_message(f"{file.detail}\nMend it and save.", "error")
+        elif news:
+            self._context.toast(news)
+        self.changed.emit()
+
+    def _close(self) -> None:
+        self._timer.stop()
+        for file in self.files:
+            file.close()
+        hosts.close_hosts()
+        hosts.impatient.discard(threading.current_thread())

@@ -1,0 +1,120 @@
+"""The clock that runs a game without ever holding up the window."""
+
+from __future__ import annotations
+
+import math
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+if TYPE_CHECKING:
+    from bandit_core.game.game import Game
+
+FLAT_OUT = math.inf
+FRAME_MS = 16
+SLICE_SECONDS = 0.006
+"""The engine's share of a frame. Drawing has the rest."""
+
+
+class GameDriver(QObject):
+    """Runs a game's algorithms at a chosen speed, and brings late players up to date."""
+
+    advanced = Signal()
+    """Rounds were played or caught up: redraw, and autosave. At most once a frame."""
+    running_changed = Signal(bool)
+    ended = Signal()
+    """The game can go no further, so the driver has paused."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.game: Game | None = None
+        self.speed = 10.0
+        """Rounds a second, or FLAT_OUT."""
+        self.running = False
+        self._stop_at: int | None = None
+        self._owed = 0.0
+        self._last_tick = 0.0
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.tick)
+
+    def set_game(self, game: Game | None) -> None:
+        """Pause, and take over a game. Any player that is behind starts to catch up."""
+        self.pause()
+        self.game = game
+        self.catch_up()
+
+    def run(self, until: int | None = None) -> None:
+        """Play on, for ever or up to a round."""
+        self._stop_at = until
+        self._owed = 1.0  # The first round comes at once, even at one round a second.
+        self._last_tick = perf_counter()
+        self._set_running(True)
+        self._timer.start()
+
+    def pause(self) -> None:
+        self._set_running(False)
+
+    def toggle(self) -> None:
+        if self.running:
+            self.pause()
+        else:
+            self.run()
+
+    def step(self) -> None:
+        """Pause, and play one round."""
+        self.pause()
+        self._play(1)
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Call after adding or retuning a player."""
+        if self.game is not None and self.game.backlog and not self._timer.isActive():
+            self._timer.start()
+
+    def stop(self) -> None:
+        """Do nothing more, not even catching up. For a screen's shutdown."""
+        self.pause()
+        self._timer.stop()
+
+    def tick(self) -> None:
+        """One frame's work."""
+        now = perf_counter()
+        elapsed, self._last_tick = now - self._last_tick, now
+        try:
+            if self.game is not None and self.game.backlog:
+                self.game.catch_up(SLICE_SECONDS)
+                self.advanced.emit()
+            elif self.running:
+                self._play(self._rounds_due(elapsed))
+            else:
+                self._timer.stop()
+        except Exception:
+            self.stop()  # Or the same error would come back sixty times a second.
+            raise
+
+    def _rounds_due(self, elapsed: float) -> int:
+        if self.speed == FLAT_OUT:
+            return 10**9
+        # Rounds that do not fit in their frame are forgiven, so no backlog builds up.
+        due, self._owed = divmod(self._owed + self.speed * min(elapsed, 0.25), 1)
+        return int(due)
+
+    def _play(self, rounds: int) -> None:
+        game = self.game
+        if game is None or rounds == 0:
+            return
+        stop_at = self._stop_at if self.running else None
+        if stop_at is not None:
+            rounds = max(0, min(rounds, stop_at - game.rounds))
+        game.advance(rounds, SLICE_SECONDS)
+        if game.finished or (stop_at is not None and game.rounds >= stop_at):
+            self.pause()
+        self.advanced.emit()
+        if game.finished:
+            self.ended.emit()
+
+    def _set_running(self, running: bool) -> None:
+        if running != self.running:
+            self.running = running
+            self.running_changed.emit(running)

@@ -1,5 +1,0 @@
-"""Pictures of a decision, with a column for each machine."""
-
-from bandit_gui.learn.pictures.picture import DecisionPicture
-
-__all__ = ["DecisionPicture"]

@@ -1,0 +1,19 @@
+"""Challenge files and zipped hand-ins open in Duel, whichever screen they are dropped on."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bandit_gui.app.context import AppContext
+
+
+def install(context: AppContext) -> None:
+    def open_challenge(path: Path) -> None:
+        from bandit_core.duel.sharing import load_challenge
+
+        context.open_setup("duel", load_challenge(path))
+
+    context.file_openers[".duel"] = open_challenge
+    context.file_openers[".zip"] = lambda path: context.show_screen("duel").score_games([path])

@@ -1,0 +1,141 @@
+"""The lobby: the ladder, the line-up and Start."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFormLayout,
+    QGridLayout,
+    QHBoxLayout,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bandit_core.config.setup import Setup
+from bandit_core.duel.debrief import STARS
+from bandit_core.duel.ladder import Challenge, ladder
+from bandit_core.duel.match import start_duel
+from bandit_core.duel.records import Record
+from bandit_gui import theme
+from bandit_gui.screens.duel.classroom.bar import ClassBar
+from bandit_gui.screens.duel.lobby.opponents import Opponents
+from bandit_gui.screens.duel.lobby.tile import Tile
+from bandit_gui.widgets.controls import Card, button
+from bandit_gui.widgets.text import ElidedLabel, label, literal
+
+_ACROSS = 3
+
+
+class Lobby(QWidget):
+    started = Signal(object)  # a new Game
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tiles = [Tile(challenge) for challenge in ladder()]
+        self.challenge = self.tiles[0].challenge
+        self.total = label(role="heading")
+        self.resume = button(icon="history", role="accent", on_click=lambda: self._resume())
+        self._resume: Callable[[], object] = self.resume.hide
+        self.title, self.blurb = label(role="title"), label(role="muted", wrap=True)
+        self.opponents = Opponents()
+        self.scored = QRadioButton("Scored: blind, and counts for stars")
+        self.scored.setChecked(True)
+        self.practice = QRadioButton("Practice: open, with hints and Drift")
+        self.start = button("Start", "sword-cross", "primary", "Deal and play (Space)", self.begin)
+        self.class_bar = ClassBar()
+        group = QButtonGroup(self)
+        for tile in self.tiles:
+            group.addButton(tile)
+            tile.toggled.connect(partial(self._chosen, tile.challenge))
+            tile.pressed.connect(partial(self._pressed, tile))
+        self._lay_out()
+        self.offer_resume(None)
+        self.choose(0)
+
+    def choose(self, place: int) -> None:
+        if place < len(self.tiles):
+            self.tiles[place].setChecked(True)
+
+    def deal(self) -> Setup:
+        return self.challenge.deal().changed(players=self.opponents.entries)
+
+    def begin(self) -> None:
+        practice = self.practice.isChecked()
+        self.started.emit(start_duel(self.deal(), practice=practice, challenge=self.challenge.key))
+
+    def show_records(self, records: dict[str, Record]) -> None:
+        for tile in self.tiles:
+            tile.set_record(records.get(tile.challenge.key))
+        stars = sum(tile.record.stars for tile in self.tiles if tile.record)
+        self.total.setText(f"★ {stars} of {3 * len(self.tiles)}")
+
+    def choose_first_unplayed(self) -> None:
+        self.choose(next((place for place, t in enumerate(self.tiles) if not t.record), 0))
+
+    def offer_resume(self, what: str | None, resume: Callable[[], object] | None = None) -> None:
+        self.resume.setVisible(what is not None)
+        self.resume.setText(literal(f" Resume {(what or '')[:40]}"))
+        self._resume = resume or self.resume.hide
+
+    def _pressed(self, tile: Tile) -> None:
+        """Enter or Space starts the challenge that Tab has reached. The mouse only chooses."""
+        if tile.isChecked() and tile.hasFocus() and not QGuiApplication.mouseButtons():
+            self.begin()
+
+    def _chosen(self, challenge: Challenge, checked: bool) -> None:
+        if checked:
+            self.challenge = challenge
+            self.title.setText(challenge.setup.title)
+            self.blurb.setText(challenge.setup.description)
+            self.opponents.set_setup(challenge.setup)
+
+    def _lay_out(self) -> None:
+        head = QHBoxLayout()
+        head.setSpacing(12)
+        head.addWidget(ElidedLabel("Can you beat the algorithms?", role="title"), 1)
+        head.addWidget(self.resume)
+        head.addWidget(self.total)
+        grid = QGridLayout()
+        grid.setSpacing(8)
+        for place, tile in enumerate(self.tiles):
+            grid.addWidget(tile, *divmod(place, _ACROSS))
+        left = QVBoxLayout()
+        left.setSpacing(10)
+        left.addLayout(head)
+        left.addLayout(grid, 1)
+        left.addWidget(self.class_bar)
+        self._card = self._details()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addLayout(left, 1)
+        layout.addWidget(self._card)
+        theme.changed.connect(self._resize)
+        self._resize()
+
+    def _details(self) -> Card:
+        card = Card()
+        card.setAccessibleName("The chosen challenge")
+        card.body.setSpacing(6)
+        rules = "All play on the same luck. Winnings decide the match, and regret the stars:"
+        card.body.addWidget(self.title)
+        card.body.addWidget(self.blurb)
+        card.body.addWidget(label("Opponents", "caption"))
+        card.body.addWidget(self.opponents, 1)
+        card.body.addWidget(label(rules, "muted", wrap=True))
+        stars = QFormLayout(verticalSpacing=2)
+        for count, rule in enumerate(STARS, 1):
+            stars.addRow(label("★" * count), label(rule, "muted", wrap=True))
+        card.body.addLayout(stars)
+        card.body.addSpacing(4)
+        for widget in (self.scored, self.practice, self.start):
+            card.body.addWidget(widget)
+        return card
+
+    def _resize(self) -> None:
+        self._card.setFixedWidth(theme.px(320))
+        self.start.setStyleSheet(f"font-size: {theme.px(19)}px; min-height: {theme.px(38)}px")

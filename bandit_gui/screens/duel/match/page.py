@@ -1,0 +1,133 @@
+"""The match: the machines, the race, and in practice everything else."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from bandit_core.duel import match
+from bandit_core.duel.ladder import find_challenge
+from bandit_core.game.game import Game
+from bandit_gui.app.dialogs import confirm
+from bandit_gui.screens.duel.match.commentary import commentary
+from bandit_gui.screens.duel.match.hints import HintBar
+from bandit_gui.screens.duel.match.lead_chart import LeadChart
+from bandit_gui.screens.duel.match.race import Race, Runner
+from bandit_gui.widgets.controls import Card, ProgressLine, button
+from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last
+from bandit_gui.widgets.machines import MachineRow
+from bandit_gui.widgets.text import ElidedLabel, label, number
+
+_GIVE_UP = "Give up? The match goes on as practice, with the machines on show and no score."
+
+
+class MatchPage(QWidget):
+    """Stays blind through a scored duel's last pull; the debrief does the revealing."""
+
+    gave_up = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.game: Game | None = None
+        self.title, self.mode = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.round, self.won = label(role="heading"), label(role="heading")
+        self.progress = ProgressLine("Rounds played")
+        self.machines = MachineRow()
+        self.status = ElidedLabel(role="heading")
+        self.hints = HintBar()
+        self.reveal = button("Reveal", "eye", tip="Show the true machines (R)")
+        self.reveal.setCheckable(True)
+        self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines (D)")
+        self.learn = button("Learn", "school", tip="Step through this match (L)")
+        self.give_up = button("Give up", "flag-outline", tip="Play on as practice, with no score")
+        self.race, self.race_note = Race(), ElidedLabel(role="muted")
+        self.lead, self.chart = LeadChart(), GameChart()
+        self.reveal.toggled.connect(self.refresh)
+        self.hints.advised.connect(self.machines.set_highlight)
+        self.give_up.clicked.connect(self._ask_to_give_up)
+        self._lay_out()
+
+    def set_game(self, game: Game) -> None:
+        self.game, scored = None, match.is_scored(game)
+        self.reveal.setChecked(False)
+        self.game = game
+        self.title.setText(game.setup.title or "Duel")
+        self.mode.setText("Scored, and blind" if scored else "Practice, with no score")
+        self.progress.setRange(0, game.limit)
+        self.give_up.setVisible(scored)
+        self.lead.setVisible(scored)
+        for control in (self.reveal, self.drift, self.learn, self.hints, self.chart):
+            control.setVisible(not scored)
+        self.hints.set_game(None if scored else game)
+        self.refresh()
+
+    def pulled(self) -> None:
+        assert self.game is not None and self.game.person is not None
+        spin_last(self.machines, self.game.person)
+        if not match.is_scored(self.game) and self.game.rounds in self.game.drift_rounds[-1:]:
+            self.machines.jolt()
+        self.refresh()
+
+    def refresh(self) -> None:
+        if (game := self.game) is None or (person := game.person) is None:
+            return
+        open_match, posted = not match.is_scored(game), int(match.posted_rounds(game)[-1])
+        show_machines(
+            self.machines, game, person, open_match and self.reveal.isChecked(), pullers=open_match
+        )
+        self.machines.set_pullable(not game.finished)
+        self.round.setText(f"Round {min(game.rounds + 1, game.limit):,} of {game.limit:,}")
+        self.won.setText(f"Won {number(person.winnings)}")
+        self.progress.setValue(game.rounds)
+        runners = [
+            Runner(p.label, p.seat, p.human, float(p.ledger.winnings[min(posted, p.rounds)]))
+            for p in game.players
+        ]
+        self.race.set_runners(runners, posted / game.limit)
+        self.race_note.setText(_race_note(game, posted))
+        left = game.limit - game.rounds
+        self.status.setText(commentary(runners, left) if posted else _opening(game))
+        (self.chart if open_match else self.lead).show_game(game)
+        self.hints.refresh()
+
+    def _ask_to_give_up(self) -> None:
+        confirm(self, _GIVE_UP, "Give up", self.gave_up.emit)
+
+    def _lay_out(self) -> None:
+        head, controls, race_head, foot = (QHBoxLayout() for _ in range(4))
+        head.setSpacing(14)
+        head.addWidget(self.title)
+        head.addWidget(self.mode, 1)
+        for widget in (self.won, self.progress, self.round):
+            head.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)
+        controls.addWidget(self.status, 1)
+        for control in (self.drift, self.reveal, self.learn, self.give_up):
+            controls.addWidget(control)
+        race_head.setSpacing(12)
+        race_head.addWidget(label("The race", "heading"))
+        race_head.addWidget(self.race_note, 1)
+        race = Card()
+        race.body.addLayout(race_head)
+        race.body.addWidget(self.race, 1)
+        foot.addWidget(race, 1)
+        foot.addWidget(self.lead, 1)
+        foot.addWidget(self.chart, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(head)
+        layout.addWidget(self.machines, 6)
+        layout.addLayout(controls)
+        layout.addWidget(self.hints)
+        layout.addLayout(foot, 5)
+
+
+def _opening(game: Game) -> str:
+    """A set-up's own description may state its chances, so only the ladder's is shown."""
+    challenge = find_challenge(match.challenge_key(game))
+    return challenge.setup.description if challenge else "Pull a lever, or press its number."
+
+
+def _race_note(game: Game, posted: int) -> str:
+    if stopped := next((player for player in game.players if player.fault), None):
+        return f"{stopped.label} has stopped: {stopped.fault}"
+    if match.is_scored(game) and not game.spec.binary:
+        return f"After round {posted:,}. Totals are posted every {match.POSTED_EVERY} rounds."
+    return "The same machine in the same round pays everyone the same."

@@ -1,0 +1,110 @@
+"""The Export menu. The files are made in the worker."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from bandit_core.config.figure_spec import MAX_FIGURES, FigureSpec
+from bandit_core.config.toml import save_setup
+from bandit_core.lab import Results
+from bandit_core.report import export
+from bandit_core.report.plots import TITLES
+from bandit_gui.app.actions import add_action
+from bandit_gui.app.context import AppContext
+from bandit_gui.jobs.client import worker_of
+from bandit_gui.screens.lab.model import Answer, LabModel
+from bandit_gui.widgets.file_dialogs import (
+    ask_file_to_save,
+    ask_folder,
+    show_folder,
+)
+
+FORMATS = ("png", "svg", "pdf")
+_SHEETS = {"totals.csv": "&Totals", "curves.csv": "&Curves", "machines.csv": "&Machines"}
+
+
+class ExportMenu(QMenu):
+    """It exports complete results only, as they stand when the action is chosen."""
+
+    def __init__(
+        self,
+        context: AppContext,
+        parent: QWidget,
+        experiment: LabModel,
+        view: Callable[[], FigureSpec],
+    ) -> None:
+        super().__init__("&Export", parent)
+        self._context, self._experiment, self._view = context, experiment, view
+        add_action(self, "&Everything, into a new folder…", self._ask_folder, "Ctrl+Shift+E")
+        self.addSeparator()
+        for kind, keys in zip(FORMATS, (["Ctrl+E"], [], []), strict=True):
+            add_action(
+                self, f"This figure as {kind.upper()}…", partial(self._ask_figure, kind), *keys
+            )
+        self.addSeparator()
+        for name, title in _SHEETS.items():
+            add_action(self, f"{title} as CSV…", partial(self._ask_sheet, name))
+        add_action(self, "The &set-up that reproduces this figure…", self._ask_setup)
+        experiment.state_changed.connect(self._enable)
+        self._enable()
+
+    @property
+    def _answer(self) -> Answer:
+        assert self._experiment.answer
+        return self._experiment.answer
+
+    def _enable(self) -> None:
+        ready = self._experiment.up_to_date and bool(len(self._answer.results))
+        for action in self.actions():
+            action.setEnabled(ready)
+
+    def _ask_figure(self, kind: str) -> None:
+        answer, view = self._answer, self._view()
+        write = partial(export.save_view, answer.results, view, styles=answer.styles)
+        self._ask(f"{export.file_stem(view.title, view.plot)}.{kind}", TITLES[view.plot], write)
+
+    def _ask_sheet(self, name: str) -> None:
+        self._ask(name, "CSV", partial(export.save_sheet, self._answer.results, name))
+
+    def _ask_setup(self) -> None:
+        self._ask(export.SETUP_FILE, "the set-up", partial(save_setup, self._with_view().setup))
+
+    def _ask(self, name: str, what: str, write: Callable[[Path], object]) -> None:
+        def chosen(path: Path) -> None:
+            self._write(partial(write, path), path, path.parent)
+
+        suggestion = self._context.files.folder() / f"{self._stem()}-{name}"
+        ask_file_to_save(self._context.window, f"Export {what}", suggestion, chosen)
+
+    def _ask_folder(self) -> None:
+        results, styles, stem = self._with_view(), self._answer.styles, self._stem()
+
+        def chosen(parent: Path) -> None:
+            folder = export.free_folder(parent, stem)
+            write = partial(export.writing_results, results, folder, FORMATS, styles=styles)
+            self._write(write, folder, folder)
+
+        title = "Choose where to make the new folder"
+        ask_folder(self._context.window, title, self._context.files.folder(), chosen)
+
+    def _with_view(self) -> Results:
+        """The results, with the figure on show among their set-up's figures."""
+        results, view = self._answer.results, self._view()
+        figures = results.setup.figures
+        if view not in figures and len(figures) < MAX_FIGURES:
+            figures = [*figures, view]
+        return Results(results.setup.changed(figures=figures), results.players)
+
+    def _stem(self) -> str:
+        return export.file_stem(self._answer.results.setup.title, "experiment")
+
+    def _write(self, call: Callable[[], Any], path: Path, folder: Path) -> None:
+        def done(_result: object) -> None:
+            self._context.toast(f"Exported {path.name}", "Show", partial(show_folder, folder))
+
+        self._context.files.remember_folder(path)
+        self._context.toast(f"Exporting {path.name}…")
+        worker_of(self._context).submit(self, call, done, vital=True)

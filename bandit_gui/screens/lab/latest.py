@@ -1,0 +1,37 @@
+"""Working out what to show: at once if that is quick, and otherwise off the window's thread."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from bandit_gui.jobs.threads import Task, in_background
+from bandit_gui.screens.lab.model import Answer
+
+_QUICK = 300_000  # points and runs, over all players: about ten milliseconds
+
+
+class Latest:
+    """Only the latest request is ever shown."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._owner = owner
+        self._task: Task | None = None
+
+    def work_out(
+        self,
+        answer: Answer | None,
+        work: Callable[[], Any],
+        show: Callable[[Any], object],
+        *,
+        slow: bool = False,
+    ) -> None:
+        if self._task:
+            self._task.cancel()
+        players = answer.results.players if answer else []
+        size = sum(len(p.rounds) + len(p.per_run["regret"]) for p in players)
+        if size <= _QUICK and not slow:
+            self._task = None
+            show(work())
+        else:
+            self._task = in_background(self._owner, work, show)

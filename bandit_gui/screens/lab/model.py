@@ -1,0 +1,113 @@
+"""The Lab's question, and the best answer to it so far."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from bandit_core.config.setup import Setup
+from bandit_core.custom.errors import PolicyFault
+from bandit_core.errors import InputError
+from bandit_core.lab import Results
+from bandit_core.tables.gain import with_even_split
+from bandit_gui.app.context import AppContext
+from bandit_gui.jobs.batch import Batch
+from bandit_gui.jobs.cache import outcome_keys
+from bandit_gui.screens.lab.seats import Seats
+
+
+@dataclass(frozen=True)
+class Answer:
+    results: Results
+    styles: dict[str, int]
+    complete: bool
+
+
+class LabModel(QObject):
+    answered = Signal()
+    state_changed = Signal()
+
+    def __init__(self, context: AppContext, owner: QObject, seats: Seats) -> None:
+        super().__init__(owner)
+        self.answer: Answer | None = None
+        self.problem = ""
+        self.setup: Setup | None = None  # as last asked, with any player that the Lab adds
+        self._seats = seats
+        # By name, the user's policies that sit out: what they were asked, and what went wrong.
+        self._faults: dict[str, tuple[list[Hashable], str]] = {}
+        # By the identity of each set-up that may still be answered, which is kept alive here.
+        self._asked: dict[int, tuple[Setup, dict[str, int]]] = {}
+        self.batch = Batch(context, self)
+        self.batch.advanced.connect(lambda results: self._take(results, complete=False))
+        self.batch.finished.connect(lambda results: self._take(results, complete=True))
+        self.batch.failed.connect(self._fail)
+
+    @property
+    def up_to_date(self) -> bool:
+        """Whether the answer is complete, and is to the question on show."""
+        answer = self.answer
+        return bool(
+            answer and answer.complete and answer.results.setup is self.setup and not self.problem
+        )
+
+    @property
+    def faults(self) -> list[str]:
+        return [message for _, message in self._faults.values()]
+
+    def retry(self) -> None:
+        """Give the policies that failed another chance when next asked."""
+        self._faults.clear()
+
+    def ask(self, setup: Setup) -> None:
+        if setup.machines.kind == "data" and setup.players:
+            setup = with_even_split(setup)
+        entrants = setup.entrants()
+        self.setup, self.problem = setup, ""
+        self._asked[id(setup)] = setup, self._seats.styles(entrants)
+        self._faults = {
+            name: fault
+            for name, fault in self._faults.items()
+            if fault[0] == _asked_of(name, setup)
+        }
+        self.batch.run(setup, [each for each in entrants if each.policy.name not in self._faults])
+        self.state_changed.emit()
+
+    def forget(self) -> None:
+        """Before another experiment altogether, whose plots must not show this one's curves."""
+        self.batch.drop()
+        self.answer, self.setup, self.problem = None, None, ""
+        self._faults.clear()
+        self.answered.emit()
+        self.state_changed.emit()
+
+    def stop(self) -> None:
+        self.batch.cancel()
+        self.state_changed.emit()
+
+    def refuse(self, problem: str) -> None:
+        """The set-up on show cannot be run."""
+        self.batch.drop()
+        self.problem = problem
+        self.state_changed.emit()
+
+    def _take(self, results: Results, complete: bool) -> None:
+        self.answer = Answer(results, self._asked[id(results.setup)][1], complete)
+        if not self.batch.busy:
+            self._asked.clear()
+        self.answered.emit()
+        self.state_changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, PolicyFault) and error.policy and self.setup:
+            self._faults[error.policy] = _asked_of(error.policy, self.setup), str(error)
+            self.ask(self.setup)
+            return
+        known = isinstance(error, InputError | MemoryError)
+        self.refuse(str(error) or "There is not enough memory for this experiment.")
+        if not known:
+            raise error
+
+
+def _asked_of(name: str, setup: Setup) -> list[Hashable]:
+    """While this stays the same, the policy would only fail in the same way again."""
+    return outcome_keys(setup, [e.policy for e in setup.entrants() if e.policy.name == name])

@@ -1,0 +1,95 @@
+"""The strip above the plot: the experiment's name, and how far it has got."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from bandit_core.config.setup import Setup
+from bandit_gui.screens.lab.model import LabModel
+from bandit_gui.widgets.controls import ProgressLine, button
+from bandit_gui.widgets.text import ElidedLabel, label, tooltip
+
+_QUIET_MS = 200  # a job that is done sooner shows no progress, which would only flicker
+_STEPS = 1000
+
+
+class Status(QWidget):
+    run_requested = Signal()
+
+    def __init__(self, experiment: LabModel) -> None:
+        super().__init__()
+        self._experiment = experiment
+        self.title, self.description = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.problem = label(role="error", wrap=True)
+        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.doing = label(role="muted")
+        self.bar = ProgressLine("Progress", 150)
+        self.cancel = button("Cancel", "stop", tip="Stop (Space)", on_click=experiment.stop)
+        self.run = button("Run", "play", "primary", "Run (Space)", self.run_requested.emit)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._quiet.timeout.connect(self._refresh)
+        self._arrange()
+        experiment.state_changed.connect(self._restart)
+        experiment.batch.progressed.connect(self._show_progress)
+        self._refresh()
+
+    def _arrange(self) -> None:
+        words = QVBoxLayout()
+        words.setSpacing(0)
+        for part in (self.title, self.description, self.problem):
+            words.addWidget(part)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 0, 0, 0)
+        row.setSpacing(10)
+        row.addLayout(words, 1)
+        for each in (self.doing, self.bar, self.cancel, self.run):
+            row.addWidget(each)
+
+    def show_setup(self, setup: Setup) -> None:
+        machines = setup.machines
+        kind = {"data": "from a table", "discrete": "with listed payouts"}.get(machines.kind)
+        plain = f"machines {kind}" if kind else f"{machines.kind.title()} machines"
+        self.title.setText(setup.title or "Your experiment")
+        self.description.setText(setup.description or f"{machines.size} {plain}.")
+        self.description.setToolTip(tooltip(setup.description))
+
+    def _restart(self) -> None:
+        if not self._experiment.batch.busy:
+            self._quiet.stop()
+        elif self.bar.isHidden():
+            self._show_progress(0, None)
+            self._quiet.start()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        experiment = self._experiment
+        busy, problem = experiment.batch.busy, experiment.problem
+        trace = busy and not self._quiet.isActive()
+        stopped = not (busy or experiment.up_to_date or problem)
+        stale = " The results below are from before." * bool(experiment.answer)
+        left_out = "\n".join(f"Left out: {fault}" for fault in experiment.faults)
+        trouble = f"Not run: {problem.rstrip('.')}.{stale}" if problem else left_out
+        self.problem.setText(trouble)
+        self.problem.setVisible(bool(trouble))
+        self.description.setVisible(not trouble)
+        self.bar.setVisible(trace)
+        self.cancel.setVisible(trace)
+        self.run.setVisible(stopped or bool(trouble and not busy))
+        self.doing.setVisible(trace or stopped)
+        if stopped:
+            self.doing.setText(self._stopped_text())
+
+    def _stopped_text(self) -> str:
+        answer = self._experiment.answer
+        if answer is None:
+            return "Not run yet"
+        if answer.results.setup is self._experiment.setup:
+            return "Stopped before the last run"
+        return "Stopped; the results are from before your change"
+
+    def _show_progress(self, fraction: float, compiling: str | None) -> None:
+        self.bar.setMaximum(_STEPS if fraction else 0)
+        self.bar.setValue(int(fraction * _STEPS))
+        playing = f"{fraction:.0%}" if fraction else "Starting"
+        self.doing.setText(
+            f"Compiling {compiling}, once on this computer" if compiling else playing
+        )

@@ -1,0 +1,50 @@
+"""Learn's corner of the window's header."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from bandit_gui import theme
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.widgets.controls import button
+from bandit_gui.widgets.editor import Choice
+
+
+class HeaderControls(QWidget):
+    def __init__(self, stepper: LearnModel) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self._listed: list[tuple[str, int]] = []
+        self.players = Choice({}, "Player to follow")
+        self.players.setMinimumContentsLength(25)
+        self.players.setToolTip("Whose mind to step through")
+        self.players.activated.connect(self._follow)
+        self.predict = button("Predict", "head-question-outline", tip="Guess each move first (P)")
+        self.reveal = button("Reveal", "eye-outline", tip="Show the true payouts (R)")
+        self.present = button("Present", "presentation", tip="Enlarge, and step by clicker (F5)")
+        self.predict.clicked.connect(stepper.set_predicting)
+        self.reveal.clicked.connect(stepper.set_revealed)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.players)
+        for switch in (self.predict, self.reveal, self.present):
+            switch.setCheckable(True)
+            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            row.addWidget(switch)
+
+    def refresh(self) -> None:
+        stepper, replay = self._stepper, self._stepper.replay
+        if (listed := [(p.label, p.seat) for p in replay.players]) != self._listed:
+            self._listed = listed
+            self.players.clear()
+            for text, seat in listed:
+                self.players.addItem(theme.player_icon(seat), text)
+            view = self.players.view()
+            view.setMinimumWidth(min(view.sizeHintForColumn(0) + theme.px(24), theme.px(600)))
+        self.players.setCurrentIndex(replay.players.index(replay.player))
+        self.predict.setChecked(stepper.predicting)
+        self.reveal.setChecked(stepper.revealed)
+
+    def _follow(self, index: int) -> None:
+        replay = self._stepper.replay
+        replay.follow(replay.players[index])
+        self._stepper.settle()

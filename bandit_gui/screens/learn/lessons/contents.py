@@ -1,0 +1,49 @@
+"""The list of lessons, with how far each has been taken."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bandit_core.lessons.catalogue import Entry
+from bandit_gui.screens.learn.lessons.parts import WordyButton
+from bandit_gui.screens.learn.lessons.progress import Progress
+from bandit_gui.widgets.text import label, tooltip
+
+
+class Contents(QWidget):
+    chosen = Signal(object)
+
+    def __init__(self, entries: Sequence[Entry], progress: Progress) -> None:
+        super().__init__()
+        self.buttons: list[WordyButton] = []
+        self.problems = [label(e.problem, "error", wrap=True) for e in entries if e.problem]
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 4, 0)
+        column.setSpacing(5)
+        column.addWidget(label("About five minutes each. Your place is remembered.", "muted", True))
+        for problem in self.problems:
+            column.addWidget(problem)
+        for entry in entries:
+            if entry.lesson:
+                step, done = progress.of(entry.key)
+                place = f"  ·  step {step + 1} of {len(entry.lesson.steps)}" * (
+                    step > 0 and not done
+                )
+                choice = WordyButton(entry.lesson.title + place)
+                self.buttons.append(choice)
+                choice.set_mark("✓" if done else str(len(self.buttons)), "good" if done else None)
+                choice.setAccessibleDescription("finished" * done)
+                choice.setToolTip(tooltip(entry.lesson.summary))
+                choice.clicked.connect(partial(self._choose, entry))
+                column.addWidget(choice)
+        column.addStretch()
+
+    def focus_next(self) -> None:
+        """On the first lesson that is not finished."""
+        waiting = [each for each in self.buttons if not each.accessibleDescription()]
+        (waiting or self.buttons)[0].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _choose(self, entry: Entry, *_: object) -> None:
+        self.chosen.emit(entry)

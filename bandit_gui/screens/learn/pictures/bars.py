@@ -1,0 +1,132 @@
+"""Scores as bars, with any bonus stacked on Q, and a Q that moves towards a reward."""
+
+from collections.abc import Iterable
+from math import inf, isfinite
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPen
+
+from bandit_core.explain.formulas import update_decimals
+from bandit_core.explain.notation import exact, fixed
+from bandit_core.explain.round_trace import Phase
+from bandit_gui import theme
+from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
+from bandit_gui.widgets.painting import NO_BRUSH, panel, shaded, text_width
+
+_VALUE = 20  # the size of the number on a bar
+
+
+def draw_scores(sketch: Sketch) -> None:
+    trace, decision = sketch.trace, sketch.trace.decision
+    stacked = trace.policy.picture == "bonus"
+    scores = decision.q if sketch.hiding and stacked else decision.scores
+    axis = _axis(sketch, [*scores, *(decision.q if stacked else ())])
+    if sketch.leaders and isfinite(top := scores[sketch.leaders[0]]):
+        _top_line(sketch, axis(top), [min(axis(score), axis(0)) for score in scores])
+    for machine, score in enumerate(scores):
+        base = decision.q[machine] if stacked else score
+        panel(sketch.painter, sketch.bar(machine, axis(0), axis(base)), 3, sketch.fill(machine))
+        if stacked and not sketch.hiding:
+            _bonus(sketch, axis, machine)
+    for machine in sketch.singled_out():
+        text = fixed(scores[machine], trace.decimals)
+        if sketch.hiding and stacked:
+            text += " + ?" * (sketch.pitch > 90 * sketch.unit)
+        tied = machine in sketch.leaders and len(sketch.leaders) > 1
+        _value(sketch, machine, min(axis(scores[machine]), axis(0)), text, "tie" if tied else "")
+
+
+def draw_estimates(sketch: Sketch) -> None:
+    """The observe and update phases: the reward, and Q on its way there."""
+    update = sketch.trace.update
+    assert update
+    pulled, decimals = update.machine, update_decimals(update)
+    q, old = sketch.trace.known(sketch.phase)[0], sketch.trace.decision.q[pulled]
+    sketch.cut_top(6)
+    axis = _axis(sketch, [*q, old, update.reward])
+    for machine, value in enumerate(q):
+        panel(sketch.painter, sketch.bar(machine, axis(0), axis(value)), 3, sketch.fill(machine))
+    if sketch.phase is Phase.UPDATE:
+        sketch.painter.setBrush(NO_BRUSH)
+        sketch.painter.setPen(QPen(theme.colour("text"), 1.5 * sketch.unit, Qt.PenStyle.DashLine))
+        sketch.painter.drawRect(sketch.bar(pulled, axis(0), axis(old)))
+    top = min(axis(q[pulled]), axis(old), axis(0))
+    reward = axis(update.reward)
+    # The number goes above the reward's mark where the two would collide.
+    if top - 40 * sketch.unit < reward < top + 12 * sketch.unit:
+        top = min(top, reward - 11 * sketch.unit)
+    _reward(sketch, pulled, reward, f"r = {exact(update.reward)}")
+    for machine in sketch.singled_out():
+        if machine != pulled:
+            _value(sketch, machine, min(axis(q[machine]), axis(0)), fixed(q[machine]))
+    text = fixed(q[pulled], decimals)
+    if old != q[pulled] and sketch.pitch > 110 * sketch.unit:
+        text = f"{fixed(old, decimals)} → {text}"
+    _value(sketch, pulled, top, text)
+
+
+def _axis(sketch: Sketch, values: Iterable[float]) -> Axis:
+    """From zero. It reaches the top payout where it can, so that it holds still between rounds."""
+    values, spec = list(values), sketch.trace.spec
+    finite = [0.0, *filter(isfinite, values)]
+    low, high = min(finite), max(finite)
+    if spec.bounded and (high == 0 or high > spec.high / 3):
+        high = max(high, spec.high)
+    if inf in values:
+        high += 0.25 * (high - low)
+    area = sketch.area.adjusted(0, 1.75 * _VALUE * sketch.unit, 0, -10 * sketch.unit)
+    axis = Axis(low, high if high > low else low + 1, area.top(), area.bottom())
+    sketch.level(axis(0), theme.colour("muted"))
+    return axis
+
+
+def _top_line(sketch: Sketch, y: float, tops: list[float]) -> None:
+    """The score to beat. It breaks off where it would strike through a bar's number."""
+    for (left, right), top in zip(sketch.columns, tops, strict=True):
+        if sketch.crowded or not 2 < top - y < 1.3 * _VALUE * sketch.unit:
+            ink = theme.colour("gold", 0.8)
+            sketch.line(QPointF(left, y), QPointF(right, y), ink, 1.2, dashed=True)
+
+
+def _bonus(sketch: Sketch, axis: Axis, machine: int) -> None:
+    decision, decimals = sketch.trace.decision, sketch.trace.decimals
+    q, score, ink = decision.q[machine], decision.scores[machine], sketch.fill(machine)
+    box = sketch.bar(machine, axis(q), axis(score))
+    if score == inf:
+        panel(sketch.painter, box, 0, shaded(box, theme.faded(ink, 0.03), theme.faded(ink, 0.45)))
+        _inside(sketch, box, "untried", "text")
+        return
+    panel(
+        sketch.painter, box, 3, theme.faded(ink, 0.22), ink, min(2 * sketch.unit, box.width() / 4)
+    )
+    bonus = fixed(decision.terms[machine].get("bonus", score - q), decimals)
+    _inside(sketch, box, bonus if bonus.startswith("−") else f"+ {bonus}", "text")
+    if q > 0:
+        on = "on_accent" if ink == theme.colour("accent") else "on_primary"
+        _inside(sketch, sketch.bar(machine, axis(0), axis(q)), f"Q {fixed(q, decimals)}", on)
+
+
+def _inside(sketch: Sketch, box: QRectF, text: str, ink: str) -> None:
+    size = min(16, box.height() / sketch.unit - 3)
+    if size >= 11 and text_width(text, 11 * sketch.unit, True) <= box.width() - 4:
+        sketch.text(box.adjusted(2, 0, -2, 0), text, size, ink, bold=True)
+
+
+def _value(sketch: Sketch, machine: int, top: float, text: str, note: str = "") -> None:
+    y = top - 0.72 * _VALUE * sketch.unit
+    if sketch.crowded:
+        count = f", {len(sketch.leaders)} tie" if note else ""
+        sketch.tag(sketch.centre(machine), y, f"{machine + 1}: {text}{count}", 15, lit=True)
+    elif note and sketch.pitch < 90 * sketch.unit:
+        sketch.label(machine, top - 9 * sketch.unit, text, min(sketch.figures, 16), "gold", True)
+        sketch.label(machine, top - 25 * sketch.unit, note, 14, "gold", bold=True)
+    else:
+        ink = "gold" if note else "text"
+        sketch.label(machine, y, f"{text} {note}".strip(), sketch.figures, ink, bold=True)
+
+
+def _reward(sketch: Sketch, machine: int, reward: float, text: str) -> None:
+    x, ink = sketch.centre(machine), theme.colour("good")
+    reach = max(0.46 * sketch.pitch, 8)
+    sketch.line(QPointF(x - reach, reward), QPointF(x + reach, reward), ink, 3)
+    sketch.tag(x, reward, text, 16)

@@ -1,0 +1,132 @@
+"""The widget that holds a picture of a decision."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_core.explain.description import goes_by_q
+from bandit_core.explain.notation import fixed, percent
+from bandit_core.explain.reasons import draws_by_chance, score_name
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_gui import theme
+from bandit_gui.screens.learn.pictures.bars import draw_estimates, draw_scores
+from bandit_gui.screens.learn.pictures.beliefs import draw_beliefs
+from bandit_gui.screens.learn.pictures.sketch import Sketch
+from bandit_gui.screens.learn.pictures.strips import draw_chances, draw_toss
+from bandit_gui.widgets.machines import MachineRow
+from bandit_gui.widgets.painting import LEFT, SMOOTH, grown, panel
+
+_FULL_HEIGHT = 230  # below this, the whole drawing shrinks
+
+
+class DecisionPicture(QWidget):
+    """Lined up under `row`, which must be as wide, or else numbering its own columns."""
+
+    def __init__(self, row: MachineRow | None = None, toss: bool = True) -> None:
+        """Without `toss`, it leaves out the strip on which a draw is held against ε."""
+        super().__init__()
+        self._row, self._toss = row, toss
+        self.trace: RoundTrace | None = None
+        self.phase, self.hiding, self.title = Phase.SCORE, False, ""
+        self.setAccessibleName("Picture of the decision")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        if row:
+            row.arranged.connect(self.update)
+        theme.changed.connect(self.update)
+
+    def show_working(
+        self, trace: RoundTrace | None, phase: Phase, hiding: bool = False, title: str = ""
+    ) -> None:
+        self.trace, self.phase, self.hiding, self.title = trace, phase, hiding, title
+        scores = trace.decision.scores if trace and not hiding else []
+        self.setAccessibleDescription(
+            ", ".join(f"{a}: {fixed(s)}" for a, s in enumerate(scores, 1))
+        )
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 150)
+
+    def columns(self) -> list[tuple[float, float]]:
+        """Each machine's left and right edge."""
+        size = self.trace.spec.size if self.trace else 1
+        if self._under_cabinets() and self._row:
+            return self._row.extents()
+        margin = theme.px(12)
+        pitch = (self.width() - 2 * margin) / size
+        return [(margin + a * pitch, margin + (a + 1) * pitch) for a in range(size)]
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(SMOOTH)
+            card = grown(QRectF(self.rect()), -0.5)
+            panel(painter, card, theme.px(10), theme.colour("card"), theme.colour("border"))
+            if trace := self.trace:
+                unit = min(theme.scale(), self.height() / _FULL_HEIGHT)
+                area = card.adjusted(12 * unit, 4 * unit, -12 * unit, -5 * unit)
+                self._draw(
+                    Sketch(painter, area, self.columns(), trace, self.phase, self.hiding, unit)
+                )
+
+    def _under_cabinets(self) -> bool:
+        return self._row is not None and not self._row.compact
+
+    def _draw(self, sketch: Sketch) -> None:
+        trace = sketch.trace
+        draw, subject = _kind(trace, sketch.phase)
+        title = f"{self.title}: {subject}" if self.title else subject[0].upper() + subject[1:]
+        sketch.text(sketch.cut_top(20), title, 13, "muted", LEFT, bold=True)
+        deciding = draw is not draw_estimates and not (trace.later and self.phase is Phase.UPDATE)
+        if deciding and self._toss and trace.decision.exploration:
+            draw_toss(sketch)
+        if deciding and trace.chooses and draw is not draw_chances:
+            _probabilities(sketch)
+        if not self._under_cabinets() and not (draw is draw_chances and sketch.crowded):
+            _numbers(sketch, sketch.cut_top(20) if draw is draw_chances else sketch.cut_bottom(20))
+        if sketch.chosen is not None:
+            left, right = sketch.columns[sketch.chosen]
+            band = QRectF(left + 1, sketch.area.top(), right - left - 2, sketch.area.height())
+            if draw is not draw_chances:
+                panel(sketch.painter, band, 6 * sketch.unit, theme.colour("accent", 0.12))
+        draw(sketch)
+
+
+def _kind(trace: RoundTrace, phase: Phase) -> tuple[Callable[[Sketch], None], str]:
+    """How to draw a phase, and the picture's title."""
+    policy = trace.policy
+    if policy.picture == "posterior":
+        if trace.later and phase is Phase.UPDATE:
+            return draw_beliefs, "belief about each mean; dashed, as it was before this reward"
+        return draw_beliefs, f"belief about each mean, and its {score_name(policy)}"
+    if phase >= Phase.OBSERVE and trace.update and goes_by_q(policy):
+        moved = "; dashed, as it was" if phase is Phase.UPDATE else ""
+        return draw_estimates, f"Q, and the reward{moved}"
+    if trace.ruled and draws_by_chance(policy):
+        unless = " if it exploits" if trace.decision.exploration else ""
+        return draw_chances, f"each machine's chance{unless}, laid end to end"
+    if policy.picture == "bonus":
+        return draw_scores, "Q, with its bonus stacked on top"
+    name = score_name(policy)
+    return draw_scores, "each machine's estimate, Q" if name == "Q" else f"each machine's {name}"
+
+
+def _probabilities(sketch: Sketch) -> None:
+    if sketch.crowded:
+        return
+    y, trace = sketch.cut_bottom(22).center().y(), sketch.trace
+    sign = "=" if trace.ruled else "≈"
+    for machine, chance in enumerate(() if sketch.hiding else trace.decision.probabilities):
+        text = percent(chance)
+        if sketch.pitch > 90 * sketch.unit:
+            text = f"P {sign} {text}" if text[0].isdigit() else f"P {text[0]} {text[1:]}"
+        sketch.label(machine, y, text, min(16, sketch.figures), "text" if chance else "muted")
+
+
+def _numbers(sketch: Sketch, row: QRectF) -> None:
+    every = next((n for n in (1, 5, 10) if n * sketch.pitch >= 24 * sketch.unit), 20)
+    for machine in range(every - 1, len(sketch.columns), every):
+        box = QRectF(sketch.centre(machine) - 60, row.top(), 120, row.height())
+        name = "Machine " * (sketch.pitch > 100 * sketch.unit)
+        sketch.text(box, f"{name}{machine + 1}", 14, "muted", bold=True)

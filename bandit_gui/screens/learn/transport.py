@@ -1,0 +1,97 @@
+"""The timeline, and the buttons that move along it."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from bandit_core.explain.round_trace import Phase
+from bandit_core.limits import MAX_GAME_ROUNDS
+from bandit_gui import theme
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.timeline import Timeline
+from bandit_gui.widgets.controls import button
+from bandit_gui.widgets.game_view.curves import drift_marks
+from bandit_gui.widgets.numbers import NumberBox
+from bandit_gui.widgets.painting import RIGHT
+from bandit_gui.widgets.text import ElidedLabel, label, number
+
+ROUND = len(Phase)
+
+
+class Transport(QWidget):
+    def __init__(self, stepper: LearnModel) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self.timeline = Timeline()
+        self.timeline.valueChanged.connect(stepper.go)
+        self.last_round = button(icon="skip-previous", tip="Back a round (Shift+Left)")
+        self.back = button(icon="chevron-left", tip="Back a phase (Left)")
+        self.step = button("Step", "chevron-right", "primary", "On to the next phase (Right)")
+        self.next_round = button(icon="skip-next", tip="On a round (Shift+Right)")
+        self.run = button(icon="play", tip="Step by itself, or stop (Space)")
+        self.run.clicked.connect(lambda: stepper.set_running(not stepper.running))
+        self.round = NumberBox(1, 1, MAX_GAME_ROUNDS, True, "Go to round")
+        self.round.changed.connect(stepper.go)
+        self.phases = QButtonGroup(self)
+        for phase in Phase:
+            pill = button(phase.name.title(), role="nav")
+            pill.setCheckable(True)
+            self.phases.addButton(pill, phase)
+        self.phases.idClicked.connect(lambda phase: stepper.go(stepper.replay.round, Phase(phase)))
+        self.totals = ElidedLabel(role="muted")
+        self.totals.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.totals.setAlignment(RIGHT)
+        self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines from here (D)")
+        self.moves = {self.last_round: -ROUND, self.back: -1, self.step: 1, self.next_round: ROUND}
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        row = QHBoxLayout()
+        row.setSpacing(4)
+        for widget in (*self.moves, self.run, label("  Round", "muted"), self.round):
+            row.addWidget(widget)
+        row.addSpacing(8)
+        for pill in self.phases.buttons():
+            row.addWidget(pill)
+        row.addWidget(self.totals, 1)
+        row.addSpacing(8)
+        row.addWidget(self.drift)
+        # Clicks leave the keys with the screen, and no focus ring on the projector.
+        for control in (*self.moves, self.run, self.drift, *self.phases.buttons()):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addWidget(self.timeline)
+        column.addLayout(row)
+
+    def refresh(self) -> None:
+        stepper, replay = self._stepper, self._stepper.replay
+        self.round.set_value(replay.round)
+        self.phases.button(replay.phase).setChecked(True)
+        self.run.setIcon(theme.icon("pause" if stepper.running else "play"))
+        explored = stepper.scan.explored if stepper.scan else np.zeros(0, np.uint8)
+        if stepper.predicting:
+            explored = explored[: replay.round - (replay.phase < Phase.SELECT)]
+        self.timeline.show_game(replay.round, replay.span, replay.player.rounds)
+        self.timeline.set_marks(explored, drift_marks(replay.game.drifts, replay.span))
+        self.totals.setText(self._totals())
+
+    def resizeEvent(self, _event: object) -> None:
+        self.totals.setText(self._totals())
+
+    def _totals(self) -> str:
+        stepper, replay = self._stepper, self._stepper.replay
+        if stepper.predicting:
+            return f"{stepper.right} right of {stepper.asked}"
+        done, ledger = replay.round - (replay.phase < Phase.OBSERVE), replay.player.ledger
+        if done > ledger.rounds:
+            return ""
+        won = f"Won {number(ledger.winnings[done])}"
+        # A person who is still choosing could read the best machine off their regret.
+        if replay.player.human and not stepper.revealed:
+            return won
+        regret = f"Regret {number(ledger.regret[done], 1)}"
+        both = f"{won}   {regret}"
+        fits = self.totals.fontMetrics().horizontalAdvance(both) <= self.totals.width()
+        return both if fits else regret

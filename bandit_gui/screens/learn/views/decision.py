@@ -1,0 +1,121 @@
+"""The machines, the picture of the decision under them, and the sentence."""
+
+from math import nan
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bandit_core.errors import InputError
+from bandit_core.explain.narration import narrate
+from bandit_core.explain.predict import WhichMachine
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_gui import theme
+from bandit_gui.screens.learn.caption import Caption
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.pictures import DecisionPicture
+from bandit_gui.widgets.game_view import show_machines
+from bandit_gui.widgets.machines import MachineRow
+
+_KEYED_MACHINES = 10
+
+
+class DecisionView(QWidget):
+    pulled = Signal(int)
+
+    def __init__(self, stepper: LearnModel) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self._dressed: object = None
+        self._spun: RoundTrace | None = None
+        self._round = 0
+        self.machines = MachineRow()
+        self.machines.pulled.connect(self.pulled)
+        self.picture = DecisionPicture(self.machines)
+        self.caption = Caption()
+        self.caption.answered.connect(self._answer)
+        self._column = column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.machines, 2)
+        column.addWidget(self.picture, 3)
+        column.addWidget(self.caption)
+        theme.changed.connect(self._limit_machines)
+
+    def refresh(self) -> None:
+        stepper, replay = self._stepper, self._stepper.replay
+        self._dress()
+        hiding = isinstance(stepper.question, WhichMachine)
+        self.picture.show_working(stepper.trace, replay.phase, hiding)
+        self._show_round(stepper.trace, replay.phase)
+        self._say()
+
+    def _limit_machines(self) -> None:
+        """Cabinets give way to the picture, unless they have their distributions to show."""
+        roomy = self._stepper.revealed or self.machines.compact
+        crowded = len(self.machines.faces) > 40
+        self._column.setStretchFactor(self.machines, 3 if crowded else 2)
+        share = self.height() * (0.5 if crowded else 0.42 if roomy else 0.31)
+        self.machines.setMaximumHeight(max(round(share), self.machines.minimumSizeHint().height()))
+
+    def resizeEvent(self, _event: object) -> None:
+        self._limit_machines()
+
+    def _dress(self) -> None:
+        stepper, replay = self._stepper, self._stepper.replay
+        game, t = replay.game, replay.round
+        # The truth about a round that has not been reached may be a long calculation away.
+        reveal = stepper.revealed and stepper.trace is not None
+        if (look := (game, t, reveal, len(game.drifts))) != self._dressed:
+            self._dressed = look
+            show_machines(self.machines, game, None, reveal, t - 1, pullers=False)
+            self._limit_machines()
+        if t == self._round + 1 and any(t - 1 in d.rounds_up_to(t) for d in game.drifts):
+            self.machines.jolt()
+        self._round = t
+
+    def _show_round(self, trace: RoundTrace | None, phase: Phase) -> None:
+        row, seat = self.machines, self._stepper.replay.player.seat
+        pulled = trace.pulled if trace and phase >= Phase.SELECT else None
+        row.set_highlight([] if pulled is None else [pulled])
+        row.set_pullers({} if pulled is None else {seat: pulled})
+        if trace is None:
+            return
+        paid = [nan] * trace.spec.size
+        update = trace.update if phase >= Phase.OBSERVE else None
+        if update:
+            paid[update.machine] = update.reward
+        row.set_stats(*trace.known(phase), paid)
+        if update and self._spun is not trace:
+            row.spin(update.machine, update.reward)
+        self._spun = trace if update else None
+
+    def _say(self) -> None:
+        stepper, replay, caption = self._stepper, self._stepper.replay, self.caption
+        typing, said = caption.entry.hasFocus(), caption.sentence.text()
+        if stepper.trace is None:
+            reached = (
+                f"Replaying the game: round {replay.player.agent.rounds:,} of {replay.round:,}…"
+            )
+            caption.say(stepper.problem or reached, "error" if stepper.problem else "muted")
+        elif verdict := stepper.verdict:
+            caption.say(verdict.text, "good" if verdict.right else "error")
+        elif isinstance(asked := stepper.question, WhichMachine):
+            keyed = replay.game.spec.size <= _KEYED_MACHINES
+            how = " Click it, or press its number." if keyed else ""
+            caption.say(asked.prompt + how, asking="" if keyed else "Machine")
+        elif asked:
+            caption.say(asked.prompt, asking="New Q")
+        else:
+            caption.say(narrate(stepper.trace, replay.phase))
+        if caption.entry.isVisible():
+            if caption.sentence.text() != said:
+                caption.entry.setFocus()
+        elif typing:
+            self.setFocus()
+
+    def _answer(self, answer: float) -> None:
+        if isinstance(self._stepper.question, WhichMachine):
+            size = self._stepper.replay.game.spec.size
+            if answer not in range(1, size + 1):
+                raise InputError(f"Type a machine's number, from 1 to {size}.")
+            answer -= 1
+        self._stepper.answer(answer)

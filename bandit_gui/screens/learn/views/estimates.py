@@ -1,0 +1,44 @@
+"""Each Q over the rounds, against the mean that it estimates."""
+
+import numpy as np
+
+from bandit_core.explain.round_trace import Phase
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.widgets.charts import LineChart, Series
+from bandit_gui.widgets.controls import Card
+from bandit_gui.widgets.game_view.curves import drift_marks
+
+_MOST_LINES = 8
+
+
+class EstimatesView(Card):
+    def __init__(self, stepper: LearnModel) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self.chart = LineChart("Round", "Q")
+        self.chart.picked.connect(lambda x: stepper.go(round(x)))
+        self.body.addWidget(self.chart)
+
+    def refresh(self) -> None:
+        stepper, replay, chart = self._stepper, self._stepper.replay, self.chart
+        if stepper.scan is None:
+            chart.set_series([])
+            chart.set_note("Replaying the game…")
+            return
+        rounds, q, means = stepper.scan.curves()
+        now = replay.round - (replay.phase < Phase.UPDATE)
+        known = rounds <= now if stepper.predicting else slice(None)
+        counts, names = replay.player.ledger.counts, replay.game.setup.machines.labels
+        shown = sorted(np.argsort(-counts, kind="stable")[:_MOST_LINES].tolist())
+        # Styles by place, since later ones repeat a colour with dashes, which here mean the truth.
+        series = [Series(names[a], q[known, a], rounds[known], s) for s, a in enumerate(shown)]
+        series += [
+            Series(f"{names[a]}, true", means[:, a], rounds, s, faint=True)
+            for s, a in enumerate(shown)
+        ]
+        which = f"The {_MOST_LINES} machines pulled most. " if len(names) > _MOST_LINES else ""
+        chart.set_note(f"{which}Dashed: the true means")
+        chart.set_limits((0, max(replay.game.rounds, 20)))
+        chart.set_drifts(drift_marks(replay.game.drifts, replay.game.rounds))
+        chart.set_cursor(now)
+        chart.set_series(series)

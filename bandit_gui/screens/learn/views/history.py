@@ -1,0 +1,167 @@
+"""A typed history of pulls, and what the player on show makes of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+from PySide6.QtCore import QSettings, QTimer, Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+
+from bandit_core.environment.environment import Environment
+from bandit_core.errors import InputError
+from bandit_core.explain.history import Review, review, summary
+from bandit_core.explain.history_text import parse_history
+from bandit_core.explain.notation import exact, fixed, plain
+from bandit_core.explain.round_trace import Phase
+from bandit_core.limits import MAX_WINDOW_MACHINES, MIN_MACHINES
+from bandit_core.policies import Policy, ProblemSpec
+from bandit_gui.jobs.threads import Task, in_background
+from bandit_gui.screens.learn.caption import Caption
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.pictures import DecisionPicture
+from bandit_gui.screens.learn.table import VERDICTS, Rows, Table
+from bandit_gui.widgets.editor import Choice
+from bandit_gui.widgets.numbers import NumberBox
+from bandit_gui.widgets.text import label
+
+_EXAMPLE = (
+    "Type or paste machine:reward pairs, as in  1:5 3:0 3:5\nor  A1 = 1, R1 = −1, …  or a table"
+)
+_RANGES = {
+    "as the machines pay": None,
+    "0 or 1": (0.0, 1.0, True),
+    "from 0 to 1": (0.0, 1.0, False),
+    "any number": (-inf, inf, False),
+}
+_TYPING_MS = 120
+_KEY = "learn/history"
+
+
+class HistoryView(QWidget):
+    reviewed = Signal()
+
+    def __init__(self, stepper: LearnModel, settings: QSettings) -> None:
+        super().__init__()
+        self._stepper, self._settings = stepper, settings
+        self._own = True  # whether the text is the user's, and so is remembered
+        self.review: Review | None = None
+        self._asked: object = None
+        self._world: Environment | None = None
+        self._task: Task | None = None
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._typing.timeout.connect(self.refresh)
+        self.text = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
+        self.text.setAccessibleName("History of pulls")
+        self.restore()
+        self.text.textChanged.connect(self._edited)
+        self.size_box = NumberBox(5, MIN_MACHINES, MAX_WINDOW_MACHINES, True, "Machines")
+        self.size_box.changed.connect(self.refresh)
+        self.rewards = Choice({name: name for name in _RANGES}, "Rewards")
+        self.rewards.setMinimumContentsLength(15)
+        self.rewards.activated.connect(self.refresh)
+        self.past, self.next = Table("Past pulls"), Table("The next round")
+        self.picture, self.caption = DecisionPicture(toss=False), Caption()
+        self._lay_out()
+
+    def lend(self, example: str) -> None:
+        """Show a lesson's history, until `restore` brings the user's own back."""
+        self._own = False
+        self.text.setPlainText(example)
+
+    def restore(self) -> None:
+        self.text.setPlainText(str(self._settings.value(_KEY, "")))
+        self._own = True
+
+    def _edited(self) -> None:
+        if self._own:
+            self._settings.setValue(_KEY, self.text.toPlainText())
+        self._typing.start()
+
+    def _lay_out(self) -> None:
+        top = QGridLayout()
+        top.addWidget(self.text, 0, 0, 2, 1)
+        for row, field in enumerate((self.size_box, self.rewards)):
+            top.addWidget(label(field.accessibleName(), "muted"), row, 1)
+            top.addWidget(field, row, 2)
+        top.setColumnStretch(0, 1)
+        self.text.setMaximumHeight(72)
+        tables = QHBoxLayout()
+        tables.addWidget(self.past, 6)
+        tables.addWidget(self.next, 5)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(top)
+        column.addLayout(tables, 1)
+        column.addWidget(self.picture, 1)
+        column.addWidget(self.caption)
+
+    def refresh(self, *_: object) -> None:
+        replay = self._stepper.replay
+        game, policy = replay.game, replay.player.policy_at(replay.round)
+        if game.environment is not self._world:
+            self._world = game.environment
+            self.size_box.set_value(game.spec.size)
+        spec, names = game.spec, game.setup.machines.labels
+        if (size := int(self.size_box.value())) != spec.size:
+            spec, names = replace(spec, size=size), [str(a + 1) for a in range(size)]
+        if chosen := _RANGES[self.rewards.currentText()]:
+            spec = replace(spec, low=chosen[0], high=chosen[1], binary=chosen[2])
+        asked = self.text.toPlainText(), names, policy, spec, game.setup.seed
+        if asked != self._asked:
+            self._asked = asked
+            if self._task:
+                self._task.cancel()
+            work = partial(_review, *asked, game.environment.copy())
+            self._task = in_background(self, work, self._show, self._refuse)
+
+    def _show(self, found: Review | None, problem: str = "") -> None:
+        self._task, self.review = None, found
+        self.picture.show_working(found.next if found else None, Phase.SCORE, title="Next round")
+        self.past.fill(_past_pulls(found))
+        self.next.fill(_next_round(found))
+        self.caption.say(summary(found) if found else problem, None if found else "error")
+        self.reviewed.emit()
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self._show(None, str(error)[:1].upper() + str(error)[1:])
+
+
+def _review(
+    text: str,
+    names: list[str],
+    policy: Policy,
+    spec: ProblemSpec,
+    seed: int,
+    environment: Environment,
+) -> Review:
+    return review(policy, spec, parse_history(text, names), seed, environment)
+
+
+def _past_pulls(found: Review | None) -> Rows:
+    past = found.past if found else []
+
+    def cells(row: int) -> Sequence[str]:
+        (machine, reward), _, motive, q = past[row]
+        return (
+            str(row + 1),
+            str(machine + 1),
+            exact(reward),
+            fixed(q),
+            VERDICTS[motive],
+        )
+
+    return Rows(("Round", "Machine", "Reward", "New Q", "Explored?"), len(past), cells)
+
+
+def _next_round(found: Review | None) -> Rows:
+    def cells(a: int) -> Sequence[str]:
+        assert found
+        decision = found.next.decision
+        score, chance = decision.scores[a], decision.probabilities[a]
+        known = str(a + 1), fixed(decision.q[a], 3), plain(decision.n[a])
+        return *known, fixed(score, 3), f"{chance:.4f}"
+
+    return Rows(("Machine", "Q", "N", "Score", "P"), found.next.spec.size if found else 0, cells)

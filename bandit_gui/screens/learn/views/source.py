@@ -1,0 +1,19 @@
+"""The policy's real Python, with the functions of this phase lit."""
+
+from bandit_core.explain.pseudocode import source
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.widgets.code_view import CodeView
+
+
+class SourceView(CodeView):
+    def __init__(self, stepper: LearnModel) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self.setAccessibleName("Python source")
+
+    def refresh(self) -> None:
+        if trace := self._stepper.trace:
+            listing = source(trace)
+            self.set_code(listing.text)
+            self.set_lit(listing.lit(self._stepper.replay.phase, trace.decision.explored))
+            self.centerCursor()

@@ -1,0 +1,77 @@
+"""A branch of the game beside the original."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from bandit_core.explain.comparison import compare
+from bandit_core.explain.predict import WhichMachine
+from bandit_gui.screens.learn.caption import Caption
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.pictures import DecisionPicture
+from bandit_gui.widgets.charts import LineChart
+from bandit_gui.widgets.controls import Card, button
+from bandit_gui.widgets.editor import Choice
+from bandit_gui.widgets.game_view.curves import drift_marks, player_series, sampled_rounds
+
+
+class WhatIfView(QWidget):
+    forced = Signal(int)
+    retune_requested = Signal()
+
+    def __init__(self, stepper: LearnModel) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self._names: list[str] = []
+        self.machine = Choice({}, "Machine to pull instead")
+        self.force = button("Pull it in this round", "source-branch", "primary")
+        self.force.clicked.connect(lambda: self.forced.emit(self.machine.currentIndex()))
+        self.retune = button("Change a parameter…", on_click=self.retune_requested.emit)
+        self.discard = button("Discard", "close", tip="Forget the what-if", on_click=self._discard)
+        self.pictures = DecisionPicture(), DecisionPicture()
+        self.chart = LineChart("Round", "Cumulative regret")
+        self.chart.picked.connect(lambda x: stepper.go(round(x)))
+        self.caption = Caption()
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        controls, pictures, card = QHBoxLayout(), QHBoxLayout(), Card()
+        controls.addWidget(self.machine, 1)
+        for widget in (self.force, self.retune, self.discard):
+            controls.addWidget(widget)
+        for picture in self.pictures:
+            pictures.addWidget(picture, 1)
+        card.body.setContentsMargins(8, 2, 8, 2)
+        card.body.addWidget(self.chart)
+        self.chart.setMinimumHeight(130)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(controls)
+        column.addLayout(pictures, 1)
+        column.addWidget(card, 1)
+        column.addWidget(self.caption)
+
+    def refresh(self) -> None:
+        stepper, replay = self._stepper, self._stepper.replay
+        if (names := replay.game.setup.machines.labels) != self._names:
+            self._names = names
+            self.machine.clear()
+            self.machine.addItems(names)
+        self.discard.setEnabled(replay.branch is not None)
+        self.retune.setEnabled(bool(replay.player.policy.parameters()))
+        pair = replay.original or replay.player, replay.branch
+        hiding = isinstance(stepper.question, WhichMachine)
+        for picture, player, title in zip(
+            self.pictures, pair, ("Original", "What if"), strict=True
+        ):
+            trace = stepper.trace_of(player) if player and stepper.trace else None
+            picture.show_working(trace, replay.phase, hiding, title)
+            picture.setVisible(player is not None)
+        rounds = sampled_rounds(replay.game.rounds)
+        self.chart.set_series([player_series(p, "regret", rounds) for p in pair if p])
+        self.chart.set_drifts(drift_marks(replay.game.drifts, replay.game.rounds))
+        self.chart.set_cursor(replay.round)
+        self.caption.say(compare(replay))
+
+    def _discard(self) -> None:
+        self._stepper.replay.drop_branch()
+        self._stepper.settle()

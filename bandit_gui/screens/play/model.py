@@ -1,0 +1,144 @@
+"""The game on the table, and all that Play can do to it. It knows of no widget."""
+
+from PySide6.QtCore import QObject, Signal
+
+from bandit_core.environment.drift.spec import Drift
+from bandit_core.errors import InputError
+from bandit_core.game.game import Game
+from bandit_core.game.player import Person, Player
+from bandit_core.limits import MAX_GAME_PLAYERS
+from bandit_core.policies import Policy
+from bandit_gui.jobs.driver import SLICE_SECONDS, GameDriver
+
+
+class PlayModel(QObject):
+    started = Signal()
+    """Another game is on the table."""
+    changed = Signal()
+    """Something on show is out of date."""
+    altered = Signal()
+    """The game itself has changed, and wants saving."""
+    pulled = Signal(object)
+    """The Player whose latest pull should be acted out."""
+    drifted = Signal()
+
+    def __init__(self, parent: QObject, game: Game) -> None:
+        super().__init__(parent)
+        self.driver = GameDriver(self)
+        self.driver.advanced.connect(self._advanced)
+        self.start(game)
+
+    def start(self, game: Game, player: int | None = None) -> None:
+        if not game.players:
+            game.add_player(Person(), "You")
+        self.game = game
+        self.selected = game.players[player or 0]
+        # Until the user chooses a player, the machines show whoever is doing the pulling.
+        self._following = player is None
+        self._rounds, self._drifts = game.rounds, self._count_drifts()
+        self.driver.set_game(game)
+        self.started.emit()
+        self.changed.emit()
+
+    @property
+    def selected(self) -> Player:
+        """Held by its seat, which passes to whoever replaces it."""
+        players = self.game.players
+        return next((player for player in players if player.seat == self._seat), players[0])
+
+    @selected.setter
+    def selected(self, player: Player) -> None:
+        self._seat = player.seat
+
+    @property
+    def algorithms(self) -> list[Player]:
+        """Those that can still pull."""
+        return [player for player in self.game.players if not (player.human or player.fault)]
+
+    def select(self, player: Player) -> None:
+        self.selected, self._following = player, False
+        self.changed.emit()
+
+    def pull(self, machine: int) -> None:
+        person = self.game.person or self.game.add_player(Person(), "You")
+        if person.rounds < self.game.rounds:
+            # Joining a long game must not hold up the pull; Q and N follow as the driver has time.
+            person.ledger.sit_out(self.game.rounds - person.rounds)
+        self.game.pull(machine)
+        self.driver.catch_up()
+        self._rounds = self.game.rounds
+        if self._following and not self.driver.running:
+            self.selected = person
+        self._note_change()
+        self.pulled.emit(person)
+
+    def watch_an_algorithm(self) -> None:
+        """The person is about to sit out, so their Q and N would stand still."""
+        if self.selected.human and self.algorithms:
+            self.selected, self._following = self.algorithms[0], True
+
+    def drift(self, drift: Drift) -> None:
+        self.game.drift(drift)
+        self._drifts = self._count_drifts()
+        self._note_change()
+        self.drifted.emit()
+
+    def add(self, policy: Policy) -> None:
+        self.selected, self._following = self.game.add_player(policy), True
+        self._reseated()
+
+    def retune(self, player: Player, policy: Policy) -> None:
+        """It plays the whole game again, on the same luck, so the two can be compared."""
+        label = None if policy.is_own_label(player.label) else player.label
+        self.game.replace_player(player, policy, label)
+        self._reseated()
+
+    def remove(self, player: Player) -> None:
+        place = self.game.players.index(player)
+        self.game.remove_player(player)
+        if self._seat == player.seat:
+            self.selected = self.game.players[max(place - 1, 0)]
+        if not self.algorithms:
+            self.driver.pause()
+        self._reseated()
+
+    def put_back(self, player: Player, place: int) -> None:
+        """Undo a removal."""
+        players = self.game.players
+        if len(players) >= MAX_GAME_PLAYERS or any(p.label == player.label for p in players):
+            raise InputError(f"{player.label} cannot come back: another player has its place.")
+        if player.seat in (taken := {other.seat for other in players}):
+            player.seat = min(set(range(MAX_GAME_PLAYERS)) - taken)
+        players.insert(place, player)
+        self.selected = player
+        self._reseated()
+
+    def reload_policies(self) -> None:
+        """Seat the version of each user's policy that is loaded now."""
+        from bandit_core.custom import renew_players
+
+        if renew_players(self.game):
+            self._reseated()
+
+    def _reseated(self) -> None:
+        self.game.catch_up(SLICE_SECONDS)  # A short game is done at once, so no curve flickers.
+        self.driver.catch_up()
+        self._note_change()
+
+    def _advanced(self) -> None:
+        played, self._rounds = self.game.rounds > self._rounds, self.game.rounds
+        if not self.algorithms:
+            self.driver.pause()
+        self._note_change()
+        if played:
+            self.pulled.emit(self.selected)
+
+    def _note_change(self) -> None:
+        self.altered.emit()
+        self.changed.emit()
+        if (drifts := self._count_drifts()) != self._drifts:
+            self._drifts = drifts
+            self.drifted.emit()
+
+    def _count_drifts(self) -> int:
+        return sum(len(drift.rounds_up_to(self.game.rounds)) for drift in self.game.drifts)

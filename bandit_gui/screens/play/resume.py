@@ -1,0 +1,48 @@
+"""The offer to go back to the last game. It stands beside the machines, never before them."""
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from bandit_gui.app.autosave import Autosaved
+from bandit_gui.app.context import AppContext
+from bandit_gui.screens.play.model import PlayModel
+from bandit_gui.widgets.controls import Card, button
+from bandit_gui.widgets.text import ElidedLabel
+
+
+class ResumeCard(Card):
+    """On show until the game on the table has begun, if there is another to go back to."""
+
+    def __init__(self, context: AppContext, table: PlayModel) -> None:
+        super().__init__()
+        self._context, self._table = context, table
+        self.setAccessibleName("Your last game")
+        self.title = ElidedLabel(role="heading")
+        self.when = ElidedLabel(role="muted")
+        tip = "Carry on where you left off (Ctrl+R)"
+        self.button = button("Resume", "history", "accent", tip, self.resume)
+        row = QHBoxLayout()
+        row.addWidget(self.title, 1)
+        row.addWidget(self.button)
+        self.body.addWidget(self.when)
+        self.body.addLayout(row)
+        table.started.connect(self._offer)
+        table.pulled.connect(self.hide)
+        self._offer()
+
+    def resume(self) -> None:
+        if (last := self._last()) is None:
+            self._context.toast("There is no earlier game.")
+        else:
+            self._context.open_files([last.path])
+
+    def _offer(self) -> None:
+        last = None if self._table.game.rounds else self._last()
+        if last is not None:
+            self.title.setText(last.title)
+            self.when.setText(f"Your last game, {last.when}")
+        if last is None or self.parent() is not None:  # Showing an orphan would open a window.
+            self.setVisible(last is not None)
+
+    def _last(self) -> Autosaved | None:
+        saver, on_table = self._context.autosaver, self._table.game
+        return next((g for g in saver.games() if saver.game_at(g.path) is not on_table), None)

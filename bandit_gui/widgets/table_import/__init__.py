@@ -1,5 +1,0 @@
-"""The dialog that turns a user's table into machines."""
-
-from bandit_gui.widgets.table_import.dialog import TableImportDialog
-
-__all__ = ["TableImportDialog"]

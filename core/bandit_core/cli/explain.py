@@ -1,0 +1,104 @@
+"""`bandit-arcade explain`: each player's view of the next round after a history of pulls."""
+
+import json
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from bandit_core.cli import add_policy_option
+from bandit_core.cli.terminal import printable
+from bandit_core.config.setup import Entrant
+from bandit_core.custom import load_setup_with
+from bandit_core.errors import InputError
+from bandit_core.explain.description import three_choices
+from bandit_core.explain.formulas import worked_score
+from bandit_core.explain.history import Motive, Review, review, summary
+from bandit_core.explain.history_text import MAX_CHARACTERS, parse_history
+from bandit_core.explain.narration import narrate
+from bandit_core.explain.notation import fixed, plain
+from bandit_core.explain.round_trace import Phase
+from bandit_core.files import read_text
+
+_DECIMALS = 4
+_ESTIMATED = "The probabilities are estimates, from running its code many times."
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE or PRESET", help="a set-up, or a preset's name")
+    given = parser.add_mutually_exclusive_group()
+    given.add_argument(
+        "--history",
+        nargs="+",
+        default=[],
+        metavar="PAIRS",
+        help='machine:reward pairs such as "1:5 3:0", machines from 1; - reads standard input',
+    )
+    given.add_argument(
+        "--history-file", type=Path, metavar="FILE", help="the pairs in a text or CSV file"
+    )
+    add_policy_option(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
+
+
+def main(args: Namespace) -> int:
+    setup = load_setup_with(args.file, args.policy)
+    if not (entrants := setup.entrants()):
+        raise InputError(f'{args.file}: players: there are none. Add one, as in policy = "ucb1".')
+    text = _history_text(args)
+    try:
+        pulls = parse_history(text, setup.machines.labels)
+        environment = setup.environment()
+        reviews = [review(e.policy, setup.spec, pulls, setup.seed, environment) for e in entrants]
+    except InputError as error:
+        raise InputError(f"{args.history_file or args.file}: {error}") from None
+    if args.json:
+        players = [_as_json(*pair) for pair in zip(entrants, reviews, strict=True)]
+        print(json.dumps({"players": players}))
+    else:
+        print("\n\n".join(_as_text(*pair) for pair in zip(entrants, reviews, strict=True)))
+    return 0
+
+
+def _history_text(args: Namespace) -> str:
+    if args.history_file:
+        return read_text(args.history_file, MAX_CHARACTERS, "a history")
+    return sys.stdin.read(MAX_CHARACTERS + 1) if args.history == ["-"] else " ".join(args.history)
+
+
+def _as_json(entrant: Entrant, found: Review) -> dict[str, Any]:
+    decision = found.next.decision
+    return {
+        "label": entrant.label,
+        "policy": entrant.policy.name,
+        "q": decision.q,
+        "n": [int(n) if n == int(n) else n for n in decision.n],
+        "scores": [score if math.isfinite(score) else str(score) for score in decision.scores],
+        "probabilities": decision.probabilities,
+        "explored": found.rounds(Motive.EXPLORED),
+        "impossible": found.rounds(Motive.IMPOSSIBLE),
+    }
+
+
+def _as_text(entrant: Entrant, found: Review) -> str:
+    trace, decision = found.next, found.next.decision
+    choices = three_choices(trace.policy, trace.spec)
+    rows = [("Machine", "Q", "N", "Score", "Probability")] + [
+        (str(a + 1), fixed(q, _DECIMALS), plain(n, _DECIMALS), fixed(s, _DECIMALS), f"{p:.4f}")
+        for a, (q, n, s, p) in enumerate(
+            zip(decision.q, decision.n, decision.scores, decision.probabilities, strict=True)
+        )
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+    if trace.policy.worked != "{score}":
+        sums = ["Working", *(worked_score(trace, a) for a in range(trace.spec.size))]
+        table = [f"{row}  {text}" for row, text in zip(table, sums, strict=True)]
+    lines = [
+        f"Start: {choices.start}. Select: {choices.select}. Update: {choices.update}.",
+        *table,
+        f"Round {decision.round}: {narrate(trace, Phase.SCORE) if trace.ruled else _ESTIMATED}",
+        summary(found),
+    ]
+    return "\n  ".join([printable(entrant.label), *lines])

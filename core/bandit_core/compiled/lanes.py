@@ -1,0 +1,172 @@
+"""`state` and `machine` in compiled code: views of one run within a block of runs.
+
+Each number is stored as a row with an entry per run, so a loop over runs that reads `machine.q`
+walks along memory and the compiler turns it into vector instructions. A view is only pointers;
+once a function is inlined, nothing of it is left.
+"""
+
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import (
+    intrinsic,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    overload,
+    register_model,
+)
+
+LANES = 128  # the most runs in a block
+ROW = LANES + 8  # padded, so that rows do not compete for the same cache sets
+POINTER = types.CPointer(types.float64)
+_POINTERS = ("row", "cells", "shared", "notes", "table")
+
+Fields = Mapping[str, type]  # int or float, in storage order
+
+
+class LaneView(types.Type):  # type: ignore[misc]
+    """`own` fields have a row each. `shared` ones are single numbers for the whole block."""
+
+    def __init__(
+        self, own: Fields, shared: Fields | None = None, machine: "LaneView | None" = None
+    ):
+        self.own, self.shared, self.machine = dict(own), dict(shared or {}), machine
+        super().__init__(f"LaneView({_spell(self.own)}; {_spell(self.shared)}; {machine})")
+
+    def type_of(self, name: str) -> Any:
+        if kind := self.own.get(name) or self.shared.get(name):
+            return types.int64 if kind is int else types.float64
+        others = {"index": types.int64, "notes": POINTER, "table": POINTER}
+        return self.machine if name == "machines" else others.get(name)
+
+
+def _spell(fields: Fields) -> str:
+    return " ".join(f"{name}:{kind.__name__}" for name, kind in fields.items())
+
+
+@register_model(LaneView)
+class _Model(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, view: LaneView):
+        members = [*((name, POINTER) for name in _POINTERS), ("index", types.int64)]
+        super().__init__(manager, view, members)
+
+
+@infer_getattr
+class _Attributes(AttributeTemplate):  # type: ignore[misc]
+    key = LaneView
+
+    def generic_resolve(self, view: LaneView, name: str) -> Any:
+        return view.type_of(name)
+
+
+def _parts(context: Any, builder: Any, view: LaneView, value: Any = None) -> Any:
+    return cgutils.create_struct_proxy(view)(context, builder, value=value)
+
+
+def _step(builder: Any, pointer: Any, count: Any) -> Any:
+    count = cgutils.intp_t(count) if isinstance(count, int) else count
+    return builder.gep(pointer, [count], inbounds=True)
+
+
+def _address(context: Any, builder: Any, view: LaneView, value: Any, name: str) -> Any:
+    parts = _parts(context, builder, view, value)
+    if name in view.own:
+        pointer = _step(builder, parts.row, list(view.own).index(name) * ROW)
+    else:
+        pointer = _step(builder, parts.shared, list(view.shared).index(name))
+    return builder.bitcast(pointer, context.get_value_type(view.type_of(name)).as_pointer())
+
+
+@lower_getattr_generic(LaneView)
+def _get(context: Any, builder: Any, view: LaneView, value: Any, name: str) -> Any:
+    if name in view.own or name in view.shared:
+        return builder.load(_address(context, builder, view, value, name))
+    parts = _parts(context, builder, view, value)
+    if name != "machines":
+        return getattr(parts, name)
+    parts.row = parts.cells  # the first machine, which indexing then moves along
+    return parts._getvalue()
+
+
+@lower_setattr_generic(LaneView)
+def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    view, given = signature.args
+    value = context.cast(builder, arguments[1], given, view.type_of(name))
+    builder.store(value, _address(context, builder, view, arguments[0], name))
+
+
+@intrinsic
+def _machine_at(typer: Any, first: LaneView, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        parts = _parts(context, builder, first, arguments[0])
+        parts.index = arguments[1]
+        stride = cgutils.intp_t(len(first.own) * ROW)
+        parts.row = _step(builder, parts.row, builder.mul(parts.index, stride))
+        return parts._getvalue()
+
+    return first(first, types.int64), build
+
+
+@overload(operator.getitem, jit_options={"forceinline": True}, strict=False)
+def _getitem(first: Any, index: Any) -> Any:
+    if isinstance(first, LaneView):
+        return lambda first, index: _machine_at(first, index)
+    return None
+
+
+@intrinsic
+def lane_of(typer: Any, block: LaneView, lane: Any) -> Any:
+    """The view of one run, from the view of the block's first."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        parts, offset = _parts(context, builder, block, arguments[0]), arguments[1]
+        parts.row = _step(builder, parts.row, offset)
+        parts.cells = _step(builder, parts.cells, offset)
+        if "notes_size" in block.shared:
+            size = _get(context, builder, block, arguments[0], "notes_size")
+            parts.notes = _step(builder, parts.notes, builder.mul(offset, size))
+        return parts._getvalue()
+
+    return block(block, types.int64), build
+
+
+@intrinsic
+def with_local_settings(typer: Any, block: LaneView) -> Any:
+    """Copies the shared numbers to where no store can reach, so that they stay in registers.
+
+    Whatever depends on them alone, such as ln t, is then worked out once for the whole block.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        parts, count = _parts(context, builder, block, arguments[0]), len(block.shared)
+        local = cgutils.alloca_once(builder, parts.shared.type.pointee, size=count)
+        parts.shared = local
+        # One by one: the optimiser would see through a block copy and read the original again.
+        for name in block.shared:
+            value = _get(context, builder, block, arguments[0], name)
+            builder.store(value, _address(context, builder, block, parts._getvalue(), name))
+        return parts._getvalue()
+
+    return block(block), build
+
+
+def opener(view: LaneView) -> Any:
+    """A compiled function that makes this view from a tuple of the five pointers."""
+
+    @intrinsic
+    def open_view(typer: Any, pointers: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            parts = _parts(context, builder, view)
+            values: Sequence[Any] = cgutils.unpack_tuple(builder, arguments[0])
+            for name, pointer in zip(_POINTERS, values, strict=True):
+                setattr(parts, name, pointer)
+            return parts._getvalue()
+
+        return view(pointers), build
+
+    open_view.cache_name = view.name
+    return open_view

@@ -1,0 +1,89 @@
+"""How a batch is cut up. It depends on the set-up alone, so threads cannot change a result."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.spec import schedule
+from bandit_core.numerics.types import Floats
+
+EXACT_ROUNDS = 10_000  # up to here a curve has a point for every round
+_EVEN_POINTS, _EARLY_POINTS, _MARKED_DRIFTS = 3000, 600, 200
+_SHARE_WORK = 3 * 10**6  # machine-rounds in one share: a few milliseconds
+_SHARE_RUNS = 2**15
+# Runs are dealt into groups, whose curves show how noise carries over from round to round.
+GROUPS = 32
+# A curve's sums over runs. Rewards are less the plan's `centre`, so that squares keep their digits.
+REWARD, REWARD_2, REGRET, REGRET_2, REGRET_3, BEST, BEST_2, OPTIMAL, AT_RANDOM, COLUMNS = range(10)
+
+
+@dataclass(frozen=True)
+class Part:
+    """The sums over some runs of one player."""
+
+    runs: range
+    sums: Floats  # points x the columns above
+    groups: Floats  # points x groups, from that of its first run x reward and best share
+    totals: Floats  # reward, regret and best pulls x runs, within the window
+    pulls: Floats  # the sums of the pulls, their squares and their cubes x machines
+
+    @classmethod
+    def empty(cls, runs: range, plan: "Plan") -> "Part":
+        points, size = len(plan.points), plan.group_size
+        groups = min(-(-runs.stop // size) - runs.start // size, GROUPS)
+        sums, totals = np.zeros((points, COLUMNS)), np.zeros((3, len(runs)))
+        return cls(runs, sums, np.zeros((points, groups, 2)), totals, np.zeros((3, plan.spec.size)))
+
+
+# Plays some runs. It stops once CANCELLED is set among its signals, and counts up ROUNDS_DONE.
+RunPlayer = Callable[[range, NDArray[np.int64]], Part]
+CANCELLED, ROUNDS_DONE = range(2)
+
+
+def cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class Plan:
+    def __init__(self, setup: Setup, machines_of: int | None = None):
+        self.setup, self.spec, self.machines_of = setup, setup.spec, machines_of
+        self.bank = setup.machines.bank()
+        self.schedule = schedule(setup.drift, self.spec.size, self.spec.tolerance)
+        self.centre = float(setup.machines.typical_means()[0].max())
+        self.group_size = min(2 ** max((setup.runs - 1) // GROUPS, 0).bit_length(), 128)
+        first, last = setup.scored
+        self.window = first - 1, last
+        self.points = self._points()
+        self.width = self._width()
+
+    def shares(self) -> list[range]:
+        """The runs, in pieces that one thread plays at a time."""
+        runs = self.setup.runs
+        fitting = min(_SHARE_WORK // (self.setup.rounds * (self.spec.size + 5)), _SHARE_RUNS)
+        step = max(fitting // self.width, 1) * self.width
+        return [range(start, min(start + step, runs)) for start in range(0, runs, step)]
+
+    def _width(self) -> int:
+        """Wide blocks spread the cost of a loop; narrow ones fit the cache and feed more cores."""
+        runs, size = self.setup.runs, self.spec.size
+        widest = 128 if size <= 12 else 64 if size <= 200 else 32
+        while widest > 32 and runs < 4 * widest:
+            widest //= 2
+        return min(widest, -(-runs // 8) * 8)  # whole vectors
+
+    def _points(self) -> NDArray[np.int64]:
+        """Evenly spaced, and denser early on for a log axis. No point straddles a listed drift."""
+        rounds = self.setup.rounds
+        if rounds <= EXACT_ROUNDS:
+            return np.arange(1, rounds + 1, dtype=np.int64)
+        even = np.linspace(0, rounds, _EVEN_POINTS + 1)
+        early = np.geomspace(1, rounds / 60, _EARLY_POINTS)
+        exact = [*self.window, *(drift.first for drift in self.setup.drift[:_MARKED_DRIFTS])]
+        exact += [base**power for base in (2, 10) for power in range(24 if base == 2 else 8)]
+        points = np.concatenate([even[even > early[-1]].round(), early.round(), exact])
+        return np.unique(points[(points >= 1) & (points <= rounds)]).astype(np.int64)

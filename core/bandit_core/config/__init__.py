@@ -1,0 +1,1 @@
+"""Set-ups: their keys, their files and the presets."""

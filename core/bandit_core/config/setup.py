@@ -1,0 +1,257 @@
+"""A set-up: machines, drift and players. One serves every screen."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
+
+from bandit_core.config.figure_spec import MAX_FIGURES, FigureSpec, PlotKind
+from bandit_core.environment.drift.spec import (
+    DRIFT_KINDS,
+    Drift,
+    Retarget,
+    Walk,
+    check_piles,
+    check_repeats,
+)
+from bandit_core.environment.environment import Environment
+from bandit_core.environment.machines import (
+    MACHINE_KINDS,
+    BernoulliMachines,
+    DataMachines,
+    DiscreteMachines,
+    Machines,
+)
+from bandit_core.errors import InputError
+from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_PLAYERS, MAX_RUNS, MAX_SEED
+from bandit_core.numerics.ties import tolerance_for
+from bandit_core.policies import Policy, ProblemSpec, policy_class
+from bandit_core.schema import Many, Model, folded, match_keys, of_kind
+
+Label = Annotated[str, Field(max_length=200)]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One player of a set-up, after sweeps are expanded."""
+
+    label: str
+    policy: Policy
+    entry: int = 0  # which `[[players]]` table it came from, from 0
+    swept: tuple[str, ...] = ()  # the parameters that table sweeps
+
+
+class PlayerEntry(Model):
+    """A `[[players]]` table. Parameters stand beside `policy`, and a list sweeps one."""
+
+    policy: str
+    label: Label | None = None
+    params: dict[str, Any] = Field(default={})
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _gather_params(cls, data: Any, validate: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return validate(data)
+        data = dict(data)
+        if isinstance(data.get("params"), Mapping):
+            data |= data.pop("params")
+        name = next((data[key] for key in data if key.strip().casefold() == "policy"), None)
+        if not isinstance(name, str):
+            raise InputError('name a strategy, as in policy = "ucb1"')
+        policy = policy_class(name)
+        params = match_keys(data, ["policy", "label", *policy.model_fields])
+        own = {"policy": policy.name, "label": params.pop("label", None)}
+        del params["policy"]
+        params = {name: value for name, value in params.items() if value is not None}
+        return validate(own | {"params": params | policy.implied(params)})
+
+    @model_serializer
+    def _flatten(self) -> dict[str, Any]:
+        return {"policy": self.policy} | ({"label": self.label} if self.label else {}) | self.params
+
+    @classmethod
+    def of(cls, policy: Policy, label: str | None = None) -> "PlayerEntry":
+        named = label if label and not policy.is_own_label(label) else None
+        return cls.build(policy=policy.name, label=named, params=policy.params)
+
+    def sweeps(self) -> dict[str, list[Any]]:
+        """The swept parameters, in file order."""
+        lists = {p.name for p in policy_class(self.policy).parameters() if p.kind == "list"}
+        return {
+            name: value
+            for name, value in self.params.items()
+            if isinstance(value, list)
+            and (name not in lists or any(isinstance(item, list) for item in value))
+        }
+
+    def expand(self, entry: int = 0) -> list[Entrant]:
+        """A player for each combination of the swept values, the last key varying fastest."""
+        sweeps = self.sweeps()
+        for name, values in sweeps.items():
+            if not values:
+                raise InputError(f"{name}: the list is empty; give at least one value")
+        build, swept = policy_class(self.policy).build, tuple(sweeps)
+        policies = [
+            build(**self.params | dict(zip(swept, values, strict=True)))
+            for values in product(*sweeps.values())
+        ]
+        return [Entrant(self._label(policy, swept), policy, entry, swept) for policy in policies]
+
+    def _label(self, policy: Policy, swept: tuple[str, ...]) -> str:
+        label = policy.label(always=swept)
+        if not self.label:
+            return label
+        return self.label + label.removeprefix(policy.title) if swept else self.label
+
+
+def rescaled_window(window: list[int], rounds: int, new_rounds: int) -> list[int]:
+    before, last = (edge * new_rounds // rounds for edge in (window[0] - 1, window[1]))
+    return [before + 1, max(last, before + 1)]
+
+
+def _machines(data: Any, info: ValidationInfo) -> Machines:
+    return of_kind(MACHINE_KINDS, data, info.context)
+
+
+def _default_rounds(fields: dict[str, Any]) -> int:
+    return getattr(fields.get("machines"), "last_round", None) or 1000
+
+
+AnyDrift = Annotated[SerializeAsAny[Drift], BeforeValidator(lambda d: of_kind(DRIFT_KINDS, d))]
+Round = Annotated[int, Field(ge=1, le=MAX_BATCH_ROUNDS)]
+
+
+class Setup(Model):
+    title: Label = ""
+    description: str = ""
+    machines: Annotated[SerializeAsAny[Machines], BeforeValidator(_machines)]
+    rounds: Round = Field(default_factory=_default_rounds)
+    runs: Annotated[int, Field(ge=1, le=MAX_RUNS)] = 2000
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 1
+    window: Annotated[list[Round], Field(min_length=2, max_length=2)] | None = None
+    regret: Annotated[Literal["dynamic", "fixed"] | None, BeforeValidator(folded)] = None
+    tolerance: Annotated[float, Field(gt=0, le=1e-6)] | None = None
+    drift: Many[AnyDrift] = Field(default=[])
+    players: Annotated[list[PlayerEntry], Field(max_length=MAX_PLAYERS)] = Field(default=[])
+    figures: Annotated[list[FigureSpec], Field(max_length=MAX_FIGURES)] = Field(default=[])
+
+    @property
+    def spec(self) -> ProblemSpec:
+        machines, (low, high) = self.machines, self.machines.reward_range
+        binary = False
+        if isinstance(machines, BernoulliMachines):
+            binary = not isinstance(machines.payout, list) or len(set(machines.payout)) == 1
+        elif isinstance(machines, DiscreteMachines):
+            binary = set(machines.values) <= {low, high}
+        elif isinstance(machines, DataMachines):
+            binary = all(len(v) <= 2 and set(v) <= {low, high} for v in machines.observed.values)
+        observed, tolerance = isinstance(machines, DataMachines), self.tie_tolerance
+        return ProblemSpec(machines.size, self.rounds, low, high, binary, observed, tolerance)
+
+    @property
+    def tie_tolerance(self) -> float:
+        return self.tolerance or self._suited_tolerance()
+
+    @property
+    def fixed_regret(self) -> bool:
+        """Whether regret is against the one best machine of the whole run, not each round's."""
+        return self.regret == "fixed" if self.regret else self.machines.last_round is not None
+
+    @property
+    def scored(self) -> tuple[int, int]:
+        """The first and the last round that count towards a batch's totals."""
+        first, last = self.window or (1, self.rounds)
+        return first, last
+
+    @property
+    def scored_rounds(self) -> int:
+        first, last = self.scored
+        return last - first + 1
+
+    def default_figure(self, plot: PlotKind) -> FigureSpec:
+        """Every run of a replayed table meets the same rows, so only smoothing evens them out."""
+        if not self.machines.last_round or self.rounds < 50:
+            return FigureSpec(plot=plot)
+        weight = 0.9 if self.rounds < 1000 else 0.99 if self.rounds < 10_000 else 0.998
+        return FigureSpec(plot=plot, smoothing="exponential", weight=weight)
+
+    def entrants(self) -> list[Entrant]:
+        """The players in file order, sweeps expanded in place, each with a label of its own."""
+        entrants, spec = [], self.spec
+        for index, entry in enumerate(self.players):
+            try:
+                for entrant in entry.expand(index):
+                    entrant.policy.check(spec)
+                    entrants.append(entrant)
+            except InputError as error:
+                raise InputError(f"players[{index + 1}] ({entry.policy}): {error}") from None
+        seen: Counter[str] = Counter()
+        for index, entrant in enumerate(entrants):
+            seen[entrant.label] += 1
+            if seen[entrant.label] > 1:
+                entrants[index] = replace(entrant, label=f"{entrant.label} #{seen[entrant.label]}")
+        return entrants
+
+    def rescaled(self, **changes: Any) -> Self:
+        """As `changed`, but with other `rounds` the window still scores the same share of them."""
+        rounds = changes.get("rounds")
+        if self.window and "window" not in changes and type(rounds) is int and rounds > 0:
+            changes["window"] = rescaled_window(self.window, self.rounds, rounds)
+        return self.changed(**changes)
+
+    def environment(self, run: int = 0) -> Environment:
+        fixed_over = self.rounds if self.fixed_regret else None
+        return Environment(
+            self.machines, self.drift, self.seed, run, self.tie_tolerance, fixed_over
+        )
+
+    def world_digest(self) -> str:
+        """Equal for set-ups in which every pull pays the same, however they are named."""
+        machines = self.machines
+        if isinstance(machines, DataMachines):
+            parts = [machines.observed.digest]
+        else:
+            parts = [machines.model_dump_json(exclude={"names"})]
+        parts += [str(self.seed), *(drift.model_dump_json() for drift in self.drift)]
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+    def _suited_tolerance(self) -> float:
+        means, spread = self.machines.typical_means()
+        walks = [drift.sd for drift in self.drift if isinstance(drift, Walk)]
+        later = [drift.mean for drift in self.drift if isinstance(drift, Retarget) and drift.mean]
+        return tolerance_for([means.tolist(), *later], [spread, *walks])
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (rows := self.machines.last_round) and self.rounds > rows:
+            raise InputError(f"rounds: the table has {rows:,} rows to replay; ask for no more")
+        if self.window and not self.window[0] <= self.window[1] <= self.rounds:
+            raise InputError(f"window: give [first, last] within rounds 1 to {self.rounds:,}")
+        check_repeats(self.drift)
+        check_piles(self.drift, self.machines.size)
+        for number, drift in enumerate(self.drift, 1):
+            try:
+                drift.check(self.machines)
+            except InputError as error:
+                raise InputError(f"drift[{number}]: {error}") from None
+        count = sum(math.prod(map(len, entry.sweeps().values())) for entry in self.players)
+        if count > MAX_PLAYERS:
+            raise InputError(
+                f"players: the sweeps make {count:,} players, and the limit is {MAX_PLAYERS}; "
+                "shorten the lists"
+            )
+        self.entrants()
+        return self

@@ -1,0 +1,54 @@
+"""What the host is doing, for the threads that watch over it."""
+
+import sys
+import threading
+import traceback
+from collections.abc import Iterable
+from types import FrameType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_core.custom.errors import Place
+from bandit_core.custom.host import Heartbeat
+from bandit_core.custom.script import Script
+
+# The places in a batch's control block. The first two are the simulator's signals.
+CANCELLED, PULLS, FIRST_RUN, RUNS_LEFT, LIVE, LAST_ROUND, RUN, ROUND, FAILED, CONTROL_SIZE = range(
+    10
+)
+
+
+class Activity:
+    def __init__(self) -> None:
+        self.request = self.cancelled = 0
+        self.script: Script | None = None
+        self.calls = self.round = 0
+        self.run: int | None = None
+        self.control: NDArray[np.int64] | None = None  # of the batch under way
+        self.compiled = False  # it runs as machine code, which has no frames to look at
+
+    def pass_on_cancel(self) -> None:
+        if self.cancelled == self.request and (control := self.control) is not None:
+            control[CANCELLED] = 1
+
+    def place(self, line: int | None) -> Place:
+        assert self.script
+        return Place(str(self.script.path), line, self.round, self.run, self.script.line(line))
+
+    def own_frames(self, frames: Iterable[tuple[FrameType, int]]) -> list[tuple[FrameType, int]]:
+        file = self.script and str(self.script.path)
+        return [(frame, line) for frame, line in frames if frame.f_code.co_filename == file]
+
+    def pulse(self) -> Heartbeat:
+        control = self.control
+        pulls = 0 if control is None else int(control[PULLS])
+        if self.compiled and self.script and control is not None:
+            place = Place(str(self.script.path), None, int(control[ROUND]), int(control[RUN]))
+            return Heartbeat(place, pulls, pulls)
+        innermost = sys._current_frames()[threading.main_thread().ident or 0]
+        frames = self.own_frames(traceback.walk_stack(innermost))
+        return Heartbeat(self.place(frames[0][1]) if frames else None, self.calls, pulls)
+
+
+now = Activity()

@@ -1,0 +1,88 @@
+"""Turns a user's file into machine code, or says why not."""
+
+import re
+import warnings
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from bandit_core.compiled.primitives import STEP
+from bandit_core.compiled.translate import compile_entry
+from bandit_core.custom.child import arithmetic, library, operators, overloads, steps
+from bandit_core.custom.child.faults import quiet
+from bandit_core.custom.child.rewriter import Rewriter, Uncompilable, untranslatable
+from bandit_core.custom.child.script_agent import ScriptAgent, average
+from bandit_core.custom.policy import OwnPolicy
+from bandit_core.custom.script import ENTRIES, Script
+from bandit_core.policies import ProblemSpec
+
+_OPTIONS = dict.fromkeys(
+    ("boundscheck", "forceinline", "no_cfunc_wrapper", "no_cpython_wrapper"), True
+)
+_compiled: dict[str, list[Any] | str] = {}
+
+
+class Compiled(NamedTuple):
+    addresses: tuple[int, ...]  # of the three steps
+    numbers: list[int]  # the bits of the file's numbers
+
+    def load(self) -> tuple[int, ...]:
+        """Put its numbers in the memory that all policies share. Returns the addresses."""
+        overloads.memory[overloads.FIRST_NUMBER :][: len(self.numbers)] = self.numbers
+        return self.addresses
+
+
+def compile_policy(policy: OwnPolicy, spec: ProblemSpec) -> Compiled:
+    with quiet():
+        agent, other = ScriptAgent(policy, spec, 0), ScriptAgent(policy, spec, 1)
+    if agent.source.state:
+        raise Uncompilable(agent.source.state)
+    rewriter = Rewriter(agent)
+    numbers = []
+    for name, value in rewriter.numbers.items():
+        if other.names.get(name, value) != value == value:
+            raise Uncompilable(f"{name} is drawn at random for each run")
+        numbers.append(int(np.float64(value).view(np.int64) if isinstance(value, float) else value))
+    if (identity := rewriter.identity) not in _compiled:
+        _compiled[identity] = _compile(rewriter)
+    if isinstance(outcome := _compiled[identity], str):
+        raise Uncompilable(outcome)
+    return Compiled(tuple(step.address for step in outcome), numbers)
+
+
+def _compile(rewriter: Rewriter) -> list[Any] | str:
+    file, identity = str(rewriter.script.path), rewriter.identity
+    scope: dict[str, Any] = rewriter.known | {
+        "__name__": __name__,
+        "_machine": overloads.as_machine,
+    }
+    scope |= {"_whole": overloads.whole, "_real": overloads.real, "_average": numba.njit(average)}
+    scope |= library.FIRST | {"_spare": overloads.spare}
+    scope |= {operators.PREFIX + name: value for name, value in vars(arithmetic).items()}
+    exec(compile(rewriter.tree, file, "exec", dont_inherit=True), scope)
+    exec(rewriter.callers, scope)
+    for name, value in scope.items():
+        if isinstance(value, FunctionType) and value.__globals__ is scope:
+            # Machine code is linked by name, so two versions of a file must not share one.
+            value.__qualname__ = f"{name}_{identity}"
+            scope[name] = numba.njit(error_model="python", **_OPTIONS)(value)
+            scope[name].cache_name = identity
+    bindings = {name.upper(): scope[f"_call_{name}"] for name in ENTRIES}
+    bindings["ARRAYS"] = len(rewriter.script.arrays)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return [
+                compile_entry(s, bindings, STEP) for s in (steps.begin, steps.choose, steps.absorb)
+            ]
+    except Exception as error:  # Numba raises many kinds
+        return _complaint(rewriter.script, str(error))
+
+
+def _complaint(script: Script, message: str) -> str:
+    if lines := re.findall(rf'{re.escape(script.path.name)}", line (\d+)', message):
+        return untranslatable(script, int(lines[0]))
+    if "as_machine" in message:
+        return "the compiler cannot tell that choose always returns a whole number"
+    return "the compiler cannot translate it"

@@ -1,0 +1,146 @@
+"""Shares of a batch. Compiled or interpreted, the user's code plays on the engine's simulator."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bandit_core.compiled.jobs import CompiledPlayer
+from bandit_core.compiled.lanes import ROW
+from bandit_core.compiled.plan import Part, Plan
+from bandit_core.compiled.steps import Program
+from bandit_core.custom.child import activity, steps
+from bandit_core.custom.child.activity import now
+from bandit_core.custom.child.compiler import Compiled, compile_policy
+from bandit_core.custom.child.faults import quiet
+from bandit_core.custom.child.rewriter import Uncompilable
+from bandit_core.custom.child.script_agent import ScriptAgent
+from bandit_core.custom.errors import Forgotten
+from bandit_core.custom.policy import OwnPolicy
+
+TRIAL_RUNS, TRIAL_ROUNDS = range(2), 200
+_KEPT_BATCHES = 32
+_STEP = ctypes.CFUNCTYPE(None, *[ctypes.POINTER(ctypes.c_double)] * 5, ctypes.c_int64)
+_batches: dict[str, "Batch"] = {}
+
+
+def play_share(
+    name: str, job: tuple[OwnPolicy, Plan] | None, runs: range, obstacle: str | None
+) -> tuple[Part | None, str | None]:
+    """The sums, and why it ran interpreted if it did. With no runs, it is only tried out."""
+    if job:
+        _batches[name] = Batch(*job)
+        if len(_batches) > _KEPT_BATCHES:
+            del _batches[next(iter(_batches))]
+    if name not in _batches:
+        raise Forgotten
+    batch = _batches[name]
+    if not runs:
+        return None, batch.try_out()
+    if obstacle is None:
+        try:
+            return batch.compiled(runs), None
+        except Uncompilable as error:
+            obstacle = str(error)
+    return batch.interpreted(runs), obstacle
+
+
+class Batch:
+    def __init__(self, policy: OwnPolicy, plan: Plan):
+        self._policy, self._plan = policy, plan
+        self._compiled: Compiled | None = None
+
+    def try_out(self) -> str | None:
+        """Play a few rounds both ways. The interpreter names faults, and has the last word."""
+        with quiet():
+            expected = self.interpreted(TRIAL_RUNS, TRIAL_ROUNDS)
+            try:
+                found = self.compiled(TRIAL_RUNS, TRIAL_ROUNDS)
+            except Uncompilable as error:
+                return str(error)
+        same = np.array_equal(found.sums, expected.sums)
+        return None if same else "compiled, it made other choices in a trial"
+
+    def compiled(self, runs: range, last_round: int = 0) -> Part:
+        self._compiled = self._compiled or compile_policy(self._policy, self._plan.spec)
+        addresses = self._compiled.load()
+        room = len(self._policy.script.arrays) * self._plan.spec.size
+        part, control = self._simulate(addresses, room, runs, last_round, compiled=True)
+        if control[activity.FAILED]:
+            run, t = int(control[activity.RUN]), int(control[activity.ROUND])
+            with quiet():
+                self.interpreted(range(run, run + 1), max(t, 1))  # raises, with the line
+            raise Uncompilable(
+                f"in round {t:,} it does what only the interpreter can, such as dividing by 0 or "
+                "making a whole number of 16 digits or more"
+            )
+        return part
+
+    def interpreted(self, runs: range, last_round: int = 0) -> Part:
+        block = Block(self._policy, self._plan)
+        callbacks = [block.as_step(step) for step in (block.begin, block.choose, block.absorb)]
+        addresses = tuple(ctypes.cast(step, ctypes.c_void_p).value for step in callbacks)
+        part, _ = self._simulate(addresses, 0, runs, last_round, compiled=False)
+        if block.error:
+            raise block.error
+        return part
+
+    def _simulate(
+        self, addresses: Any, room: int, runs: range, last_round: int, compiled: bool
+    ) -> tuple[Part, Any]:
+        # The steps are handed the table, so it doubles as their way to stop the simulator.
+        table = np.zeros(activity.CONTROL_SIZE)
+        control, spec = table.view(np.int64), self._plan.spec
+        control[activity.FIRST_RUN], control[activity.RUNS_LEFT] = runs.start, len(runs)
+        control[activity.LAST_ROUND] = last_round
+        settings = np.array([0.0, spec.size, spec.horizon, spec.low, spec.high])
+        program = Program(addresses, steps.RUN_ROWS, 1, -1, settings, room, table)
+        player = CompiledPlayer(self._policy, self._plan, program)
+        now.control, now.script, now.compiled = control, self._policy.script, compiled
+        try:
+            now.pass_on_cancel()
+            return player(runs, control), control
+        finally:
+            now.control, now.compiled = None, False
+
+
+class Block:
+    """The three steps of `steps`, for a brain per run."""
+
+    def __init__(self, policy: OwnPolicy, plan: Plan):
+        self._policy, self._spec = policy, plan.spec
+        self._agents: list[ScriptAgent] = []
+        self.error: Exception | None = None
+
+    def as_step(self, step: Callable[[Any, Any, int], None]) -> Any:
+        def guarded(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+            assert now.control is not None
+            try:
+                if self.error is None:
+                    step(row, cells, width)
+            except Exception as error:  # it cannot pass through machine code
+                self.error = error
+                now.control[activity.CANCELLED] = 1
+
+        return _STEP(guarded)
+
+    def begin(self, row: Any, cells: Any, width: int) -> None:
+        self._whole = ctypes.cast(row, ctypes.POINTER(ctypes.c_int64))
+        first = steps.open_block(now.control, width)
+        live = range(now.control[activity.LIVE])  # type: ignore[index]
+        self._agents = [
+            ScriptAgent(self._policy, self._spec, self._whole[lane], int(first) + lane)
+            for lane in live
+        ]
+
+    def choose(self, row: Any, cells: Any, width: int) -> None:
+        for lane, agent in enumerate(self._agents):
+            self._whole[steps.PICK * ROW + lane] = agent.choose()
+
+    def absorb(self, row: Any, cells: Any, width: int) -> None:
+        for lane, agent in enumerate(self._agents):
+            machine = self._whole[steps.PICK * ROW + lane]
+            cells[machine * ROW + lane] += 1.0
+            agent.observe(machine, row[steps.REWARD * ROW + lane])
+        steps.close_round(now.control, self._agents[0].t - 1)

@@ -1,0 +1,194 @@
+"""A user's policy at work in the interpreter: one copy of the file, and its arrays."""
+
+import operator
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from bandit_core.custom.child import faults, script_random
+from bandit_core.custom.child.activity import now
+from bandit_core.custom.child.imports import Imports
+from bandit_core.custom.child.modules import BUILTINS, fresh_seed
+from bandit_core.custom.child.source import GIVEN, prepare
+from bandit_core.custom.policy import OwnPolicy
+from bandit_core.custom.script import Script
+from bandit_core.game.ledger import SAT_OUT
+from bandit_core.numerics.ties import TOLERANCE
+from bandit_core.numerics.types import Floats
+from bandit_core.policies import ProblemSpec
+
+MODULE = "your_policy"
+Namespaces = dict[str, dict[str, Any]]  # by module
+Saved = tuple[int, Floats, Namespaces]
+
+
+class ScriptAgent:
+    """Every round calls `choose` and then `update`. Machines count from 0."""
+
+    _imports: Imports  # of the copy that was last executed
+
+    def __init__(self, policy: OwnPolicy, spec: ProblemSpec, key: int, run: int | None = None):
+        self.policy, self.script, self.spec = policy, policy.script, spec
+        self.key, self.run, self.t = key, run, 0
+        self.source = prepare(self.script, tuple(type(policy).model_fields))
+        self.arrays = np.zeros((len(self.script.arrays), spec.size))
+        self._flat = self.arrays.ravel()
+        self.names = self._execute(policy)
+        told = {"k": spec.size, "horizon": spec.horizon, "low": spec.low, "high": spec.high}
+        scope = {"_": self.names, **told, **dict(zip(self.script.arrays, self.arrays, strict=True))}
+        self.calls = {
+            name: eval(_caller(self.script, name), scope) for name in self.script.functions
+        }
+        if "start" in self.calls:
+            self._call("start", script_random.UPDATING)
+            self._check_arrays("start")
+        self.t = 1
+
+    @property
+    def plain(self) -> bool:
+        """Whether its arrays are all that it knows."""
+        return self.source.state is None
+
+    def choose(self) -> int:
+        answer = self._call("choose", script_random.CHOOSING)
+        with suppress(TypeError):
+            if 0 <= (machine := operator.index(answer)) < self.spec.size:
+                return machine
+        with self.watching("choose") as seen, suppress(Exception), faults.quiet():
+            self._call("choose", script_random.CHOOSING)  # again, to see which `return` it was
+        raise now.place(seen.line).fault(faults.bad_answer(answer, self.spec.size))
+
+    def observe(self, machine: int, reward: float) -> None:
+        if machine != SAT_OUT:
+            if "update" in self.calls:
+                self._call("update", script_random.UPDATING, machine, reward)
+                self._check_arrays("update")
+            else:
+                average(self.arrays, machine, reward)
+        self.t += 1
+
+    def replay(self, machine: int, reward: float) -> None:
+        """A round whose pull is known. `choose` still runs, since it may keep something."""
+        if machine != SAT_OUT:
+            self.choose()
+        self.observe(machine, reward)
+
+    def retune(self, policy: OwnPolicy) -> None:
+        """Take over whatever differs between fresh copies under the old and the new parameters."""
+        t, self.t, imports = self.t, 0, self._imports
+        with faults.quiet():
+            old, new = self._execute(self.policy), self._execute(policy)
+        for name, value in new.items():
+            if isinstance(value, int | float) and value != old.get(name):
+                self.names[name] = value
+        for name in self.calls:
+            self.names[name].__defaults__ = _retuned(*(n[name] for n in (self.names, old, new)))
+            self.names[name].__kwdefaults__ = new[name].__kwdefaults__
+        self.policy, self.t, self._imports = policy, t, imports
+
+    def save(self) -> Saved:
+        """Exact if it is `plain`. Otherwise what cannot be copied is left as it is."""
+        return self.t, self.arrays.copy(), {} if self.plain else _copied(self.namespaces())
+
+    def restore(self, saved: Saved) -> None:
+        self.t, self.arrays[:] = saved[:2]
+        if saved[2]:
+            live = self.namespaces()
+            for module, names in _copied(saved[2]).items():
+                live[module].update(names)
+
+    @contextmanager
+    def watching(self, function: str) -> Iterator["Seen"]:
+        """Note the line and the local variables with which that function returns."""
+        seen = Seen(self.script.functions[function].lineno if function in self.calls else None)
+
+        def note(frame: FrameType, event: str, result: object) -> None:
+            code = frame.f_code
+            if event == "return" and frame.f_globals is self.names and code.co_name == function:
+                seen.line, seen.variables = frame.f_lineno, dict(frame.f_locals)
+
+        sys.setprofile(note)
+        try:
+            yield seen
+        finally:
+            sys.setprofile(None)
+
+    def namespaces(self) -> Namespaces:
+        return {MODULE: self.names} | self._imports.namespaces()
+
+    def _execute(self, policy: OwnPolicy) -> dict[str, Any]:
+        self._imports = Imports(self.script)
+        module = sys.modules[MODULE] = ModuleType(MODULE)
+        names = vars(module)
+        names.update({"__builtins__": BUILTINS, "__file__": str(self.script.path)})
+        names[GIVEN] = policy.model_dump()
+        self._guarded(exec, script_random.CHOOSING, self.source.code, names)
+        return names
+
+    def _call(self, name: str, slot: int, machine: int = 0, reward: float = 0.0) -> Any:
+        return self._guarded(self.calls[name], slot, self.t, machine, reward)
+
+    def _guarded(self, function: Callable[..., Any], slot: int, *arguments: Any) -> Any:
+        script_random.cursor[:] = self.key, self.t, slot
+        now.script, now.round, now.run = self.script, self.t, self.run
+        now.calls += 1
+        if self.source.imports_more:
+            self._imports.activate()
+            random.seed(fresh_seed())
+            np.random.seed(fresh_seed())
+        try:
+            return function(*arguments)
+        except BaseException as error:  # exit() too
+            raise faults.from_exception(error) from None
+
+    def _check_arrays(self, function: str) -> None:
+        if (square := self._flat.dot(self._flat)) != square:
+            row, machine = np.argwhere(np.isnan(self.arrays))[0]
+            problem = faults.nan_in(function, self.script.arrays[row], machine)
+            raise now.place(self.script.functions[function].lineno).fault(problem)
+
+
+class Seen:
+    def __init__(self, line: int | None):
+        self.line = line
+        self.variables: dict[str, Any] = {}
+
+
+def average(arrays: Floats, machine: int, reward: float) -> None:
+    """What a file without `update` gets: the engine's sample average."""
+    arrays[1, machine] += 1.0
+    old = arrays[0, machine]
+    new = reward if arrays[1, machine] == 1.0 else old + (reward - old) / arrays[1, machine]
+    arrays[0, machine] = new if abs(new) > TOLERANCE * abs(old) else 0.0
+
+
+@lru_cache(maxsize=96)
+def _caller(script: Script, function: str) -> CodeType:
+    given = ", ".join(f"{name}={meaning}" for name, meaning in script.arguments(function).items())
+    return compile(f"lambda t, machine, reward: _[{function!r}]({given})", "<engine>", "eval")
+
+
+def _retuned(live: FunctionType, old: FunctionType, new: FunctionType) -> tuple[Any, ...]:
+    defaults = zip(*(function.__defaults__ or () for function in (live, old, new)), strict=True)
+    return tuple(
+        fresh if isinstance(fresh, int | float) and fresh != stale else kept
+        for kept, stale, fresh in defaults
+    )
+
+
+def _copied(namespaces: Namespaces) -> Namespaces:
+    copies: Namespaces = {module: {} for module in namespaces}
+    memo: dict[int, Any] = {}
+    for module, names in namespaces.items():
+        for name, value in names.items():
+            if not (name.startswith("__") or isinstance(value, ModuleType | FunctionType | type)):
+                with suppress(Exception):
+                    copies[module][name] = deepcopy(value, memo)
+    return copies

@@ -1,0 +1,88 @@
+"""A user's compiled functions as the simulator's three steps, a run at a time.
+
+The capitalised functions are bound when a file is compiled. They return -1 for an exception, and
+the step then stops the batch, leaving the run and the round in the control block.
+"""
+
+from math import isnan
+from typing import Any
+
+from numba import carray
+from numpy import int64
+
+from bandit_core.compiled.lanes import ROW
+from bandit_core.compiled.primitives import bits_of, float_of
+from bandit_core.custom.child import activity, script_random
+from bandit_core.custom.child.overloads import aim_dice
+
+KEY, PICK, REWARD, RUN_ROWS = range(4)
+
+START: Any = None
+CHOOSE: Any = None
+UPDATE: Any = None
+ARRAYS = 2
+
+
+def open_block(control: Any, width: int) -> int:
+    """Count the runs that this block really plays. Returns the number of its first."""
+    control[activity.FIRST_RUN] += control[activity.LIVE]
+    control[activity.LIVE] = min(width, control[activity.RUNS_LEFT])
+    control[activity.RUNS_LEFT] -= control[activity.LIVE]
+    first: int = control[activity.FIRST_RUN]
+    return first
+
+
+def close_round(control: Any, t: int) -> None:
+    if t == control[activity.LAST_ROUND]:
+        control[activity.CANCELLED] = 1
+
+
+def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+    control = _control(table)
+    open_block(control, width)
+    for lane in range(control[activity.LIVE]):
+        arrays = _enter(control, row, shared, notes, lane, 0, script_random.UPDATING)
+        if START(arrays, shared, 0, 0, 0.0) < 0 or _holds_nan(arrays):
+            return _fail(control)
+
+
+def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+    control, t = _control(table), bits_of(shared[0])
+    for lane in range(0 if control[activity.FAILED] else control[activity.LIVE]):
+        arrays = _enter(control, row, shared, notes, lane, t, script_random.CHOOSING)
+        machine = CHOOSE(arrays, shared, t, 0, 0.0)
+        if not 0 <= machine < shared[1]:
+            return _fail(control)
+        row[PICK * ROW + lane] = float_of(machine)
+
+
+def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+    control, t = _control(table), bits_of(shared[0])
+    for lane in range(0 if control[activity.FAILED] else control[activity.LIVE]):
+        arrays = _enter(control, row, shared, notes, lane, t, script_random.UPDATING)
+        machine = bits_of(row[PICK * ROW + lane])
+        cells[machine * ROW + lane] += 1.0
+        if UPDATE(arrays, shared, t, machine, row[REWARD * ROW + lane]) < 0 or _holds_nan(arrays):
+            return _fail(control)
+    close_round(control, t)
+
+
+def _control(table: Any) -> Any:
+    return carray(table, activity.CONTROL_SIZE).view(int64)
+
+
+def _enter(control: Any, row: Any, shared: Any, notes: Any, lane: int, t: int, slot: int) -> Any:
+    control[activity.RUN], control[activity.ROUND] = control[activity.FIRST_RUN] + lane, t
+    aim_dice(bits_of(row[KEY * ROW + lane]), t, slot)
+    return carray(notes, (lane + 1, ARRAYS, int(shared[1])))[lane]
+
+
+def _holds_nan(arrays: Any) -> bool:
+    found = False
+    for value in arrays.flat:
+        found |= isnan(value)
+    return found
+
+
+def _fail(control: Any) -> None:
+    control[activity.FAILED] = control[activity.CANCELLED] = 1

@@ -1,0 +1,1 @@
+"""The machines, what they pay, and how they drift."""

@@ -1,0 +1,1 @@
+"""Drift: how a set-up states it, and how it moves the machines."""

@@ -1,0 +1,140 @@
+"""How drift moves the machines. The live game and the compiled batch both run this code.
+
+One run's machines are a *state*, four rows of a number per machine, and
+
+    level in round t = reflect(TARGET - GAP * (the share of the ramp still to go) + WANDER).
+
+A switch is a ramp over one round. The *clock* holds what is the same in every run.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_core.environment.payouts import BERNOULLI, EXPONENTIAL, POISSON, true_mean
+from bandit_core.numerics.portable_math import Real, Whole
+from bandit_core.numerics.rng import draw, normal, uniform
+from bandit_core.numerics.ties import ties_with
+from bandit_core.numerics.types import Floats
+
+RAMP, WALK, SHUFFLE = range(3)
+TARGET, GAP, WANDER, SCALE = range(4)
+RAMP_END, RAMP_LENGTH, WALK_SD = range(3)
+NEVER = 2**40
+ROWS = 2**22  # more drifts than any file can hold
+_SLOTS_PER_SHUFFLE = 2048  # two draws for each of up to 1,000 machines
+
+
+class Schedule(NamedTuple):
+    timing: NDArray[np.int64]  # a row per drift: what, after, every (or 0), over
+    values: Floats  # a row per drift: the new levels, or the walk's sd
+    # So that a round need not look at every drift. Each ends in an entry that is never reached.
+    once: NDArray[np.int64]  # after * ROWS + row, sorted, of the drifts that act once
+    repeating: NDArray[np.int64]  # the other rows
+    tolerance: float  # within which machines tie for the best
+
+
+def next_due(schedule: Schedule, earliest: int) -> int:
+    """The first round from `earliest` on after which some drift acts."""
+    due = int(schedule.once[np.searchsorted(schedule.once, earliest * ROWS)]) // ROWS
+    for place in range(len(schedule.repeating) - 1):
+        due = min(due, _due_from(schedule, schedule.repeating[place], earliest))
+    return due
+
+
+def _due_from(schedule: Schedule, row: int, earliest: int) -> int:
+    after, every = int(schedule.timing[row, 1]), int(schedule.timing[row, 2])
+    return after if after >= earliest else earliest + (after - earliest) % every
+
+
+def ramp_left(clock: Floats, t: Whole) -> Real:
+    return np.maximum(clock[RAMP_END] - t, 0.0) / max(clock[RAMP_LENGTH], 1.0)
+
+
+def level_of(kind: int, target: Real, gap: Real, wander: Real, left: Real) -> Real:
+    level = target - gap * left + wander
+    if kind == BERNOULLI:
+        return abs(level - 2.0 * np.floor(0.5 * level + 0.5))  # reflected at 0 and 1
+    if (kind == POISSON) | (kind == EXPONENTIAL):
+        return abs(level)
+    return level
+
+
+def walk_step(kind: int, sd: float, scale: Real, bits: Whole) -> Real:
+    """The step is in the mean, so a Bernoulli machine's chance moves by sd / payout."""
+    step = sd * normal(bits)
+    return step / scale if kind == BERNOULLI else step
+
+
+def apply_drifts(
+    kind: int, schedule: Schedule, after: int, key: int, state: Floats, clock: Floats
+) -> None:
+    """Change one run's state and clock by every drift that is due after this round, in order."""
+    place = np.searchsorted(schedule.once, after * ROWS)
+    for row in schedule.repeating:
+        while schedule.once[place] < after * ROWS + row:
+            _apply(kind, schedule, int(schedule.once[place]) % ROWS, after, key, state, clock)
+            place += 1
+        if row < ROWS and _due_from(schedule, row, after) == after:
+            _apply(kind, schedule, int(row), after, key, state, clock)
+
+
+def _apply(
+    kind: int, schedule: Schedule, row: int, after: int, key: int, state: Floats, clock: Floats
+) -> None:
+    what, left = schedule.timing[row, 0], ramp_left(clock, after)
+    if what == WALK:
+        clock[WALK_SD] = schedule.values[row, 0]
+    elif what == SHUFFLE:
+        _shuffle(kind, state, left, key, after, row * _SLOTS_PER_SHUFFLE, schedule.tolerance)
+    else:
+        over = schedule.timing[row, 3]
+        _aim(kind, state, left, schedule.values[row], over > 1)
+        clock[RAMP_END], clock[RAMP_LENGTH] = after + over, over
+
+
+def _level(kind: int, state: Floats, left: float, machine: int) -> Real:
+    target, gap, wander = state[TARGET, machine], state[GAP, machine], state[WANDER, machine]
+    return level_of(kind, target, gap, wander, left)
+
+
+def _mean(kind: int, state: Floats, left: float, machine: int) -> Real:
+    return true_mean(kind, _level(kind, state, left, machine), state[SCALE, machine])
+
+
+def _aim(kind: int, state: Floats, left: float, levels: Floats, gradual: bool) -> None:
+    for machine in range(len(levels)):
+        gap = levels[machine] - _level(kind, state, left, machine) if gradual else 0.0
+        state[TARGET, machine], state[GAP, machine] = levels[machine], gap
+        state[WANDER, machine] = 0.0
+
+
+def _shuffle(
+    kind: int, state: Floats, left: float, key: int, after: int, slot: int, tolerance: float
+) -> None:
+    """A random permutation; then a best machine that kept a best place swaps with a worse one."""
+    size = state.shape[1]
+    means = np.empty(size)
+    top = -np.inf
+    for machine in range(size):
+        means[machine] = _mean(kind, state, left, machine)
+        top = max(top, means[machine])
+    for place in range(size - 1, 0, -1):
+        _swap(state, place, int(uniform(draw(key, after, slot + place)) * (place + 1)))
+    free, count = np.empty(size, np.int64), 0
+    for place in range(size):
+        if not ties_with(max(means[place], _mean(kind, state, left, place)), top, tolerance):
+            free[count] = place
+            count += 1
+    for place in range(size):
+        if count and ties_with(min(means[place], _mean(kind, state, left, place)), top, tolerance):
+            chosen = int(uniform(draw(key, after, slot + size + place)) * count)
+            _swap(state, place, free[chosen])
+            count -= 1
+            free[chosen] = free[count]
+
+
+def _swap(state: Floats, one: int, other: int) -> None:
+    for row in range(4):
+        state[row, one], state[row, other] = state[row, other], state[row, one]

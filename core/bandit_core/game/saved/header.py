@@ -1,0 +1,74 @@
+"""What a saved game holds, beside the pulls themselves."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from bandit_core.config.setup import AnyDrift, Label
+from bandit_core.limits import MAX_GAME_PLAYERS, MAX_GAME_ROUNDS, MAX_RUNS
+from bandit_core.schema import Many, Model
+
+SUFFIX = ".bandit"
+FORMAT = "bandit-arcade game"
+VERSION = 2
+HEADER_MEMBER = "game.json"
+TABLE_MEMBER = "table.bin"
+STRETCH = 2**15  # rounds of one player in one member
+CHOICE, REWARD = "<i2", "<f8"
+
+Rounds = Annotated[int, Field(ge=0, le=MAX_GAME_ROUNDS)]
+Round = Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS + 1)]
+
+
+def stretch_member(player: int, stretch: int) -> str:
+    return f"players/{player + 1}/{stretch + 1}.bin"
+
+
+class Retune(Model):
+    round: Round
+    params: dict[str, Any]
+
+
+class Forced(Model):
+    round: Round
+    machine: Annotated[int, Field(ge=1)]
+
+
+class Memory(Model):
+    """A user's policy: a digest of its code, and its last Q and N if they were known."""
+
+    code: str
+    q: Many[Annotated[float, Field(allow_inf_nan=True)]]
+    n: Many[Annotated[float, Field(allow_inf_nan=True)]]
+
+
+class SavedPlayer(Model):
+    label: Label
+    policy: str
+    params: dict[str, Any]
+    rounds: Rounds
+    retunes: Many[Retune]
+    forced: Many[Forced]
+    seat: Annotated[int, Field(ge=1, le=MAX_GAME_PLAYERS)] | None = None
+    memory: Memory | None = None
+
+
+class SavedTable(Model):
+    """The shape of the numbers in TABLE_MEMBER."""
+
+    names: Many[str]
+    sizes: Many[Annotated[int, Field(ge=1)]]  # distinct rewards per machine
+    rows: Annotated[int, Field(ge=0)]
+
+
+class Header(Model):
+    format: str
+    version: int
+    setup: dict[str, Any]
+    table: SavedTable | None
+    run: Annotated[int, Field(ge=1, le=MAX_RUNS)]
+    limit: Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS)]
+    rounds: Rounds
+    drifts: Many[AnyDrift]
+    players: Annotated[list[SavedPlayer], Field(max_length=MAX_GAME_PLAYERS)]
+    meta: dict[str, Any]

@@ -1,0 +1,78 @@
+"""A round as the engine worked it, down to the local variables of the policy's own functions."""
+
+import gc
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Terms = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The score and select phases of one round. Machines count from 0."""
+
+    round: int
+    q: list[float]
+    n: list[float]
+    scores: list[float]
+    weights: list[float]  # what the selection rule made of the scores
+    probabilities: list[float]  # of each pull, ties and exploring included
+    terms: list[Terms]  # per machine: every number on `state`, on it, and inside `score`
+    exploration: float  # the chance of exploring
+    coin: float  # it explores if this is below `exploration`
+    draw: float  # places the favourite along the weights, 0 to 1
+    exploring_draw: float  # places an exploring pull among the machines, 0 to 1
+    favourite: int
+    choice: int
+
+    @property
+    def explored(self) -> bool:
+        return self.coin < self.exploration
+
+
+@dataclass(frozen=True)
+class Update:
+    """The observe and update phases of one round."""
+
+    machine: int
+    reward: float
+    before: list[Terms]  # per machine: q, n and whatever else the policy tracks
+    after: list[Terms]
+    terms: Terms  # every number on `state` afterwards, and inside `update`, such as its `rate`
+
+
+def numbers(variables: dict[str, Any]) -> Terms:
+    return {name: value for name, value in variables.items() if isinstance(value, int | float)}
+
+
+def watch(function: Callable[..., T], *arguments: Any, depth: int = 1) -> tuple[T, Terms]:
+    """Call a function, and also return its numeric locals and those `depth` - 1 calls down."""
+    seen: Terms = {}
+    level = 0
+
+    def record(frame: FrameType, event: str, result: object) -> None:
+        nonlocal level
+        if event == "call":
+            level += 1
+        elif event == "return":
+            if level <= depth:
+                seen.update(numbers(frame.f_locals))
+            level -= 1
+
+    previous: Any = sys.getprofile()
+    collecting = gc.isenabled()
+    gc.disable()  # or the locals of a finaliser that ran meanwhile would be taken for the policy's
+    sys.setprofile(record)
+    try:
+        return function(*arguments), seen
+    finally:
+        if previous is None or callable(previous):
+            sys.setprofile(previous)
+        else:
+            previous.enable()  # cProfile's is no function, and puts itself back
+        if collecting:
+            gc.enable()

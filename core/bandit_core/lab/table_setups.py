@@ -1,0 +1,26 @@
+"""A first experiment on imported machines."""
+
+from pathlib import Path
+
+from bandit_core.config.setup import Setup
+from bandit_core.environment.machines import DataMachines
+from bandit_core.limits import MAX_BATCH_ROUNDS
+from bandit_core.tables.gain import with_even_split
+
+_CONTENDERS = ("epsilon-greedy", "ucb1", "thompson")
+_ROUNDS = (1000, 20_000)  # long enough to learn, and short enough to follow a slider
+_RUNS = 500
+
+
+def game_setup(machines: DataMachines) -> Setup:
+    return Setup.build(title=Path(machines.file).stem[:200], machines=machines)
+
+
+def comparison_setup(machines: DataMachines) -> Setup:
+    """The usual strategies against an even split, over about as many pulls as the table saw."""
+    sizes = [int(counts.sum()) for counts in machines.observed.counts]
+    # A row of a wide table is one visitor who saw every machine.
+    seen = sum(sizes) if machines.machine else max(sizes)
+    rounds = min(machines.last_round or min(max(seen, _ROUNDS[0]), _ROUNDS[1]), MAX_BATCH_ROUNDS)
+    players = [{"policy": policy} for policy in _CONTENDERS]
+    return with_even_split(game_setup(machines).changed(rounds=rounds, runs=_RUNS, players=players))

@@ -1,0 +1,1 @@
+"""Random numbers, ties, intervals and other arithmetic that knows nothing of bandits."""

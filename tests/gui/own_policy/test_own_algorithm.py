@@ -1,0 +1,142 @@
+"""A student's file in the real window."""
+
+import psutil
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from bandit_core.custom import write_template
+from bandit_core.policies import POLICIES
+from bandit_gui.features.own_policy.badge import Badge
+from bandit_gui.features.own_policy.check_dialog import CheckDialog
+from bandit_gui.features.own_policy.menu import OwnMenu
+
+pytestmark = pytest.mark.usefixtures("unloading")
+SLOW = 60_000  # ms; a first compile on a busy machine
+
+
+@pytest.fixture
+def file(tmp_path):
+    write_template(path := tmp_path / "mine.py")
+    return path
+
+
+@pytest.fixture
+def load(window, qtbot, file):
+    def load(source=None):
+        if source:
+            file.write_text(source)
+        window.context.policy_requested.emit(file)
+        qtbot.waitUntil(lambda: own_player(window) is not None)
+
+    return load
+
+
+def own_player(window):
+    players = window.current.current_game().players
+    return next((player for player in players if player.policy.name == "mine"), None)
+
+
+def toast(window):
+    return window.toaster.message.text()
+
+
+def hosts():
+    children = psutil.Process().children(recursive=True)
+    return [
+        child
+        for child in children
+        if child.status() != psutil.STATUS_ZOMBIE and "bandit_core.custom.child" in child.cmdline()
+    ]
+
+
+def test_the_template_is_written_loaded_and_compiled(window, qtbot, press, tmp_path):
+    window.findChild(OwnMenu).actions()[0].trigger()
+    dialog = window.findChild(QFileDialog)
+    dialog.fileSelected.emit(str(tmp_path / "mine.py"))
+    dialog.close()
+    qtbot.waitUntil(lambda: own_player(window) is not None)
+    for machine in (0, 1, 2):
+        window.current.pull(machine)
+    qtbot.waitUntil(lambda: sum(own_player(window).n) == 3, timeout=SLOW)
+    badge = window.findChild(Badge)
+    qtbot.waitUntil(lambda: badge.text() == "mine.py: compiled", timeout=SLOW)
+
+
+def test_it_says_why_a_file_is_interpreted(window, qtbot, load):
+    load("seen = []\ndef choose(): return 0")
+    qtbot.waitUntil(lambda: "runs interpreted" in toast(window), timeout=SLOW)
+    assert "line 1" in toast(window)
+
+
+def test_a_fault_is_shown_and_saving_the_mended_file_brings_it_back(window, qtbot, load, file):
+    load("def choose(t):\n    return 1 // (3 - t)\n")
+    for _ in range(4):
+        window.current.pull(0)
+    qtbot.waitUntil(lambda: own_player(window).fault is not None, timeout=SLOW)
+    qtbot.waitUntil(lambda: "mine.py, line 2, round 3: ZeroDivisionError" in toast(window))
+
+    file.write_text("def choose(t)\n")
+    qtbot.waitUntil(lambda: "mine.py, line 1: SyntaxError" in toast(window))
+    file.write_text("def choose(t): return 2")
+    qtbot.waitUntil(lambda: own_player(window).ledger.choices.tolist() == [2] * 4, timeout=SLOW)
+    assert own_player(window).fault is None
+
+
+def test_saving_an_imported_module_plays_the_game_again(window, qtbot, load, file):
+    (helper := file.with_name("favourite.py")).write_text("MACHINE = 1")
+    load("import favourite\ndef choose(): return favourite.MACHINE")
+    window.current.pull(0)
+    qtbot.waitUntil(lambda: own_player(window).ledger.choices.tolist() == [1], timeout=SLOW)
+    helper.write_text("MACHINE = 2")
+    qtbot.waitUntil(lambda: own_player(window).ledger.choices.tolist() == [2], timeout=SLOW)
+
+
+def test_the_check_says_when_it_is_unsure(window, qtbot, press, load):
+    load("import random\nepsilon = 1.0\ndef choose(k): return random.randrange(k)")
+    press("Ctrl+Shift+K")
+    view = window.findChild(CheckDialog).view
+    qtbot.waitUntil(lambda: "unsure" in view.headline.text(), timeout=SLOW)
+    assert "never learns" in view.finding.text()
+
+
+def test_an_endless_loop_can_be_stopped_while_the_person_plays_on(window, qtbot, load):
+    load("def choose():\n    while True:\n        pass\n")
+    window.current.pull(0)
+    qtbot.waitUntil(lambda: "An endless loop?" in toast(window), timeout=SLOW)
+    window.current.pull(1)
+    assert window.current.current_game().person.rounds == 2
+    window.toaster.action.click()
+    qtbot.waitUntil(lambda: "round 1: you stopped it here" in toast(window))
+
+
+def test_no_host_outlives_the_window(window, qtbot, load):
+    load("while True: pass\ndef choose(): return 0")
+    qtbot.waitUntil(lambda: len(hosts()) >= 2, timeout=SLOW)
+    window.close()
+    assert hosts() == []
+
+
+def test_an_opened_file_runs_only_when_asked_and_is_not_remembered(make_window, qtbot, file):
+    window = make_window()
+    window.context.open_files([file])
+    assert "mine" not in POLICIES
+    window.toaster.action.click()
+    qtbot.waitUntil(lambda: own_player(window) is not None)
+    window.close()
+    del POLICIES["mine"]
+    make_window()
+    qtbot.wait(50)
+    assert "mine" not in POLICIES
+
+
+def test_the_check_follows_the_file(window, qtbot, press, load, file):
+    right = file.read_text()
+    load(right.replace("random.choice(best)", "best[0]"))
+    press("Ctrl+Shift+K")
+    view = window.findChild(CheckDialog).view
+    qtbot.waitUntil(lambda: "differs from ε-greedy" in view.headline.text(), timeout=SLOW)
+    assert "Ties go to the first machine" in view.finding.text()
+    file.write_text(right)
+    qtbot.waitUntil(lambda: "agrees with ε-greedy" in view.headline.text(), timeout=SLOW)
+    window.findChild(CheckDialog).against.choose("ucb1")
+    qtbot.waitUntil(lambda: "differs from UCB1" in view.headline.text(), timeout=SLOW)
