@@ -19,6 +19,7 @@ from bandit_core.numerics.types import Floats
 PAGE = 1024  # the most rounds worked out together
 DRIFTS_A_PAGE = 48  # a page ends early after these, so that none takes long
 STREAMS = ("deal", "payouts", "walk", "shuffle")
+_NO_CONTEXT = np.zeros(0)
 
 
 class Page(NamedTuple):
@@ -86,6 +87,14 @@ class Environment:
         other._edges, other._starts = list(self._edges), list(self._starts)
         other._pages = dict(self._pages)
         return other
+
+    def context(self, t: int) -> Floats:
+        """What a player is shown before it pulls in round t. A plain bandit shows nothing."""
+        return _NO_CONTEXT
+
+    def arrives(self, t: int) -> int:
+        """The round after which the reward of round t is seen."""
+        return t
 
     def levels(self, t: int) -> Floats:
         """Each machine's chance (Bernoulli) or mean in round t."""
