@@ -1,6 +1,8 @@
 """Every test runs with no display and with user folders of its own."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Compile before the workers start. A kernel that fails here is reported by its own test."""
+    subprocess.run([sys.executable, Path(__file__).with_name("warm_kernels.py")], check=False)
 
 
 @pytest.fixture(autouse=True)

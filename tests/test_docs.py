@@ -13,6 +13,8 @@ from bandit_core.duel.ladder import find_challenge
 from bandit_core.game.saved import save_game
 from bandit_core.lab import run_experiment
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PROGRAM = [sys.executable, str(ROOT / "main.py")]

@@ -42,6 +42,7 @@ def test_fewer_rounds_keep_the_windows_share():
     assert load_setup("sutton-barto-exercise-2-11").rescaled(rounds=1000).window == [501, 1000]
 
 
+@pytest.mark.slow
 def test_the_package_offers_its_names_and_imports_nothing_until_asked():
     assert all(callable(getattr(bandit_core, name)) for name in bandit_core.__all__)
     code = "import sys, bandit_core; print({'numpy', 'pydantic'} & set(sys.modules))"

@@ -112,6 +112,7 @@ def test_the_app_icon_is_drawn():
     assert len(colours_in(theme.app_icon().pixmap(48))) > 10
 
 
+@pytest.mark.slow
 def test_the_palette_needs_no_qt():
     code = "import sys, bandit_resources.palette; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

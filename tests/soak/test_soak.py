@@ -9,6 +9,8 @@ import pytest
 
 from bandit_core.game.saved import save_game
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 

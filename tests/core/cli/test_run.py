@@ -117,6 +117,7 @@ def test_a_table_gives_sample_sizes_and_the_gain(run, tmp_path):
     assert 80 < gain["low"] < 90 < gain["mean"] < 110 < gain["high"] < 120
 
 
+@pytest.mark.slow
 def test_an_own_policy_joins_the_players(run, tmp_path, capsys):
     main(["new-policy", str(file := tmp_path / "joiner.py")])
     capsys.readouterr()
@@ -124,6 +125,7 @@ def test_an_own_policy_joins_the_players(run, tmp_path, capsys):
     assert json.loads(out)["players"][-1]["policy"] == "joiner"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_is_clean(tmp_path):
     words = ["run", "miller-comparison", "--rounds", "10000000", "--out", str(tmp_path / "out")]

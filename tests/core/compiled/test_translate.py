@@ -104,6 +104,7 @@ def test_a_cut_cache_file_is_compiled_again(load, tmp_path, pattern):
     assert (mended(1), len(mended.stats.cache_hits)) == (4, 1)
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing():
     script = """
 from numba.core import event

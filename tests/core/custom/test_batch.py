@@ -79,6 +79,7 @@ def regrets(results):
     return results[0].per_run["regret"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [None, NUMPY_THOMPSON, TEXTBOOK_UCB, TIES_IN_PLACE, TIES_AS_A_LIST],
@@ -117,6 +118,7 @@ def test_each_run_has_state_of_its_own(own, miller):
     assert regrets(run(miller, own(source))) == [30.0] * 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [

@@ -127,6 +127,7 @@ def verdict(policy, against, **params):
     return check_policy(policy.build(), reference_for(policy.build(), against, params))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_right_version_passes_however_it_draws(own, name):
     source, against = RIGHT[name]
@@ -174,6 +175,7 @@ LATE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LATE)
 def test_a_mistake_that_shows_only_late_is_found(own, name):
     source, against, pulls = LATE[name]
@@ -190,6 +192,7 @@ def test_it_is_unsure_when_time_runs_out(own):
     assert "Time ran out" in found.doubt
 
 
+@pytest.mark.slow
 def test_it_is_unsure_when_the_built_in_never_shows_what_it_has_learnt(own):
     assert verdict(own(COIN), "epsilon-greedy", epsilon=1.0).outcome == "unsure"
     assert verdict(own(COIN), "uniform").outcome == "agrees"
@@ -202,6 +205,7 @@ def test_right_code_that_cannot_be_rewound_is_not_called_wrong(own):
     assert "cannot be copied" in found.doubt
 
 
+@pytest.mark.slow
 def test_the_other_convention_passes_when_it_is_asked_for(own):
     policy = own(WRONG["convention"][0])
     assert verdict(policy, "epsilon-greedy", explore="others").outcome == "agrees"

@@ -9,6 +9,8 @@ from bandit_core.custom.batch import HostedPlayer
 from bandit_core.environment.machines import BernoulliMachines
 from bandit_core.lab import run_experiment
 
+pytestmark = pytest.mark.slow
+
 SETUP = Setup(machines=BernoulliMachines(p=[a / 12 for a in range(1, 11)]), rounds=260, runs=3)
 LATE = """
 import math, random

@@ -25,6 +25,7 @@ def test_each_deal_is_valid_and_the_best_machine_could_be_anywhere(challenge):
     assert places.min() > 0 and places.max() < 2.2 * places.mean()
 
 
+@pytest.mark.slow
 @every_rung
 def test_no_opponent_is_a_straw_man(challenge):
     players = [*challenge.setup.players, PlayerEntry.build(policy="uniform")]

@@ -50,6 +50,7 @@ def autosaved_rounds():
     return [load_game(path).rounds for path in data_folder().glob("*.bandit")]
 
 
+@pytest.mark.slow
 def test_a_fault_shows_details_to_copy_and_the_game_is_saved_even_if_the_program_then_dies():
     _, copied, _ = program("""
 hub.window.current.pull(0)
@@ -64,6 +65,7 @@ os._exit(1)
     assert autosaved_rounds() == [1]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
 def test_a_full_disk_is_reported_and_saving_resumes_when_there_is_room():
     status, message, errors = program("""
@@ -83,6 +85,7 @@ hub.window.current.pull(0)
     assert [path.suffix for path in data_folder().iterdir()] == [".bandit"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["hub.window.close()", "psutil.Process().kill()"])
 def test_no_process_outlives_an_end_in_mid_run_and_mid_compile(ending, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))

@@ -19,6 +19,7 @@ def python(code, *arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
+@pytest.mark.slow
 def test_help_and_version_load_no_qt():
     done = python(
         "import sys; from bandit_gui.__main__ import main; main(['--version']); main(['presets']);"
@@ -28,6 +29,7 @@ def test_help_and_version_load_no_qt():
     assert done.stdout.startswith("Bandit Arcade 0.") and "new-policy" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
@@ -43,6 +45,7 @@ def test_bad_input_exits_2_with_no_traceback(words, expected):
     assert expected in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 @linux_only
 def test_a_closed_pipe_is_no_error_message():
     reader, writer = os.pipe()
@@ -54,6 +57,7 @@ def test_a_closed_pipe_is_no_error_message():
     assert done.stderr == b""
 
 
+@pytest.mark.slow
 @linux_only
 def test_no_display_is_explained():
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -63,6 +67,7 @@ def test_no_display_is_explained():
     assert "no display" in done.stderr or "Install them with" in done.stderr
 
 
+@pytest.mark.slow
 @linux_only
 def test_the_window_opens_light_and_ctrl_c_saves_the_game():
     done = python(
@@ -85,6 +90,7 @@ print(status, [name for name in ("numba", "scipy", "matplotlib") if name in sys.
     assert [player.rounds for player in load_game(file).players] == [1] * 5
 
 
+@pytest.mark.slow
 def test_a_set_up_may_name_a_policy_from_the_command_line(tmp_path):
     python(CLI, "new-policy", "mine.py", cwd=tmp_path)
     machines = '[machines]\nkind = "bernoulli"\np = [0.1, 0.9]\n'

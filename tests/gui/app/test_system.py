@@ -93,6 +93,7 @@ def test_the_list_has_every_display_library_that_qt_links_to(platform):
     assert linked and {name.decode() for name in linked} <= listed.keys()
 
 
+@pytest.mark.slow
 def test_the_installer_runs_before_anything_is_installed():
     root = Path(__file__).parents[3]
     command = [sys.executable, "-S", "-m", install_libraries.__name__, "--help"]

@@ -18,6 +18,7 @@ def own_policy(window, screen, tmp_path, qtbot):
     POLICIES.pop("mine", None)
 
 
+@pytest.mark.slow
 def test_an_own_policy_duels_gives_hints_and_is_debriefed(screen, own_policy, finish, qtbot):
     screen.lobby.practice.click()
     screen.lobby.start.click()

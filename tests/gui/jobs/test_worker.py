@@ -102,6 +102,7 @@ def test_closing_waits_for_a_users_files(window, worker, tmp_path):
     assert (tmp_path / "a").read_text() == "kept"
 
 
+@pytest.mark.slow
 def test_the_worker_ends_when_the_window_is_killed(qtbot):
     code = """
 import functools, time

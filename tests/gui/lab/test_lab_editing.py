@@ -121,6 +121,7 @@ def test_the_next_sitting_resumes_the_experiment(lab, window, make_window, settl
     assert settle(make_window("lab").current).setup.seed == 77
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("unloading")
 def test_an_own_policy_plays_and_its_fault_is_shown(lab, window, settle, qtbot, tmp_path):
     (file := tmp_path / "labbed.py").write_text("def choose(q, n, t):\n    return 2\n")

@@ -86,6 +86,7 @@ def test_a_killed_worker_is_reported_and_the_job_still_ends(lab, window, settle,
     assert len(settle(lab)) == 4
 
 
+@pytest.mark.slow
 def test_exports(lab, window, settle, qtbot, trigger, choose_file, tmp_path):
     settle(lab)
     lab.plot.controls.tabs.setCurrentIndex(1)
@@ -114,6 +115,7 @@ def test_a_table_shows_its_sample_sizes_and_the_gain(lab, settle, qtbot, tmp_pat
     assert lab.ranking.machines.item(0, 1).text() == "3"
 
 
+@pytest.mark.slow
 def test_a_large_answer_is_worked_out_off_the_windows_thread(lab, settle, qtbot):
     sweep = {"policy": "epsilon-greedy", "epsilon": [step / 50 for step in range(40)]}
     lab.sidebar.edit(players=[sweep], rounds=10_000, runs=2)

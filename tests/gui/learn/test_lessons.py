@@ -74,6 +74,7 @@ def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
     assert learn.desk.figure.ranking.model().index(3, 1).data() == "UCB1   ← your pick"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(1, 11))
 def test_every_step_of_a_lesson_can_be_completed(learn, qtbot, press, number):
     guide = begin(learn, number)

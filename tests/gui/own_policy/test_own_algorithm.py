@@ -68,6 +68,7 @@ def test_it_says_why_a_file_is_interpreted(window, qtbot, load):
     assert "line 1" in toast(window)
 
 
+@pytest.mark.slow
 def test_a_fault_is_shown_and_saving_the_mended_file_brings_it_back(window, qtbot, load, file):
     load("def choose(t):\n    return 1 // (3 - t)\n")
     for _ in range(4):
@@ -99,6 +100,7 @@ def test_the_check_says_when_it_is_unsure(window, qtbot, press, load):
     assert "never learns" in view.finding.text()
 
 
+@pytest.mark.slow
 def test_an_endless_loop_can_be_stopped_while_the_person_plays_on(window, qtbot, load):
     load("def choose():\n    while True:\n        pass\n")
     window.current.pull(0)
@@ -129,6 +131,7 @@ def test_an_opened_file_runs_only_when_asked_and_is_not_remembered(make_window, 
     assert "mine" not in POLICIES
 
 
+@pytest.mark.slow
 def test_the_check_follows_the_file(window, qtbot, press, load, file):
     right = file.read_text()
     load(right.replace("random.choice(best)", "best[0]"))

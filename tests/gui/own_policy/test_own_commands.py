@@ -28,6 +28,7 @@ def test_new_policy_never_replaces_a_file(file, capfd):
     assert file.read_text() == "my homework"
 
 
+@pytest.mark.slow
 def test_check_exits_0_on_agreement_and_1_on_a_difference(file, capfd):
     check = ["check", str(file), "--against", "epsilon-greedy"]
     assert main(check) == 0
@@ -61,6 +62,7 @@ def test_check_exits_2_on_bad_input(file, capfd, source, against, message):
     assert message in capfd.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_broken_file_is_refused_before_any_window(file):
     file.write_text("def choose(:")
     code = "import sys; from bandit_gui.__main__ import main; sys.exit(main())"
@@ -70,6 +72,7 @@ def test_a_broken_file_is_refused_before_any_window(file):
     assert "line 1: SyntaxError" in ended.stderr
 
 
+@pytest.mark.slow
 def test_prints_stay_out_of_json(file, capfd):
     file.write_text("print('loading')\ndef choose(t):\n    print('in round', t)\n    return 2\n")
     words = ["run", "miller-epsilon", "--runs", "2", "--rounds", "3", "--json"]
@@ -79,6 +82,7 @@ def test_prints_stay_out_of_json(file, capfd):
     assert "in round 3" in err
 
 
+@pytest.mark.slow
 def test_a_host_in_an_endless_loop_dies_with_its_owner(file, tmp_path):
     note = tmp_path / "pid"
     source = f"import os\nwith open({str(note)!r}, 'w') as f: f.write(str(os.getpid()))\n"

@@ -71,6 +71,7 @@ def test_a_long_message_wraps_inside_its_screen(toast):
     assert toast.message.height() >= toast.message.heightForWidth(toast.message.width())
 
 
+@pytest.mark.slow
 def test_the_slow_libraries_wait_until_they_are_needed():
     code = (
         "import sys; from bandit_gui.widgets import code_view, formula, game_view, machine_editor;"
