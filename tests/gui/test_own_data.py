@@ -39,7 +39,7 @@ def test_a_table_is_played_and_its_saved_game_opens_without_it(window, dialog, p
     ledger = game.players[0].ledger
     assert game.setup.machines.labels == ["Red", "Blue"] and game.finished
     assert ledger.winnings[3] == 3 + 0.5 + 6
-    assert ledger.regret[3] == (5 - 3) + (4 - 0.5) + 0
+    assert ledger.regret[3] == 2  # against the best machine over all three rows
 
 
 def test_a_table_goes_to_the_lab(window, dialog):

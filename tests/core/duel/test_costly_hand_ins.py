@@ -61,7 +61,7 @@ def test_more_drifts_by_hand_than_a_set_up_may_hold_still_verify(tmp_path, duel,
     monkeypatch.setattr(spec, "MAX_PILED_DRIFTS", 3)
     game = Game(duel([2]).setup)
     for _ in range(5):
-        game.spec()
+        game.drift()
     game.pull(0)
     save_game(game, tmp_path / "game.bandit")
     assert mark_games([tmp_path]).games[0].verified

@@ -172,7 +172,7 @@ def test_exp3_is_tuned_to_the_horizon(after, name, gamma):
 
 
 @pytest.mark.parametrize(
-    ("name", "world", "message"),
+    ("name", "environment", "message"),
     [
         ("kl-ucb", {"top": None}, "unbounded; use ucb"),
         ("gittins", {"top": None}, "either win or lose.*use thompson"),

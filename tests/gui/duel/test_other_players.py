@@ -51,7 +51,7 @@ def test_a_replayed_table_can_be_duelled_and_rematched(screen, finish, tmp_path)
     screen.open_setup(parse_setup(text, folder=tmp_path))
     page = finish(whole=True)
     person = next(split for split in page.result.split.splits if split.human)
-    assert (person.winnings, person.regret, person.luck) == (48, 18, 0)
+    assert (person.winnings, person.regret, person.luck) == (48, 0, 0)
     assert len(page.skill.standing.standings) == 2
     page.rematch.click()
     assert match.is_blind(screen.game)
