@@ -10,11 +10,12 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
+from bandit_core.numerics.formatting import NOTHING, number, percent
 from bandit_core.tables.estimates import Estimate
 from bandit_gui import theme
 from bandit_gui.features.table_import.sheet_view import ReadOnlyTable
 from bandit_gui.widgets.painting import LEFT, NO_PEN, RIGHT, SMOOTH, saved
-from bandit_gui.widgets.text import NOTHING, number, percent, tooltip
+from bandit_gui.widgets.text import tooltip
 
 _PICTURE = 4
 

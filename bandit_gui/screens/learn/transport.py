@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QVBoxLayou
 
 from bandit_core.explain.round_trace import Phase
 from bandit_core.limits import MAX_GAME_ROUNDS
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.timeline import Timeline
@@ -13,7 +14,7 @@ from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.game_view.curves import drift_marks
 from bandit_gui.widgets.numbers import NumberBox
 from bandit_gui.widgets.painting import RIGHT
-from bandit_gui.widgets.text import ElidedLabel, label, number
+from bandit_gui.widgets.text import ElidedLabel, label
 
 ROUND = len(Phase)
 

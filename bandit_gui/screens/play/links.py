@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from bandit_core.numerics.formatting import brief
 from bandit_gui.app.context import AppContext
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.game_view import GameChart
-from bandit_gui.widgets.text import brief
 
 
 class Exits(QWidget):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bandit_core.game.player import Player
 from bandit_core.limits import MAX_GAME_PLAYERS
+from bandit_core.numerics.formatting import brief, percent, total
 from bandit_core.policies import policy_class
 from bandit_gui.app.context import AppContext
 from bandit_gui.screens.play.figure import Figure
@@ -15,7 +16,7 @@ from bandit_gui.widgets.controls import Card, Scroller, button
 from bandit_gui.widgets.game_view.curves import sat_out
 from bandit_gui.widgets.parameter_form import ParameterForm
 from bandit_gui.widgets.policy_picker import PolicyMenu, default_policy
-from bandit_gui.widgets.text import ElidedLabel, brief, label, percent, total
+from bandit_gui.widgets.text import ElidedLabel, label
 
 FIRST_RIVALS = ("epsilon-greedy", "ucb1", "softmax")
 RETUNING = "Change a parameter, and it plays the game again on the same luck."

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
+from bandit_core.numerics.formatting import NOTHING, brief, percent, total
 from bandit_gui import theme
 from bandit_gui.widgets.game_view.curves import label_with_pulls, sat_out
 from bandit_gui.widgets.painting import RIGHT
-from bandit_gui.widgets.text import NOTHING, brief, percent, tooltip, total
+from bandit_gui.widgets.text import tooltip
 
 NAME, WON, REGRET = range(3)
 

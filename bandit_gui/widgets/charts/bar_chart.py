@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.widgets.charts.chart import Chart
 from bandit_gui.widgets.charts.legend import Entry
@@ -16,7 +17,6 @@ from bandit_gui.widgets.charts.readout import Readout, Row
 from bandit_gui.widgets.charts.scale import Floats, Scale, fit_scale
 from bandit_gui.widgets.charts.strokes import draw_bars, draw_segments
 from bandit_gui.widgets.painting import shortened, text_width
-from bandit_gui.widgets.text import number
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.widgets.charts.chart import Chart
 from bandit_gui.widgets.charts.curves import CROWD, Line, crosses, draw_drifts, draw_lines
@@ -16,7 +17,6 @@ from bandit_gui.widgets.charts.readout import Readout, Row
 from bandit_gui.widgets.charts.scale import Floats, Limits, Scale, fit_scale
 from bandit_gui.widgets.charts.series import Points, Series, reduce
 from bandit_gui.widgets.painting import text_width
-from bandit_gui.widgets.text import number
 
 _FREE: Limits = (None, None)
 _MOST_BANDS = 48

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bandit_gui.widgets.text import brief, number
+from bandit_core.numerics.formatting import brief, number
 
 Floats = NDArray[np.float64]
 Limits = tuple[float | None, float | None]

@@ -5,11 +5,12 @@ from typing import Any
 from bandit_core.environment.drift.spec import DRIFT_KINDS, Drift, Retarget
 from bandit_core.environment.machines import LevelMachines, Machines
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_REWARD
+from bandit_core.numerics.formatting import editable
 from bandit_gui.widgets.controls import row_tick
 from bandit_gui.widgets.drift_editor.drafts import TITLES, default_drift, default_levels
 from bandit_gui.widgets.editor import Choice, Editor
 from bandit_gui.widgets.machine_table import MachineTable
-from bandit_gui.widgets.numbers import Bounds, NumberBox, exact
+from bandit_gui.widgets.numbers import Bounds, NumberBox
 from bandit_gui.widgets.text import label
 
 _EXPLAINED = {
@@ -74,9 +75,9 @@ class DriftEditor(Editor):
         self.table.set_rows(self._machines.size)
         self.table.set_titles(["New chance" if self._machines.level_key == "p" else "New mean"])
         if isinstance(self._machines, LevelMachines):
-            self.table.fill(0, [exact(level) for level in default_levels(self._machines)])
+            self.table.fill(0, [editable(level) for level in default_levels(self._machines)])
         if isinstance(drift, Retarget):
-            self.table.fill(0, [exact(level) for level in drift.levels])
+            self.table.fill(0, [editable(level) for level in drift.levels])
 
     def _build(self) -> Drift:
         model, machines = DRIFT_KINDS[self.kind.currentData()], self._machines

@@ -14,17 +14,12 @@ from bandit_core.environment.machines import (
     Random,
 )
 from bandit_core.limits import MIN_MACHINES
+from bandit_core.numerics.formatting import editable
 from bandit_gui.widgets.controls import row_tick
 from bandit_gui.widgets.editor import Choice, plain_form
 from bandit_gui.widgets.machine_editor.kinds import DEALS, KINDS, starting_level
 from bandit_gui.widgets.machine_table import MachineTable
-from bandit_gui.widgets.numbers import (
-    Bounds,
-    NumberBox,
-    NumberListBox,
-    exact,
-    parse_list,
-)
+from bandit_gui.widgets.numbers import Bounds, NumberBox, NumberListBox, parse_list
 from bandit_gui.widgets.text import label
 
 NAME, LEVEL, SCALE = range(3)
@@ -100,7 +95,7 @@ class TypedPage(QWidget):
 
     def _fill(self, column: int, values: list[float] | float) -> None:
         each = values if isinstance(values, list) else [values] * self.table.rowCount()
-        self.table.fill(column, [exact(value) for value in each])
+        self.table.fill(column, [editable(value) for value in each])
 
     def names(self) -> list[str] | None:
         usual = [f"Machine {row + 1}" for row in range(self.table.rowCount())]
@@ -168,4 +163,4 @@ class TypedPage(QWidget):
 
 
 def _text(level: list[float] | float) -> str:
-    return ", ".join(map(exact, level)) if isinstance(level, list) else exact(level)
+    return ", ".join(map(editable, level)) if isinstance(level, list) else editable(level)

@@ -6,13 +6,13 @@ from functools import cached_property
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
+from bandit_core.numerics.formatting import brief
 from bandit_gui import theme
 from bandit_gui.widgets.machines import cabinet_art as art
 from bandit_gui.widgets.machines.distribution import draw_distribution
 from bandit_gui.widgets.machines.face import SPIN_SECONDS, SYMBOLS, Face, Scene
 from bandit_gui.widgets.machines.symbols import crown
 from bandit_gui.widgets.painting import LEFT, RIGHT, grown, panel, saved, shaded, text_width, write
-from bandit_gui.widgets.text import brief
 
 _SETTLE = QEasingCurve(QEasingCurve.Type.OutBack)
 _SETTLE.setOvershoot(0.7)

@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bandit_gui.widgets.text import NOTHING, amount, brief, number
+from bandit_core.numerics.formatting import NOTHING, amount, brief, number
 
 SYMBOLS = 5
 SPIN_SECONDS = 0.9

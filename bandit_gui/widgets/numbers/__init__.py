@@ -1,7 +1,7 @@
 """Number entry that reads either decimal mark in any locale and never rounds what was typed."""
 
 from bandit_gui.widgets.numbers.box import NumberBox, NumberListBox
-from bandit_gui.widgets.numbers.parsing import Bounds, exact, parse_list, parse_number
+from bandit_gui.widgets.numbers.parsing import Bounds, parse_list, parse_number
 from bandit_gui.widgets.numbers.slider import NumberSlider
 
 __all__ = [
@@ -9,7 +9,6 @@ __all__ = [
     "NumberBox",
     "NumberListBox",
     "NumberSlider",
-    "exact",
     "parse_list",
     "parse_number",
 ]

@@ -10,9 +10,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolTip
 
 from bandit_core.errors import InputError
+from bandit_core.numerics.formatting import editable
 from bandit_gui import theme
 from bandit_gui.widgets.events import ENTER
-from bandit_gui.widgets.numbers.parsing import Bounds, exact, parse_list
+from bandit_gui.widgets.numbers.parsing import Bounds, parse_list
 from bandit_gui.widgets.text import tooltip
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -133,7 +134,7 @@ class NumberBox(_CheckedBox):
         return self.bounds.read(text)
 
     def _write(self, value: float) -> str:
-        return exact(value)
+        return editable(value)
 
     def sizeHint(self) -> QSize:
         digits = max(5, min(len(self._write(self._value)), 9))
@@ -186,4 +187,4 @@ class NumberListBox(_CheckedBox):
         return parse_list(text, self.bounds)
 
     def _write(self, value: list[float]) -> str:
-        return ", ".join(exact(number) for number in value)
+        return ", ".join(editable(number) for number in value)

@@ -8,6 +8,7 @@ from decimal import Decimal
 from PySide6.QtCore import QLocale
 
 from bandit_core.errors import InputError
+from bandit_core.numerics.formatting import editable
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
@@ -31,9 +32,8 @@ class Bounds:
     def read(self, text: str) -> float:
         value = parse_number(text, self.whole)
         if not self.whole and _may_be_thousands(text) and self.allows(value * 1000):
-            raise InputError(
-                f"{text.strip()} can be read two ways: type {exact(value)} or {value * 1000:.0f}."
-            )
+            readings = f"{editable(value)} or {value * 1000:.0f}"
+            raise InputError(f"{text.strip()} can be read two ways: type {readings}.")
         if not self.allows(value):
             raise InputError(f"{text.strip()} will not do: type {self}.")
         return value
@@ -41,7 +41,7 @@ class Bounds:
     def __str__(self) -> str:
         kind = "a whole number" if self.whole else "a number"
         low, high = (
-            f"{int(end):,}" if abs(end) >= 1e4 and math.isfinite(end) else exact(end)
+            f"{int(end):,}" if abs(end) >= 1e4 and math.isfinite(end) else editable(end)
             for end in (self.low, self.high)
         )
         ends = []
@@ -58,13 +58,6 @@ def _may_be_thousands(text: str) -> bool:
     """Nobody ends a fraction with a zero, so 2,500 may well be; in Germany, so may 2.500."""
     found = _ROUND_THOUSANDS.fullmatch(text.strip())
     return found is not None and found[1] in (",", QLocale().groupSeparator())
-
-
-def exact(value: float) -> str:
-    """The shortest text that reads back as this very number."""
-    if isinstance(value, int):
-        return str(value)
-    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def parse_number(text: str, whole: bool = False) -> float:

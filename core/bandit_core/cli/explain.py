@@ -17,9 +17,9 @@ from bandit_core.explain.formulas import worked_score
 from bandit_core.explain.history import Motive, Review, review, summary
 from bandit_core.explain.history_text import MAX_CHARACTERS, parse_history
 from bandit_core.explain.narration import narrate
-from bandit_core.explain.notation import fixed, plain
 from bandit_core.explain.round_trace import Phase
 from bandit_core.files import read_text
+from bandit_core.numerics.formatting import fixed, plain
 
 _DECIMALS = 4
 _ESTIMATED = "The probabilities are estimates, from running its code many times."

@@ -8,6 +8,7 @@ from rich.table import Table
 from bandit_core.cli.terminal import plain_console, printable, text_table
 from bandit_core.duel.marking import ClassCurve, Marks
 from bandit_core.duel.verification import Replayed, Score
+from bandit_core.numerics.formatting import percent
 
 _MEASURES = ("Regret", "Winnings", "Luck", "Best machine")
 _CHECKPOINTS = 5
@@ -64,4 +65,4 @@ def _game(game: Replayed) -> Table:
 
 def _measures(score: Score) -> tuple[str, ...]:
     amounts = f"{score.regret:,.2f}", f"{score.reward:,.2f}", f"{score.luck:+,.2f}"
-    return *amounts, f"{score.best_share:.0%}"
+    return *amounts, percent(score.best_share)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.duel.match import rivals
-from bandit_core.duel.skill_luck import amount_text
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
+from bandit_core.numerics.formatting import percent, trimmed
 from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 
@@ -115,7 +115,7 @@ def _habit(
     starts, stops = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
     longest = int((stops - starts).argmax())
     first, last = int(starts[longest]) + 1, int(stops[longest])
-    cost = amount_text(float(np.diff(person.ledger.regret)[flags].sum()), places)
+    cost = trimmed(float(np.diff(person.ledger.regret)[flags].sum()), places)
     title = f"You {kind.removesuffix('e')}ed in {flags.sum():,} of {_rounds(len(flags))}"
     text = f"{_HABITS[kind]} That cost {cost} in regret. Longest spell: {_span(first, last)}."
     return Moment(kind, first, last, title, text)
@@ -128,8 +128,12 @@ def _cost(person: Player, places: int) -> Moment | None:
     cost = float(person.ledger.regret[last] - person.ledger.regret[first - 1])
     if cost <= 0:  # as fixed regret can be
         return None
-    share = f", which is {cost / person.regret:.0%} of your regret" if cost <= person.regret else ""
-    text = f"It cost {amount_text(cost, places)}{share}."
+    share = (
+        f", which is {percent(cost / person.regret)} of your regret"
+        if cost <= person.regret
+        else ""
+    )
+    text = f"It cost {trimmed(cost, places)}{share}."
     return Moment("cost", first, last, f"Costliest stretch: {_span(first, last)}", text)
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from bandit_core.duel.match import rivals
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
+from bandit_core.numerics.formatting import trimmed
 from bandit_core.numerics.ties import ties_with
 
 Result = Literal["won", "lost", "drew"]
@@ -78,7 +79,7 @@ def verdict(table: list[Split]) -> Verdict:
 
 def _sentence(result: Result, skill: float, luck: float, places: int) -> str:
     """`skill` and `luck` are the person's edges, and add up to the margin."""
-    margin, by_skill, by_luck = (amount_text(abs(x), places) for x in (skill + luck, skill, luck))
+    margin, by_skill, by_luck = (trimmed(abs(x), places) for x in (skill + luck, skill, luck))
     chose = f"Your choices were {by_skill} {'better' if skill > 0 else 'worse'}."
     chose = chose if skill else "You both chose equally well."
     fortune = f"luck gave you {by_luck} {'more' if luck > 0 else 'less'} than your rival"
@@ -93,8 +94,3 @@ def _sentence(result: Result, skill: float, luck: float, places: int) -> str:
         return f"{start}, even though {fortune}. {chose}"
     choices, chance = ("better", "good") if result == "won" else ("worse", "bad")
     return f"{start}: {by_skill} from {choices} choices and {by_luck} from {chance} luck."
-
-
-def amount_text(amount: float, places: int) -> str:
-    text = f"{amount:,.{places}f}"
-    return text.rstrip("0").rstrip(".") if places else text

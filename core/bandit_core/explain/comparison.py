@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bandit_core.explain.notation import fixed
 from bandit_core.explain.replay import Replay
+from bandit_core.numerics.formatting import fixed
 
 
 def compare(replay: Replay) -> str:

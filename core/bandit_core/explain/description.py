@@ -6,8 +6,8 @@ from inspect import isfunction
 from typing import Any, NamedTuple
 
 from bandit_core import policies
-from bandit_core.explain.notation import exact
 from bandit_core.explain.reasons import draws_by_chance, is_own, score_name
+from bandit_core.numerics.formatting import exact
 from bandit_core.policies import Policy, ProblemSpec, selection
 from bandit_core.policies.base import learn
 

@@ -6,18 +6,11 @@ from math import inf
 from typing import NamedTuple
 
 from bandit_core.explain.description import averages, exponentiates, goes_by_q
-from bandit_core.explain.notation import (
-    bracket_negatives,
-    decimals_apart,
-    exact,
-    fill,
-    fixed,
-    percent,
-    plain,
-)
+from bandit_core.explain.notation import bracket_negatives, decimals_apart, fill
 from bandit_core.explain.reasons import draws_by_chance, is_own, score_name
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.trace import Update
+from bandit_core.numerics.formatting import exact, fixed, plain, probability
 from bandit_core.policies.posteriors import posterior
 
 _AVERAGE = r"Q(a) \leftarrow Q(a) + \frac{1}{N(a)} \left( r - Q(a) \right)"
@@ -118,7 +111,7 @@ def update_decimals(update: Update) -> int:
 
 def _worked_chance(trace: RoundTrace, machine: int) -> str:
     decision = trace.decision
-    chance = percent(decision.probabilities[machine])
+    chance = probability(decision.probabilities[machine])
     if is_own(trace.policy):
         return f"P ≈ {chance}, estimated"
     score = fixed(decision.scores[machine], trace.decimals)

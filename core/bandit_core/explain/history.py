@@ -11,11 +11,11 @@ from bandit_core.environment.environment import Environment
 from bandit_core.errors import InputError
 from bandit_core.explain.description import exponentiates
 from bandit_core.explain.history_text import Pull
-from bandit_core.explain.notation import exact
 from bandit_core.explain.reasons import is_own
 from bandit_core.explain.round_trace import RoundTrace, highest
 from bandit_core.game.agent import PolicyAgent
 from bandit_core.game.player import policy_key
+from bandit_core.numerics.formatting import exact
 from bandit_core.policies import Policy, ProblemSpec
 
 _MOST_RUNS_LISTED = 12

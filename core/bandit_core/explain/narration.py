@@ -4,9 +4,10 @@ from math import inf
 
 from bandit_core.explain.description import goes_by_q
 from bandit_core.explain.formulas import belief_change, moves, update_decimals, worked_update
-from bandit_core.explain.notation import exact, fixed, machines, percent, sentence, tied_machines
+from bandit_core.explain.notation import machines, sentence, tied_machines
 from bandit_core.explain.reasons import draws_by_chance, is_own, score_name, why
 from bandit_core.explain.round_trace import Phase, RoundTrace, highest
+from bandit_core.numerics.formatting import exact, fixed, probability
 
 
 def narrate(trace: RoundTrace, phase: Phase) -> str:
@@ -30,7 +31,7 @@ def _scored(trace: RoundTrace) -> str:
         return "Your turn: pull a machine. Each Q is the average of what it has paid you."
     if draws_by_chance(policy):
         likeliest = highest(decision.probabilities)
-        chance = percent(decision.probabilities[likeliest[0]])
+        chance = probability(decision.probabilities[likeliest[0]])
         if len(likeliest) == size:
             return f"Every machine has the same chance, {chance}."
         each = " each" if len(likeliest) > 1 else ""

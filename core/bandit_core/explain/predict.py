@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from bandit_core.explain.formulas import update_decimals, worked_update
-from bandit_core.explain.notation import decimals_apart, exact, fixed, machines
+from bandit_core.explain.notation import decimals_apart, machines
 from bandit_core.explain.reasons import draws_by_chance, is_own, why
 from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.numerics.formatting import exact, fixed
 
 # The old Q is shown rounded and the answer is typed rounded: each may be half a digit out.
 _SLACK = 1.001

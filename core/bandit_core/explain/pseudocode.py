@@ -8,9 +8,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from bandit_core.explain.description import averages, may_explore, with_helpers
-from bandit_core.explain.notation import exact
 from bandit_core.explain.reasons import is_own, score_name
 from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.numerics.formatting import exact
 from bandit_core.policies import Policy, selection
 from bandit_core.policies.base import learn
 

@@ -2,15 +2,9 @@
 
 from math import inf
 
-from bandit_core.explain.notation import (
-    decimals_apart,
-    fixed,
-    machines,
-    percent,
-    sentence,
-    tied_machines,
-)
+from bandit_core.explain.notation import decimals_apart, machines, sentence, tied_machines
 from bandit_core.game.trace import Decision
+from bandit_core.numerics.formatting import fixed, probability
 from bandit_core.policies import Policy, selection
 
 _BY_CHANCE = (selection.boltzmann, selection.proportional)
@@ -37,7 +31,7 @@ def reason(policy: Policy, decision: Decision) -> str:
     if is_own(policy):
         return "its own code returns that machine"
     if decision.explored:
-        chance = percent(decision.exploration)
+        chance = probability(decision.exploration)
         return f"it explores this round (a chance of {chance}) and {_exploring_pick(decision)}"
     return _favouring(policy, decision)
 
@@ -98,7 +92,7 @@ def _favouring(policy: Policy, decision: Decision) -> str:
     chosen, best = decision.favourite, leaders(decision)
     name, score = score_name(policy), decision.scores[chosen]
     if draws_by_chance(policy):
-        share = percent(decision.weights[chosen] / sum(decision.weights))
+        share = probability(decision.weights[chosen] / sum(decision.weights))
         landed = f"lands on machine {chosen + 1}, which has {share} of the strip"
         return f"the draw {fixed(decision.draw)} {landed}"
     if score == inf and decision.n[chosen] == 0:

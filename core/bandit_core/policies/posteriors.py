@@ -6,6 +6,7 @@ from math import ceil, exp, inf, lgamma, log1p, pi, sqrt
 
 import numpy as np
 
+from bandit_core.numerics.formatting import number, trimmed
 from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 
@@ -162,4 +163,4 @@ def _bell(z: Floats) -> Floats:
 
 
 def _short(value: float) -> str:
-    return f"{value:.3g}" if abs(value) < 1 else f"{round(value, 2):.10g}"
+    return number(value) if abs(value) < 1 else trimmed(value, 2).replace(",", "")

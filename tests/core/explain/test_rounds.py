@@ -8,12 +8,13 @@ from bandit_core.config.setup import Setup
 from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked, worked_score, worked_update
 from bandit_core.explain.narration import narrate
-from bandit_core.explain.notation import decimals_apart, exact, fixed, percent, plain
+from bandit_core.explain.notation import decimals_apart
 from bandit_core.explain.pseudocode import pseudocode, source
 from bandit_core.explain.reasons import hint, why
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.game import MILLER_MACHINES, Game
 from bandit_core.game.trace import Decision
+from bandit_core.numerics.formatting import exact, fixed, plain, probability
 from bandit_core.policies import ProblemSpec, make_policy
 from bandit_core.policies.registry import BUILT_IN
 
@@ -176,6 +177,11 @@ def test_notation():
     assert [fixed(x) for x in (2.5, -0.00421, math.inf, 0.0)] == ["2.50", "−0.0042", "∞", "0.00"]
     assert [plain(x) for x in (5.0, 4.9999999999999, 2.5)] == ["5", "5", "2.50"]
     assert exact(0.999) == "0.999"
-    assert [percent(x) for x in (0, 1e-9, 0.925, 1 - 1e-6)] == ["0%", "<0.1%", "92.5%", ">99.9%"]
+    assert [probability(x) for x in (0, 1e-9, 0.925, 1 - 1e-6)] == [
+        "0%",
+        "<0.1%",
+        "92.5%",
+        ">99.9%",
+    ]
     assert decimals_apart([1.231, 1.234]) == 3
     assert decimals_apart([0.1 + 0.2, 0.3]) == 2

@@ -2,9 +2,9 @@ import pytest
 
 from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked
-from bandit_core.explain.notation import fixed, percent
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.agent import PolicyAgent
+from bandit_core.numerics.formatting import fixed, probability
 from bandit_core.policies import ProblemSpec, make_policy
 
 FACTS = ProblemSpec(2, 100, 0, 1, True)
@@ -12,7 +12,7 @@ FACTS = ProblemSpec(2, 100, 0, 1, True)
 
 def test_a_half_rounds_up_as_on_paper():
     assert [fixed(x) for x in (3.125, 3.1249999999999996, -0.625)] == ["3.13", "3.13", "−0.63"]
-    assert (fixed(3.12499), percent(0.0625)) == ("3.12", "6.3%")
+    assert (fixed(3.12499), probability(0.0625)) == ("3.12", "6.3%")
 
 
 @pytest.mark.parametrize(

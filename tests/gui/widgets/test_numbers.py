@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QLocale, Qt
 
 from bandit_core.errors import InputError
+from bandit_core.numerics.formatting import editable
 from bandit_gui.widgets.numbers import (
     Bounds,
     NumberBox,
     NumberListBox,
     NumberSlider,
-    exact,
     parse_list,
     parse_number,
 )
@@ -56,7 +56,7 @@ def test_lists(text, values):
 
 @given(st.lists(finite, min_size=1, max_size=5))
 def test_what_is_shown_reads_back_exactly(values):
-    assert parse_list(", ".join(map(exact, values)), Bounds()) == values
+    assert parse_list(", ".join(map(editable, values)), Bounds()) == values
 
 
 @pytest.mark.parametrize("locale", ["en_GB", "de_DE"])

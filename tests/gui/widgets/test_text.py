@@ -1,35 +1,8 @@
-import math
-
 import pytest
 from PySide6.QtGui import QTextDocument
 
 from bandit_gui.widgets.controls import button
-from bandit_gui.widgets.text import ElidedLabel, brief, label, number, percent, signed, tooltip
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (number(5.0), "5"),
-        (number(0.01234), "0.0123"),
-        (number(41.5), "41.5"),
-        (number(12345.6), "12,346"),
-        (number(-2.5), "−2.5"),
-        (number(-0.001, 2), "0.00"),
-        (number(3.125, 2), "3.13"),
-        (number(9e11, 1), "900,000,000,000.0"),
-        (number(math.nan), "–"),
-        (number(-math.inf), "−∞"),
-        (signed(3), "+3"),
-        (signed(0.001, 1), "0.0"),
-        (percent(0.256, 1), "25.6%"),
-        (brief(9999), "9,999"),
-        (brief(12345), "12.3k"),
-        (brief(999_999), "1M"),
-    ],
-)
-def test_numbers(text, expected):
-    assert text == expected
+from bandit_gui.widgets.text import ElidedLabel, label, tooltip
 
 
 @pytest.mark.parametrize("text", ["<b>Al", "eps<0.1 run", "a & b\n  李雷"])

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import (
 
 from bandit_core.duel.marking import Marks
 from bandit_core.duel.verification import Score
+from bandit_core.numerics.formatting import number, percent, signed
 from bandit_gui import theme
 from bandit_gui.widgets.painting import RIGHT
-from bandit_gui.widgets.text import number, percent, signed, tooltip
+from bandit_gui.widgets.text import tooltip
 
 _HEADINGS = ("Rank", "Name", "Regret", "Winnings", "Luck", "Best machine")
 _NAME = 1

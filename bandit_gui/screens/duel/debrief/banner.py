@@ -4,10 +4,11 @@ from PySide6.QtCore import QRectF, QVariantAnimation
 from PySide6.QtGui import QPainter
 
 from bandit_core.duel.debrief import STARS, Debrief
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, draw_icon, draw_stars, rows, slim
 from bandit_gui.widgets.painting import LEFT, RIGHT, grown, panel, text_width, write
-from bandit_gui.widgets.text import number, tooltip
+from bandit_gui.widgets.text import tooltip
 
 _LOOKS = {"won": ("trophy", "gold"), "lost": ("robot", "focus"), "drew": ("handshake", "good")}
 _SCORE = "The score is 0 for the regret expected of random pulls and 100 for none."

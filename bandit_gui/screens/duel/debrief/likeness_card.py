@@ -4,11 +4,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from bandit_core.duel.likeness import Fit, Likeness
+from bandit_core.numerics.formatting import number, percent, significant
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, columns, rows, slim
 from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.painting import LEFT, RIGHT, panel, write
-from bandit_gui.widgets.text import label, number, percent
+from bandit_gui.widgets.text import label
 
 _METHOD = (
     "Each is fitted to your pulls by maximum likelihood. A bar is its share of the evidence by BIC."
@@ -66,6 +67,6 @@ class _Bars(Painted):
 
 def _details(fit: Fit) -> str:
     values = [
-        f"{symbol} = {number(float(f'{value:.2g}'))}" for symbol, value in fit.parameters.items()
+        f"{symbol} = {number(significant(value, 2))}" for symbol, value in fit.parameters.items()
     ]
     return " · ".join(filter(None, [", ".join(values), f"BIC {number(fit.bic, 1)}"]))

@@ -21,6 +21,7 @@ from bandit_core.duel.models import History
 from bandit_core.duel.percentile import RUNS, Standing, Trial, play_trial
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
+from bandit_core.numerics.formatting import percent
 from bandit_gui import theme
 from bandit_gui.app.autosave import file_stem
 from bandit_gui.app.context import AppContext
@@ -33,7 +34,6 @@ from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
 )
-from bandit_gui.widgets.text import percent
 
 _TABS = ("The result", "Your pulls", "Your skill and style")
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from bandit_core.duel.skill_luck import Split
+from bandit_core.numerics.formatting import brief, number, signed
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, columns, draw_name, rows, slim, text_size
 from bandit_gui.widgets.painting import RIGHT, grown, panel, write
-from bandit_gui.widgets.text import brief, number, signed
 
 _SHARES = (26, 14, 22, 22, 16)
 _HEADINGS = ("Optimal", "− Regret", "+ Luck", "= Winnings")

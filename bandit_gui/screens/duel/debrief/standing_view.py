@@ -5,11 +5,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from bandit_core.duel.percentile import Standing
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, draw_name, draw_ticks, rows, slim, text_size
 from bandit_gui.widgets.charts.scale import Scale, fit_scale
 from bandit_gui.widgets.painting import LEFT, panel, saved, text_width, write
-from bandit_gui.widgets.text import number
 
 _BINS = 36
 _SHOWN_SHARE = 0.995  # the rarest disasters are piled into the last bar

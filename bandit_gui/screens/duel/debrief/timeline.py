@@ -11,12 +11,12 @@ from bandit_core.duel.debrief import Debrief
 from bandit_core.duel.match import rivals
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, draw_name, draw_ticks, slim
 from bandit_gui.widgets.charts.scale import fit_scale
 from bandit_gui.widgets.events import ARROWS, ENTER
 from bandit_gui.widgets.painting import RIGHT, SMOOTH, blank, panel, write
-from bandit_gui.widgets.text import number
 
 _MOST_COLUMNS = 400  # a longer game is sampled
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from bandit_core.duel.ladder import Challenge
 from bandit_core.duel.records import Record
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import draw_icon, draw_stars, rows, slim
 from bandit_gui.widgets.events import shows_focus
 from bandit_gui.widgets.painting import LEFT, RIGHT, SMOOTH, grown, panel, shaded, write
-from bandit_gui.widgets.text import number
 
 
 def size_text(challenge: Challenge) -> str:

@@ -1,7 +1,7 @@
 """A line on how the race stands."""
 
+from bandit_core.numerics.formatting import number
 from bandit_gui.screens.duel.match.race import Runner
-from bandit_gui.widgets.text import number
 
 _CLOSING_ROUNDS = 10
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QVariantAnimation
 from PySide6.QtGui import QPainter
 
+from bandit_core.numerics.formatting import brief, number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import (
     Painted,
@@ -16,7 +17,6 @@ from bandit_gui.screens.duel.drawing import (
     text_size,
 )
 from bandit_gui.widgets.painting import RIGHT, panel, write
-from bandit_gui.widgets.text import brief, number
 
 _GLIDE_MS = 350
 _HEAD_START = 0.15  # of the track, so that gaps show in the first rounds of a long duel

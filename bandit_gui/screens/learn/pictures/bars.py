@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPen
 
 from bandit_core.explain.formulas import update_decimals
-from bandit_core.explain.notation import exact, fixed
 from bandit_core.explain.round_trace import Phase
+from bandit_core.numerics.formatting import exact, fixed
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
 from bandit_gui.widgets.painting import NO_BRUSH, panel, shaded, text_width

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPen, QPolygonF
 
-from bandit_core.explain.notation import fixed, plain
 from bandit_core.explain.round_trace import Phase
+from bandit_core.numerics.formatting import fixed, plain, significant
 from bandit_core.policies.posteriors import Beta, Normal, posterior
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
@@ -55,7 +55,7 @@ def _axis(sketch: Sketch, beliefs: list[Beta | Normal], scores: list[float]) -> 
         if sketch.pitch > 90 * sketch.unit or sketch.crowded:
             sketch.text(
                 box,
-                plain(round(end) if high - low > 10 else float(f"{end:.4g}")),
+                plain(round(end) if high - low > 10 else significant(end, 4)),
                 13,
                 "muted",
                 LEFT,

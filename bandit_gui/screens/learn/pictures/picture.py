@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_core.explain.description import goes_by_q
-from bandit_core.explain.notation import fixed, percent
 from bandit_core.explain.reasons import draws_by_chance, score_name
 from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.numerics.formatting import fixed, probability
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.bars import draw_estimates, draw_scores
 from bandit_gui.screens.learn.pictures.beliefs import draw_beliefs
@@ -118,7 +118,7 @@ def _probabilities(sketch: Sketch) -> None:
     y, trace = sketch.cut_bottom(22).center().y(), sketch.trace
     sign = "=" if trace.ruled else "≈"
     for machine, chance in enumerate(() if sketch.hiding else trace.decision.probabilities):
-        text = percent(chance)
+        text = probability(chance)
         if sketch.pitch > 90 * sketch.unit:
             text = f"P {sign} {text}" if text[0].isdigit() else f"P {text[0]} {text[1:]}"
         sketch.label(machine, y, text, min(16, sketch.figures), "text" if chance else "muted")

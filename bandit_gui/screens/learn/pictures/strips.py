@@ -5,8 +5,9 @@ from itertools import accumulate
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
-from bandit_core.explain.notation import decimals_apart, fixed, percent
+from bandit_core.explain.notation import decimals_apart
 from bandit_core.explain.round_trace import Phase
+from bandit_core.numerics.formatting import fixed, probability
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
 from bandit_gui.widgets.painting import LEFT, NO_PEN, RIGHT, panel, text_width
@@ -36,7 +37,7 @@ def draw_chances(sketch: Sketch) -> None:
         panel(sketch.painter, bar, 3, ink)
         _piece(sketch, piece, str(machine + 1), machine == sketch.chosen)
     for machine in sketch.singled_out():
-        y, text = axis(shares[machine]) - 15 * sketch.unit, percent(shares[machine])
+        y, text = axis(shares[machine]) - 15 * sketch.unit, probability(shares[machine])
         if sketch.crowded:
             sketch.tag(sketch.centre(machine), y, f"{machine + 1}: {text}", 15)
         else:

@@ -12,9 +12,9 @@ from bandit_core.environment.environment import Environment
 from bandit_core.errors import InputError
 from bandit_core.explain.history import Review, review, summary
 from bandit_core.explain.history_text import parse_history
-from bandit_core.explain.notation import exact, fixed, plain
 from bandit_core.explain.round_trace import Phase
 from bandit_core.limits import MAX_WINDOW_MACHINES, MIN_MACHINES
+from bandit_core.numerics.formatting import exact, fixed, plain
 from bandit_core.policies import Policy, ProblemSpec
 from bandit_gui.jobs.threads import Task, in_background
 from bandit_gui.screens.learn.caption import Caption
