@@ -19,15 +19,15 @@ def main():
     assert presets and lessons
     assert not (problems := [entry.problem for entry in lessons if entry.problem]), problems
     errors = []
-    with running_application("play") as (_, context):
+    with running_application("play") as (_, window):
         sys.excepthook = lambda _kind, error, _trace: errors.append(error)
-        assert QTest.qWaitForWindowExposed(context.window)
-        assert not context.window.windowIcon().pixmap(32).isNull()
-        context.window.current.pull(0)
+        assert QTest.qWaitForWindowExposed(window)
+        assert not window.windowIcon().pixmap(32).isNull()
+        window.current.pull(0)
         for name in SCREENS:
-            context.show_screen(name)
+            window.show_screen(name)
             QTest.qWait(300)
-            image = context.window.grab().toImage().scaled(64, 36)
+            image = window.grab().toImage().scaled(64, 36)
             colours = {image.pixel(x, y) for x in range(64) for y in range(36)}
             assert len(colours) > 10, f"{name} is blank"
     assert not errors, errors

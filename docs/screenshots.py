@@ -59,7 +59,7 @@ def play(window):
         screen.pull(machine)
     while screen.game.person.ledger.rewards[-1] == 0:  # End on a win.
         screen.pull(0)
-    screen.table.select(screen.game.players[-1])
+    screen.model.select(screen.game.players[-1])
     screen.reveal()
 
 
@@ -102,14 +102,14 @@ def debrief(window):
 def lab(window):
     screen = window.show_screen("lab")
     screen.open_setup(load_preset("miller-comparison-drift"))
-    wait_until(lambda: screen.experiment.up_to_date)
+    wait_until(lambda: screen.model.up_to_date)
 
 
 def learn(window):
     screen = window.show_screen("learn")
-    replay = screen.stepper.replay
+    replay = screen.model.replay
     replay.follow(replay.players[1])
-    screen.stepper.go(22)
+    screen.model.go(22)
     finish_background_work()  # The formula is typeset.
 
 

@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from bandit_gui import theme
-from bandit_gui.app.context import AppContext, ScreenName
 from bandit_gui.app.crash import ErrorReporter
 from bandit_gui.app.system import NO_DISPLAY
 from bandit_gui.app.warm_up import warm_up
 from bandit_gui.app.window import TITLE, MainWindow
+from bandit_gui.services.context import ScreenName
 
 
 @contextmanager
-def running_application(screen: ScreenName) -> Iterator[tuple[QApplication, AppContext]]:
+def running_application(screen: ScreenName) -> Iterator[tuple[QApplication, MainWindow]]:
     """Show the window; afterwards, take everything down in order."""
     gc.disable()
     sys.setswitchinterval(0.0005)  # A thread that reads or saves must soon give way to a frame.
@@ -38,7 +38,7 @@ def running_application(screen: ScreenName) -> Iterator[tuple[QApplication, AppC
     collector.start()
     warm_up(window)
     try:
-        yield app, window.context
+        yield app, window
     finally:
         sys.excepthook = sys.__excepthook__
         window.shutdown()

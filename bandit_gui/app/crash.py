@@ -12,8 +12,8 @@ from shiboken6 import isValid
 
 from bandit_core.errors import InputError
 from bandit_gui import theme
-from bandit_gui.app.context import AppContext
 from bandit_gui.app.dialogs import program_version
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.text import label
 
 

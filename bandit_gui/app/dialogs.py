@@ -1,20 +1,19 @@
-"""The window's small dialogs. None blocks: each is opened, and deletes itself when closed."""
+"""The Help menu's dialogs: About, and the list of shortcuts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
-    QMessageBox,
     QVBoxLayout,
     QWidget,
 )
 
 from bandit_gui import theme
 from bandit_gui.widgets.controls import Card, open_once
+from bandit_gui.widgets.messages import show_message
 from bandit_gui.widgets.text import label
 
 ABOUT = """Bandit Arcade {version}
@@ -31,31 +30,6 @@ def program_version() -> str:
     from importlib.metadata import version
 
     return version("bandit-arcade")
-
-
-def show_message(parent: QWidget, text: str, title: str = "Bandit Arcade") -> QMessageBox:
-    box = _message_box(parent, text, title, QMessageBox.StandardButton.Ok)
-    open_once(box)
-    return box
-
-
-def confirm(parent: QWidget, text: str, action: str, then: Callable[[], object]) -> None:
-    """Asks before something is lost. Enter and Esc both cancel."""
-    box = _message_box(parent, text, "Bandit Arcade", QMessageBox.StandardButton.Cancel)
-    box.addButton(action, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(then)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    open_once(box)
-
-
-def _message_box(
-    parent: QWidget, text: str, title: str, button: QMessageBox.StandardButton
-) -> QMessageBox:
-    """Its buttons must not change once it is open: Qt would crash on Esc."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, button, parent)
-    box.setIconPixmap(theme.icon("alert-circle-outline", "gold").pixmap(theme.px(40)))
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return box
 
 
 def show_about(parent: QWidget) -> None:

@@ -20,7 +20,7 @@ from bandit_core.errors import InputError
 from bandit_core.game.saved import SUFFIX
 
 if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
+    from bandit_gui.services.context import AppContext
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QWidget
 
 from bandit_gui import theme
-from bandit_gui.app.context import ScreenName
+from bandit_gui.services.context import ScreenName
 from bandit_gui.widgets.controls import button
 
 # Each screen's icon, and the question it answers.

@@ -12,7 +12,7 @@ from bandit_core.errors import InputError
 from bandit_gui.app.system import check_system
 
 if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext, ScreenName
+    from bandit_gui.services.context import AppContext, ScreenName
 
 
 def open_window(
@@ -26,20 +26,21 @@ def open_window(
     # The search for pydantic's plug-ins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
 
-    from bandit_gui.app.documents import is_document, read_document
+    from bandit_gui.services.documents import is_document, read_document
 
     _prepare_policies(policies)
-    # Bad input is refused before any window opens. Other kinds of file wait for the add-ons.
+    # Bad input is refused before any window opens. Other kinds of file wait for the features.
     document = read_document(file) if file and is_document(Path(file)) else None
     check_system()
 
     from bandit_gui.app.application import running_application
 
-    with running_application(screen) as (app, context):
+    with running_application(screen) as (app, window):
+        context = window.context
         if file and Path(file).suffix.lower() in context.file_openers:
             context.open_files([Path(file)])
         elif file:
-            context.files.show(read_document(file) if document is None else document, Path(file))
+            window.opener.show(read_document(file) if document is None else document, Path(file))
         if start is not None:
             start(context)
         for policy in policies:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 
 from bandit_gui import theme
-from bandit_gui.app.context import AppContext
+from bandit_gui.services.context import AppContext
 
 ZOOMS = (0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5)
 PRESENTING_ZOOM = 1.25

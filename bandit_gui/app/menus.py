@@ -1,43 +1,48 @@
 """The menu bar, and with it every key that the screens share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from bandit_gui.app.actions import Keys, add_action
-from bandit_gui.app.context import MenuName
 from bandit_gui.app.dialogs import show_about, show_shortcuts
 from bandit_gui.app.header import SCREENS
-from bandit_gui.app.screen import Hook, Screen
-
-if TYPE_CHECKING:
-    from bandit_gui.app.window import MainWindow
+from bandit_gui.app.look import Look
+from bandit_gui.app.opening import Opener
+from bandit_gui.app.screens import ScreenStack
+from bandit_gui.services.context import AppContext, MenuName
+from bandit_gui.services.screen import Hook
+from bandit_gui.widgets.actions import Keys, add_action
 
 Standard = QKeySequence.StandardKey
 
 
 class Menus(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        context: AppContext,
+        stack: ScreenStack,
+        look: Look,
+        opener: Opener,
+    ) -> None:
         super().__init__(window)
-        self._window = window
-        self._context = window.context
+        self._window, self._context, self._stack = window, context, stack
         self._hooks: list[tuple[Hook, QAction]] = []
         self._clicker: list[QAction] = []
         self._guests: list[QMenu] = []
         names: tuple[MenuName, ...] = ("file", "game", "view", "help")
         self.menus = {name: window.menuBar().addMenu(f"&{name.title()}") for name in names}
-        self._fill_file(self.menus["file"])
+        self._fill_file(self.menus["file"], opener)
         self._fill_game(self.menus["game"])
-        self._fill_view(self.menus["view"])
+        self._fill_view(self.menus["view"], look)
         add_action(self.menus["help"], "&Keyboard shortcuts", self._list_shortcuts, "F1")
         add_action(self.menus["help"], "&About Bandit Arcade", partial(show_about, window))
-        self._context.presentation_changed.connect(self.refresh)
+        context.presentation_changed.connect(self.refresh)
+        stack.abilities_changed.connect(self.refresh)
+        stack.switched.connect(self._show_guests)
 
     def add(self, name: MenuName, action: QAction) -> None:
         if name == "file":
@@ -45,28 +50,29 @@ class Menus(QObject):
         else:
             self.menus[name].addAction(action)
 
-    def show_guests(self, menus: list[QMenu]) -> None:
+    def _show_guests(self) -> None:
         """Swap in the menus of the screen on show."""
         bar = self._window.menuBar()
         for menu in self._guests:
             bar.removeAction(menu.menuAction())
-        self._guests = menus
-        for menu in menus:
+        self._guests = self._stack.menus[self._stack.current_name]
+        for menu in self._guests:
             bar.insertMenu(self.menus["view"].menuAction(), menu)
+        self.refresh()
 
     def refresh(self) -> None:
         """Enable what the screen on show can do."""
-        screen = self._window.current
+        screen = self._stack.current
         for hook, action in self._hooks:
             wanted = self._context.presenting or action not in self._clicker
             action.setEnabled(wanted and screen.can(hook))
         self._presenting.setChecked(self._context.presenting)
 
-    def _fill_file(self, menu: QMenu) -> None:
+    def _fill_file(self, menu: QMenu, opener: Opener) -> None:
         self._hook(menu, "new", "&New", Standard.New)
-        add_action(menu, "&Open…", self._context.files.ask_open, Standard.Open)
+        add_action(menu, "&Open…", opener.ask_open, Standard.Open)
         self.recent = menu.addMenu("&Recent games")
-        self.recent.aboutToShow.connect(partial(self._context.files.list_recent, self.recent))
+        self.recent.aboutToShow.connect(partial(opener.list_recent, self.recent))
         self._hook(menu, "save", "&Save", Standard.Save)
         self._hook(menu, "save_as", "Save &as…", Standard.SaveAs, "Ctrl+Shift+S")
         menu.addSeparator()
@@ -88,10 +94,9 @@ class Menus(QObject):
             self._hook(self._window, "back", "Step back", "PgUp"),
         ]
 
-    def _fill_view(self, menu: QMenu) -> None:
-        window, look = self._window, self._window.look
+    def _fill_view(self, menu: QMenu, look: Look) -> None:
         for number, name in enumerate(SCREENS, 1):
-            add_action(menu, name.title(), partial(window.show_screen, name), f"Ctrl+{number}")
+            add_action(menu, name.title(), partial(self._stack.show_screen, name), f"Ctrl+{number}")
         menu.addSeparator()
         add_action(menu, "&Light theme", look.set_light, "Ctrl+T", checked=look.light)
         add_action(menu, "&Motion", look.set_motion, checked=look.motion)
@@ -106,14 +111,14 @@ class Menus(QObject):
         add_action(menu, "&Full screen", self._toggle_full_screen, "F11", Standard.FullScreen)
 
     def _hook(
-        self, owner: QMenu | MainWindow, hook: Hook, text: str, *keys: Keys, **arguments: int
+        self, owner: QWidget, hook: Hook, text: str, *keys: Keys, **arguments: int
     ) -> QAction:
         action = add_action(owner, text, partial(self._call, hook, *arguments.values()), *keys)
         self._hooks.append((hook, action))
         return action
 
     def _call(self, hook: Hook, *arguments: int) -> None:
-        screen: Screen = self._window.current
+        screen = self._stack.current
         if hook != "reveal" or not self._context.refuses(screen.current_game()):
             getattr(screen, hook)(*arguments)
 
@@ -121,18 +126,18 @@ class Menus(QObject):
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _list_shortcuts(self) -> None:
-        window = self._window
+        stack = self._stack
         game = _rows([self.menus["game"]])
-        if window.current.can("pull"):
+        if stack.current.can("pull"):
             game.insert(0, ("1 – 9, 0", "Pull a machine"))
-        if window.current.can("step"):
+        if stack.current.can("step"):
             game.append(("PgDown, PgUp", "Step, when presenting"))
         groups = {
             "Game": game + _rows([self.menus["file"]]),
-            window.current_name.title(): _rows(self._guests) + window.current.shortcuts(),
+            stack.current_name.title(): _rows(self._guests) + stack.current.shortcuts(),
             "Window": _rows([self.menus["view"], self.menus["help"]]),
         }
-        show_shortcuts(window, groups)
+        show_shortcuts(self._window, groups)
 
 
 def _rows(menus: Iterable[QMenu]) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from bandit_core.config.toml import load_preset
 from bandit_core.policies import policy_class
-from bandit_gui.app.window import screen_class
+from bandit_gui.app.screens import screen_class
 
 _FIRST_MS, _GAP_MS = 400, 60
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
@@ -12,10 +11,7 @@ from bandit_core.config.setup import Entrant, Setup
 from bandit_core.lab import PlayerResult, Results
 from bandit_core.lab.stream import Update, updates
 from bandit_gui.jobs.cache import OutcomeCache, outcome_keys
-from bandit_gui.jobs.client import Job, worker_of
-
-if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
+from bandit_gui.jobs.client import Job, Worker
 
 # A job this young is left to finish before the next starts. If each step of a dragged slider
 # dropped the job before it, no curve would ever arrive.
@@ -50,9 +46,9 @@ class Batch(QObject):
     failed = Signal(object)
     """The exception; an InputError is for the user to read."""
 
-    def __init__(self, context: AppContext, owner: QObject) -> None:
+    def __init__(self, worker: Worker, owner: QObject) -> None:
         super().__init__(owner)
-        self._worker = worker_of(context)
+        self._worker = worker
         self._job: Job | None = None
         self._compiling = False
         self._stale: list[Job] = []

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from time import monotonic, sleep
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
@@ -15,9 +15,6 @@ from bandit_core.errors import InputError
 from bandit_gui.jobs.cache import OutcomeCache
 from bandit_gui.jobs.link import GONE, Link
 from bandit_gui.jobs.process import Request
-
-if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
 
 _GRACE_MS = 300  # for a cancelled job to stop, before the process is killed
 _LAST_WAIT = 30  # seconds
@@ -61,7 +58,7 @@ class Job:
 
 
 class Worker(QObject):
-    """Get it with `worker_of(context)`. The process starts with the first job."""
+    """Get it with `context.worker`. The process starts with the first job."""
 
     died = Signal(str)
     _arrived = Signal(object)
@@ -166,16 +163,6 @@ class Worker(QObject):
             self.died.emit(RESTARTED)
         for job in lost:
             job.report("failed", InputError(DIED_AGAIN))
-
-
-def worker_of(context: AppContext) -> Worker:
-    """The window's one worker, which ends when the window closes."""
-    worker = context.findChild(Worker)
-    if worker is None:
-        worker = Worker(context)
-        worker.died.connect(context.toast)
-        context.closing.connect(worker.close)
-    return worker
 
 
 def _raise(error: Exception) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_core.config.presets import preset_cards
 from bandit_core.config.toml import load_preset
-from bandit_gui.app.actions import add_action
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.text import literal, tooltip
 
 _SUBMENU_FROM = 3  # presets in a family

@@ -108,10 +108,9 @@ class Watch:
 
 
 def time_duel(watch, screen, name, setup):
-    from bandit_gui.jobs.client import worker_of
 
     watch.do(lambda: screen.open_setup(setup))
-    worker = worker_of(screen.context)
+    worker = screen.context.worker
     watch.wait(lambda: worker.jobs)
     watch.wait(lambda: not worker.jobs)  # A person would be playing meanwhile.
     watch.report(f"{name}, starting")

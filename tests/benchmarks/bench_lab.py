@@ -16,9 +16,8 @@ from PySide6.QtWidgets import QApplication
 
 class Bench:
     def __init__(self, window):
-        from bandit_gui.jobs.client import worker_of
 
-        self.window, self.worker, self.longest = window, worker_of(window.context), 0.0
+        self.window, self.worker, self.longest = window, window.context.worker, 0.0
 
     def pump(self, action=lambda: None):
         """One turn of the event loop, painting included."""
@@ -31,8 +30,8 @@ class Bench:
         """From an action until its result has been painted."""
         began = perf_counter()
         self.pump(action)
-        while not (ready() if ready else self.lab.experiment.up_to_date):
-            assert not self.lab.experiment.problem, self.lab.experiment.problem
+        while not (ready() if ready else self.lab.model.up_to_date):
+            assert not self.lab.model.problem, self.lab.model.problem
             sleep(0.0005)
             self.pump()
         self.pump()
@@ -40,7 +39,7 @@ class Bench:
 
     @property
     def lab(self):
-        return self.window.screens["lab"]
+        return self.window.stack.screens["lab"]
 
     def opening(self):
         cold = self.time(lambda: self.window.show_screen("lab"), lambda: self.lab.plot.lines.series)
@@ -57,7 +56,7 @@ class Bench:
         report_time("Slider to new curve, 2,000 x 1,000: median", median(times), ACTION)
         report_time("  slowest of 30", max(times), ACTION)
         curves = []
-        self.lab.experiment.answered.connect(lambda: curves.append(1))
+        self.lab.model.answered.connect(lambda: curves.append(1))
         began = perf_counter()
         for at in range(50, 100):
             due = perf_counter() + 1 / 60
@@ -76,7 +75,7 @@ class Bench:
             lambda: self.lab.sidebar.edit(rounds=10**7),
             lambda: self.lab.status.bar.value() > 0 or self.lab.status.doing.text().endswith("%"),
         )
-        took = self.time(self.lab.experiment.stop, lambda: not self.worker.jobs)
+        took = self.time(self.lab.model.stop, lambda: not self.worker.jobs)
         report_time("Cancelling 2,000 x 10^7, until the worker is idle", took, 0.5)
 
     def crowd(self):

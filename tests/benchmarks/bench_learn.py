@@ -44,16 +44,16 @@ def long_game(policy, machines, rounds, drift=()):
 def jumps(window, name, game):
     learn, luck = window.current, random.Random(1)
     report_pause(f"{name}: open", held(window, partial(learn.open_game, game, game.rounds // 2)))
-    report_pause("  longest pause while marking it", longest_pause(lambda: learn.stepper.busy))
+    report_pause("  longest pause while marking it", longest_pause(lambda: learn.model.busy))
     for view in ("decision", "estimates"):
-        learn.desk.stage.turn_to(view)
+        learn.tabs.stage.turn_to(view)
         goals = [luck.randint(1, game.rounds) for _ in range(30)]
-        worst = max(held(window, partial(learn.stepper.go, goal)) for goal in goals)
-        assert learn.stepper.trace.decision.round == goals[-1]
+        worst = max(held(window, partial(learn.model.go, goal)) for goal in goals)
+        assert learn.model.trace.decision.round == goals[-1]
         report_pause(f"  worst of 30 jumps, {view} view", worst)
-    learn.stepper.go(game.rounds - game.rounds // 50)
+    learn.model.go(game.rounds - game.rounds // 50)
     report_pause("  what if", held(window, partial(learn.pull, 0)))
-    report_pause("  longest pause while it plays on", longest_pause(lambda: learn.stepper.busy))
+    report_pause("  longest pause while it plays on", longest_pause(lambda: learn.model.busy))
     report_pause("  drift", held(window, learn.drift))
 
 
@@ -61,30 +61,30 @@ def actions(window):
     learn = window.current
     report_pause("Step a phase, worst of 40", max(held(window, learn.step) for _ in range(40)))
     for pages, names in (
-        (learn.desk.stage, ("estimates", "what-if", "history", "python")),
-        (learn.desk.side, ("choices", "lessons")),
+        (learn.tabs.stage, ("estimates", "what-if", "history", "python")),
+        (learn.tabs.side, ("choices", "lessons")),
     ):
         for name in names:
             report_pause(
                 f"First sight of the {name} tab", held(window, partial(pages.turn_to, name))
             )
-    report_pause("Begin a lesson", held(window, learn.desk.guide.contents.buttons[1].click))
-    report_pause("Turn to a step with a figure", held(window, partial(learn.desk.guide.turn, 3)))
+    report_pause("Begin a lesson", held(window, learn.tabs.guide.contents.buttons[1].click))
+    report_pause("Turn to a step with a figure", held(window, partial(learn.tabs.guide.turn, 3)))
     report_pause(
         "  longest pause while simulating",
-        longest_pause(lambda: not learn.desk.figure.results),
+        longest_pause(lambda: not learn.tabs.figure.results),
     )
-    learn.desk.guide.list_all()
-    learn.desk.type_history()
+    learn.tabs.guide.list_all()
+    learn.tabs.type_history()
     report_pause(
         "Paste 10,000 pulls",
-        held(window, partial(learn.desk.history.text.setPlainText, "1:5\n" * 10**4)),
+        held(window, partial(learn.tabs.history.text.setPlainText, "1:5\n" * 10**4)),
     )
     waiting = longest_pause(
-        lambda: not (learn.desk.history.review and learn.desk.history.review.past)
+        lambda: not (learn.tabs.history.review and learn.tabs.history.review.past)
     )
     report_pause("  longest pause while reviewing them", waiting)
-    learn.desk.side.turn_to("working")
+    learn.tabs.side.turn_to("working")
 
 
 def export(game, folder):
@@ -111,7 +111,7 @@ def command(pulls):
 def main():
     with scratch_home() as home:
         with idle_window() as window:
-            report_pause("First sight of Learn", held(window, window.current.exits.open_in_learn))
+            report_pause("First sight of Learn", held(window, window.current.links.open_in_learn))
             window.current.open_setup(load_setup("miller-comparison"))
             actions(window)
             walking = long_game("ucb1", 5, ROUNDS, [{"kind": "walk", "sd": 0.001}])

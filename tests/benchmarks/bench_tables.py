@@ -64,7 +64,7 @@ def longest_pause(path):
     from PySide6.QtWidgets import QApplication
 
     from bandit_gui import theme
-    from bandit_gui.features.table_import import TableImportDialog
+    from bandit_gui.features.table_import.dialog import TableImportDialog
 
     app = QApplication.instance() or QApplication([])
     theme.apply()

@@ -12,6 +12,7 @@ from bandit_core.environment.machines import BernoulliMachines
 from bandit_core.game.game import Game
 from bandit_core.policies import make_policy
 from bandit_gui import theme
+from bandit_gui.features.table_import import ask_for_table
 from bandit_gui.widgets.charts import BarChart, Bars, LineChart, Series
 from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last
 from bandit_gui.widgets.machine_editor import MachineEditor
@@ -104,7 +105,7 @@ def figures():
     window.close()
     yield "Bars, 500 players on 1,000 machines", cost, ACTION
     many, policy = machines(1000), make_policy("epsilon-decreasing")
-    editor = cpu_time(lambda: shown(MachineEditor(many, 1000)).close(), repeats=3)
+    editor = cpu_time(lambda: shown(MachineEditor(many, ask_for_table, 1000)).close(), repeats=3)
     yield "Open the editor on 1,000 machines", editor, ACTION
     form = cpu_time(lambda: shown(ParameterForm(policy)).close(), repeats=5)
     yield "Open a parameter form", form, ACTION

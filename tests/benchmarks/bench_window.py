@@ -85,7 +85,7 @@ def frame_times(window, speed, seconds=3.0):
     """The seconds for which each frame held the window, from its tick to its last paint."""
     from PySide6.QtCore import QEventLoop
 
-    driver, times = window.current.table.driver, []
+    driver, times = window.current.model.driver, []
     ticked = False
 
     def tick():
@@ -111,14 +111,14 @@ def frame_times(window, speed, seconds=3.0):
 
 
 def playing(context):
-    from bandit_gui.app.autosave import DELAY_MS
     from bandit_gui.jobs.driver import FLAT_OUT
+    from bandit_gui.services.autosave import DELAY_MS
 
     window = context.window
     play, game = window.current, window.current.game
     for name in PLAYERS:
         play.players.add_by_name(name)
-    play.table.remove(game.person)
+    play.model.remove(game.person)
     game.advance(500)
     play.drift()
     game.advance(410)
@@ -149,7 +149,7 @@ def playing(context):
 
 def reopening(context, game):
     from bandit_core.game.saved import save_game
-    from bandit_gui.app.folders import data_folder
+    from bandit_gui.services.folders import data_folder
 
     play, file = context.window.current, data_folder().parent / "long.bandit"
     save_game(game, file)

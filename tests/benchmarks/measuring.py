@@ -61,8 +61,8 @@ def idle_window(seconds=2):
     """The program as a user meets it, a moment after it has opened."""
     from bandit_gui.app.application import running_application
 
-    with running_application("play") as (_, context):
-        context.window.resize(1280, 720)
+    with running_application("play") as (_, window):
+        window.resize(1280, 720)
         ready = perf_counter() + seconds
         longest_pause(lambda: perf_counter() < ready)
-        yield context.window
+        yield window

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from bandit_core.game.saved import load_game, save_game
-from bandit_gui.features.table_import import TableImportDialog
+from bandit_gui.features.table_import.dialog import TableImportDialog
 from bandit_gui.jobs.threads import finish_background_work
 
 

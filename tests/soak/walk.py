@@ -1,4 +1,4 @@
-"""A seeded random walk over the whole window. Exits 1 after any exception, warning or hang.
+"""A seeded random walk over the whole window. Links 1 after any exception, warning or hang.
 
 It needs no display, keeps every file in a temporary folder, and opens no other program.
 """
@@ -119,9 +119,9 @@ def walk(log, options, folder):
 
     from bandit_gui.app.application import running_application
 
-    with running_application("play") as (app, context):
-        listen(log, context)
-        walker, clock, acting = Walker(context.window, options.seed, folder), thread_time(), []
+    with running_application("play") as (app, window):
+        listen(log, window.context)
+        walker, clock, acting = Walker(window, options.seed, folder), thread_time(), []
 
         def step():
             nonlocal clock
@@ -137,7 +137,7 @@ def walk(log, options, folder):
             if log.actions % max(options.actions // 40, 100) == 0:
                 log.sample(len(app.allWidgets()))
             if log.actions == options.actions // 4:
-                log.early = census(context.window)
+                log.early = census(window)
             acting.append(QThread.currentThread().loopLevel())
             QTimer.singleShot(0, perform)  # This timer could not fire within its own slot.
             clock = thread_time()
@@ -146,7 +146,7 @@ def walk(log, options, folder):
             nonlocal clock
             try:
                 dialog = app.activeModalWidget()
-                place = type(dialog).__name__ if dialog else context.window.current_name
+                place = type(dialog).__name__ if dialog else window.current_name
                 log.took(thread_time() - clock)
                 words, act = walker.plan()
                 log.note(place, words)
@@ -155,13 +155,13 @@ def walk(log, options, folder):
             finally:
                 acting.pop()
 
-        timer = QTimer(context.window, interval=0)
+        timer = QTimer(window, interval=0)
         timer.timeout.connect(step)
         timer.start()
         app.exec()
         timer.stop()
         log.sample(len(app.allWidgets()))
-        grown = (census(context.window) - log.early).most_common(16)
+        grown = (census(window) - log.early).most_common(16)
         print("\nGrown since the first quarter:", ", ".join(f"{k} +{n:,}" for k, n in grown))
 
 

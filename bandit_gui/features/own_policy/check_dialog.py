@@ -21,7 +21,7 @@ from bandit_gui.widgets.parameter_form import ParameterForm
 from bandit_gui.widgets.text import label
 
 if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
+    from bandit_gui.services.context import AppContext
 
 POLL_MS = 100
 

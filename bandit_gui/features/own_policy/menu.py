@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from bandit_gui.app.actions import add_action
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
     ask_files_to_open,
@@ -16,8 +16,8 @@ from bandit_gui.widgets.file_dialogs import (
 )
 
 if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
     from bandit_gui.features.own_policy.workbench import Workbench
+    from bandit_gui.services.context import AppContext
 
 
 class OwnMenu(QMenu):
@@ -44,7 +44,7 @@ class OwnMenu(QMenu):
             from bandit_gui.features.own_policy.workbench import Workbench
 
             self._workbench = Workbench(self._context)
-            self._context.window.header.add_status(Badge(self._workbench, self))
+            self._context.add_status(Badge(self._workbench, self))
             for action in self._for_a_file:
                 action.setEnabled(True)
         return self._workbench

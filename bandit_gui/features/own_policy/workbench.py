@@ -14,7 +14,7 @@ from bandit_core.custom.player import faults
 from bandit_gui.features.own_policy.own_file import OwnFile
 
 if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
+    from bandit_gui.services.context import AppContext
 
 POLL_MS = 150
 
@@ -65,7 +65,7 @@ class Workbench(QObject):
 
     def _seat(self, file: OwnFile) -> None:
         assert file.policy
-        self._context.window.current.seat_policy(file.policy.build())
+        self._context.seat_policy(file.policy.build())
 
     def _poll(self) -> None:
         while faults:
@@ -86,12 +86,12 @@ class Workbench(QObject):
         elif file not in self._warned and (place := host.place):
             self._warned.add(file)
             text = f"{file.path.name} is still busy at line {place.line}. An endless loop?"
-            self._context.window.toaster.show_message(text, "info", "Stop it", file.stop, seconds=8)
+            self._context.toaster.show_message(text, "info", "Stop it", file.stop, seconds=8)
 
     def _report(self, file: OwnFile, news: str = "") -> None:
         self.files.sort(key=lambda other: other is file)
         if file.state == "failed":
-            self._context.window.toaster.show_message(f"{file.detail}\nMend it and save.", "error")
+            self._context.toaster.show_message(f"{file.detail}\nMend it and save.", "error")
         elif news:
             self._context.toast(news)
         self.changed.emit()

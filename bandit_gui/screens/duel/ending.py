@@ -10,10 +10,9 @@ from bandit_core.duel.percentile import Trial, warm_up
 from bandit_core.duel.records import Records, entry_of
 from bandit_core.game.game import Game
 from bandit_gui import theme
-from bandit_gui.app.context import AppContext
-from bandit_gui.app.folders import data_folder
-from bandit_gui.jobs.client import worker_of
 from bandit_gui.jobs.threads import in_background
+from bandit_gui.services.context import AppContext
+from bandit_gui.services.folders import data_folder
 
 _WARM_UP_MS = 300
 _LAST_SPIN_MS = 600  # the last payout lands before the debrief takes its place
@@ -53,9 +52,7 @@ class Ending(QObject):
     def _warm_up(self) -> None:
         if self._coming is not None:
             warm = partial(warm_up, Trial.of(self._coming))
-            worker_of(self._context).submit(
-                self, warm, failed=lambda _: None
-            )  # The debrief will say.
+            self._context.worker.submit(self, warm, failed=lambda _: None)  # The debrief will say.
 
     def _note(self, game: Game, just_played: bool, account: Debrief) -> None:
         entry = entry_of(game, account)

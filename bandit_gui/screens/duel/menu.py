@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
-from bandit_gui.app.actions import add_action
 from bandit_gui.screens.duel.debrief.page import DebriefPage
 from bandit_gui.screens.duel.match.page import MatchPage
+from bandit_gui.widgets.actions import add_action
 
 if TYPE_CHECKING:
     from bandit_gui.screens.duel.screen import DuelScreen

@@ -15,9 +15,6 @@ from bandit_core.duel.ladder import Challenge
 from bandit_core.duel.limits import check_fits
 from bandit_core.game.game import Game
 from bandit_core.policies import Policy
-from bandit_gui.app.autosave import Autosaved
-from bandit_gui.app.context import AppContext
-from bandit_gui.app.screen import Hook, Screen
 from bandit_gui.jobs.driver import GameDriver
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.screens.duel.classroom.page import ClassPage
@@ -29,6 +26,9 @@ from bandit_gui.screens.duel.lobby.resume import unfinished_duel
 from bandit_gui.screens.duel.match.page import MatchPage
 from bandit_gui.screens.duel.menu import duel_menu
 from bandit_gui.screens.duel.navigation import Navigation
+from bandit_gui.services.autosave import Autosaved
+from bandit_gui.services.context import AppContext
+from bandit_gui.services.screen import Hook, Screen
 
 
 class DuelScreen(Screen):
@@ -75,7 +75,7 @@ class DuelScreen(Screen):
         return lobby
 
     @cached_property
-    def table(self) -> MatchPage:
+    def match_page(self) -> MatchPage:
         page = MatchPage()
         page.machines.pulled.connect(self.pull)
         page.drift.clicked.connect(self.drift)
@@ -115,7 +115,7 @@ class DuelScreen(Screen):
         elif (game := self.game) and self.can("pull") and machine < game.spec.size:
             match.pull(game, machine)
             self.context.autosave(game)
-            self.table.pulled()
+            self.match_page.pulled()
             self.driver.catch_up()
             if game.finished:
                 self._end(just_played=True)
@@ -124,11 +124,11 @@ class DuelScreen(Screen):
         if self.game and self.can("drift"):
             self.game.drift()
             self.context.autosave(self.game)
-            self.table.machines.jolt()
-            self.table.refresh()
+            self.match_page.machines.jolt()
+            self.match_page.refresh()
 
     def reveal(self) -> None:
-        self.table.reveal.toggle()
+        self.match_page.reveal.toggle()
 
     def run_or_pause(self) -> None:
         self.lobby.begin()
@@ -150,8 +150,8 @@ class DuelScreen(Screen):
         self.game, self._awaited, self._debriefed = game, None, None
         self.ending.abandon()
         self.driver.set_game(game)
-        self.table.set_game(game)
-        self._show(self.table)
+        self.match_page.set_game(game)
+        self._show(self.match_page)
         if game.finished:
             self._end(just_played=False)
         else:
@@ -226,7 +226,7 @@ class DuelScreen(Screen):
     def _caught_up(self) -> None:
         if (game := self.game) is None:
             return
-        self.table.refresh()
+        self.match_page.refresh()
         if self._awaited is not None and not game.backlog:
             just_played, self._awaited = self._awaited, None
             if just_played:
@@ -241,7 +241,7 @@ class DuelScreen(Screen):
             self._show(self.debrief)
 
     def _return_to_match(self) -> None:
-        self._show(self.debrief if self._debriefed is self.game else self.table)
+        self._show(self.debrief if self._debriefed is self.game else self.match_page)
 
     def _play_again(self, challenge: Challenge | None) -> None:
         if self.game is not None:
@@ -254,7 +254,7 @@ class DuelScreen(Screen):
             match.give_up(self.game)
             self.context.autosave(self.game)
             self.open_game(self.game)
-            self.table.reveal.setChecked(True)
+            self.match_page.reveal.setChecked(True)
 
     def ask_for_games(self) -> None:
         self._show(self.results)
@@ -271,5 +271,5 @@ class DuelScreen(Screen):
     def _renew_players(self) -> None:
         game = self.game
         if game and not game.finished and renew_players(game):
-            self.table.set_game(game)
+            self.match_page.set_game(game)
             self.driver.catch_up()

@@ -12,10 +12,9 @@ from bandit_core.config.toml import save_setup
 from bandit_core.lab import Results
 from bandit_core.report import export
 from bandit_core.report.plots import TITLES
-from bandit_gui.app.actions import add_action
-from bandit_gui.app.context import AppContext
-from bandit_gui.jobs.client import worker_of
 from bandit_gui.screens.lab.model import Answer, LabModel
+from bandit_gui.services.context import AppContext
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
     ask_folder,
@@ -33,11 +32,11 @@ class ExportMenu(QMenu):
         self,
         context: AppContext,
         parent: QWidget,
-        experiment: LabModel,
+        model: LabModel,
         view: Callable[[], FigureSpec],
     ) -> None:
         super().__init__("&Export", parent)
-        self._context, self._experiment, self._view = context, experiment, view
+        self._context, self._model, self._view = context, model, view
         add_action(self, "&Everything, into a new folder…", self._ask_folder, "Ctrl+Shift+E")
         self.addSeparator()
         for kind, keys in zip(FORMATS, (["Ctrl+E"], [], []), strict=True):
@@ -48,16 +47,16 @@ class ExportMenu(QMenu):
         for name, title in _SHEETS.items():
             add_action(self, f"{title} as CSV…", partial(self._ask_sheet, name))
         add_action(self, "The &set-up that reproduces this figure…", self._ask_setup)
-        experiment.state_changed.connect(self._enable)
+        model.state_changed.connect(self._enable)
         self._enable()
 
     @property
     def _answer(self) -> Answer:
-        assert self._experiment.answer
-        return self._experiment.answer
+        assert self._model.answer
+        return self._model.answer
 
     def _enable(self) -> None:
-        ready = self._experiment.up_to_date and bool(len(self._answer.results))
+        ready = self._model.up_to_date and bool(len(self._answer.results))
         for action in self.actions():
             action.setEnabled(ready)
 
@@ -107,4 +106,4 @@ class ExportMenu(QMenu):
 
         self._context.files.remember_folder(path)
         self._context.toast(f"Exporting {path.name}…")
-        worker_of(self._context).submit(self, call, done, vital=True)
+        self._context.worker.submit(self, call, done, vital=True)

@@ -10,9 +10,9 @@ from bandit_core.custom.errors import PolicyFault
 from bandit_core.errors import InputError
 from bandit_core.lab import Results
 from bandit_core.tables.gain import with_even_split
-from bandit_gui.app.context import AppContext
 from bandit_gui.jobs.batch import Batch
 from bandit_gui.jobs.cache import outcome_keys
+from bandit_gui.jobs.client import Worker
 from bandit_gui.screens.lab.seats import Seats
 
 
@@ -27,7 +27,7 @@ class LabModel(QObject):
     answered = Signal()
     state_changed = Signal()
 
-    def __init__(self, context: AppContext, owner: QObject, seats: Seats) -> None:
+    def __init__(self, worker: Worker, owner: QObject, seats: Seats) -> None:
         super().__init__(owner)
         self.answer: Answer | None = None
         self.problem = ""
@@ -37,7 +37,7 @@ class LabModel(QObject):
         self._faults: dict[str, tuple[list[Hashable], str]] = {}
         # By the identity of each set-up that may still be answered, which is kept alive here.
         self._asked: dict[int, tuple[Setup, dict[str, int]]] = {}
-        self.batch = Batch(context, self)
+        self.batch = Batch(worker, self)
         self.batch.advanced.connect(lambda results: self._take(results, complete=False))
         self.batch.finished.connect(lambda results: self._take(results, complete=True))
         self.batch.failed.connect(self._fail)

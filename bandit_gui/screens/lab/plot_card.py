@@ -9,8 +9,8 @@ from bandit_core.config.figure_spec import FigureSpec
 from bandit_core.lab.lai_robbins import obstacle
 from bandit_core.report.plot import Plot
 from bandit_core.report.plots import make_plot
-from bandit_gui.screens.lab.latest import Latest
 from bandit_gui.screens.lab.model import Answer
+from bandit_gui.screens.lab.preparer import Preparer
 from bandit_gui.screens.lab.view_controls import ViewControls
 from bandit_gui.widgets.charts import BarChart, Bars
 from bandit_gui.widgets.charts.plots import PlotChart
@@ -26,7 +26,7 @@ class PlotCard(Card):
         super().__init__()
         self.setAccessibleName("Plot")
         self._answer: Answer | None = None
-        self._latest = Latest(self)
+        self._preparer = Preparer(self)
         self.controls = ViewControls()
         self.lines, self.bars = PlotChart(), BarChart()
         self.caption = ElidedLabel(role="muted")
@@ -51,7 +51,7 @@ class PlotCard(Card):
     def _draw(self) -> None:
         if answer := self._answer:
             self.controls.allow_lai_robbins(obstacle(answer.results.setup))
-        self._latest.work_out(answer, partial(_plot, answer, self.controls.view), self._show)
+        self._preparer.prepare(answer, partial(_plot, answer, self.controls.view), self._show)
 
     def _show(self, plot: Plot) -> None:
         self.caption.setText(plot.caption)

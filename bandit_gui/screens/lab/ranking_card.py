@@ -10,11 +10,11 @@ from bandit_core.report import words
 from bandit_core.report.ranking_table import RankingTable, ranking_table
 from bandit_core.tables import gain
 from bandit_gui import theme
-from bandit_gui.app.actions import add_action
-from bandit_gui.screens.lab.latest import Latest
 from bandit_gui.screens.lab.model import Answer
+from bandit_gui.screens.lab.preparer import Preparer
 from bandit_gui.screens.lab.ranking_view import RankingView
 from bandit_gui.screens.lab.table_page import TablePage
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import label, tooltip
 
@@ -39,7 +39,7 @@ class RankingCard(Card):
         self.verdict = label(wrap=True)
         self.verdict.setToolTip(tooltip(_HINT))
         self._caveat = label(gain.CAVEAT, "note", wrap=True)
-        self._latest = Latest(self)
+        self._preparer = Preparer(self)
         self.menu = QMenu("&Open a run", self)
         for screen in ("learn", "play"):
             for run, name in RUNS.items():
@@ -76,7 +76,7 @@ class RankingCard(Card):
     def show_answer(self, answer: Answer | None) -> None:
         # A gain goes through the whole table, however small the answer.
         slow = answer is not None and answer.results.setup.machines.kind == "data"
-        self._latest.work_out(
+        self._preparer.prepare(
             answer, partial(_rank, answer), partial(self._show, answer), slow=slow
         )
 

@@ -14,18 +14,18 @@ from bandit_core.lab import PlayerResult
 from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.policies import Policy
 from bandit_core.report.export import file_stem
-from bandit_gui.app.actions import add_action
-from bandit_gui.app.context import AppContext, ScreenName
-from bandit_gui.app.documents import check_fits
-from bandit_gui.app.files import Home
-from bandit_gui.app.screen import Screen
 from bandit_gui.screens.lab.exports import ExportMenu
 from bandit_gui.screens.lab.model import Answer, LabModel
 from bandit_gui.screens.lab.plot_card import PlotCard
 from bandit_gui.screens.lab.ranking_card import RankingCard
-from bandit_gui.screens.lab.session import Memory, Remembered, is_built_in
+from bandit_gui.screens.lab.session import Remembered, Session, is_built_in
 from bandit_gui.screens.lab.sidebar import Sidebar
 from bandit_gui.screens.lab.status import Status
+from bandit_gui.services.context import AppContext, ScreenName
+from bandit_gui.services.documents import check_fits
+from bandit_gui.services.files import Home
+from bandit_gui.services.screen import Screen
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
@@ -46,13 +46,13 @@ class LabScreen(Screen):
         self._unsaved = self._opened = False
         self._shown = 0  # counts the experiments that have been on show
         self.sidebar = Sidebar(load_preset(FIRST_PRESET))
-        self.experiment = LabModel(context, self, self.sidebar.players.seats)
-        self.status = Status(self.experiment)
+        self.model = LabModel(context.worker, self, self.sidebar.players.seats)
+        self.status = Status(self.model)
         self.plot, self.ranking = PlotCard(), RankingCard()
         self.presets = PresetMenu(self)
-        self.exports = ExportMenu(context, self, self.experiment, lambda: self.plot.controls.view)
+        self.exports = ExportMenu(context, self, self.model, lambda: self.plot.controls.view)
         self.earlier = QMenu("Earlier e&xperiments", self)
-        self._memory = Memory(context, self)
+        self._session = Session(context, self)
         # Unless the Lab was built to be handed a set-up, it finds one once it has been painted.
         self._opening = QTimer(self, singleShot=True, interval=30)
         self._arrange()
@@ -84,9 +84,9 @@ class LabScreen(Screen):
     def _connect(self) -> None:
         self._opening.timeout.connect(self._open_first)
         self.sidebar.changed.connect(self._edited)
-        self.sidebar.refused.connect(self.experiment.refuse)
+        self.sidebar.refused.connect(self.model.refuse)
         self.sidebar.players.added.connect(self.plot.controls.show_all_players)
-        self.experiment.answered.connect(self._show_answer)
+        self.model.answered.connect(self._show_answer)
         self.status.run_requested.connect(self.run_or_pause)
         self.ranking.run_chosen.connect(self._open_run)
         self.ranking.height_wanted.connect(self._share_height)
@@ -100,11 +100,11 @@ class LabScreen(Screen):
         check_fits(setup)
         self._opening.stop()
         unsaved = self._unsaved or not self._opened
-        self._memory.leave(unsaved)
-        last = self._memory.last()
-        self._memory.keep(setup)
-        self._memory.flush()
-        if unsaved and last and last != self._memory.last():
+        self._session.leave(unsaved)
+        last = self._session.last()
+        self._session.keep(setup)
+        self._session.flush()
+        if unsaved and last and last != self._session.last():
             what = "edited set-up" if self._opened else "last experiment"
             news = f"Your {what} was replaced. It is in Lab > Earlier experiments."
             back = partial(self._go_back, self.sidebar.setup, self._home)
@@ -113,22 +113,22 @@ class LabScreen(Screen):
             )
         self._show(setup, Home(path) if path else None)
         self._unsaved = path is None and setup.machines.kind == "data"  # an import is work too
-        self.experiment.ask(setup)
+        self.model.ask(setup)
 
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
         self.open_setup(game.to_setup())
 
     def seat_policy(self, policy: Policy) -> None:
         if not self._opened:  # An edit now would take the remembered set-up's place.
-            self._memory.expect(policy)
+            self._session.expect(policy)
         elif all(entry.policy != policy.name for entry in self.sidebar.players.entries):
             self.sidebar.players.add_policy(policy)
 
     def run_or_pause(self) -> None:
-        if self.experiment.batch.busy:
-            self.experiment.stop()
-        elif self.experiment.faults or not self.experiment.up_to_date:
-            self.experiment.retry()
+        if self.model.batch.busy:
+            self.model.stop()
+        elif self.model.faults or not self.model.up_to_date:
+            self.model.retry()
             self.sidebar.edit()
 
     def step(self) -> None:
@@ -180,19 +180,19 @@ class LabScreen(Screen):
 
     def shutdown(self) -> None:
         self._opening.stop()
-        self._memory.flush()
+        self._session.flush()
 
     # The set-up
 
     def _open_first(self) -> None:
-        if last := self._memory.last():
-            self._memory.recall(last, partial(self._resume_from, last), self._start_afresh)
+        if last := self._session.last():
+            self._session.recall(last, partial(self._resume_from, last), self._start_afresh)
         else:
             self._resume(self.sidebar.setup)
 
     def _list_earlier(self) -> None:
         self.earlier.clear()
-        for each in self._memory.earlier():
+        for each in self._session.earlier():
             text = f"{literal(each.summary)}\t{each.replaced}"
             add_action(self.earlier, text, partial(self._bring_back, each))
         if self.earlier.isEmpty():
@@ -200,22 +200,22 @@ class LabScreen(Screen):
 
     def _bring_back(self, which: Remembered) -> None:
         def found(setup: Setup) -> None:
-            self._memory.leave(self._unsaved)
+            self._session.leave(self._unsaved)
             self._resume_from(which, setup)
 
-        self._memory.recall(which, found, self.context.error)
+        self._session.recall(which, found, self.context.error)
 
     def _resume_from(self, which: Remembered, setup: Setup) -> None:
-        self._memory.resume(which)
+        self._session.resume(which)
         self._resume(setup)
 
     def _resume(self, setup: Setup) -> None:
         self._show(setup, None)
-        self._unsaved = setup != load_preset(FIRST_PRESET) or bool(self._memory.absent)
+        self._unsaved = setup != load_preset(FIRST_PRESET) or bool(self._session.absent)
         if setup.runs * setup.rounds * setup.machines.size * len(setup.entrants()) <= _UNASKED_WORK:
-            self.experiment.ask(setup)
+            self.model.ask(setup)
         self._reload_policies()
-        if names := ", ".join(dict.fromkeys(entry["policy"] for entry in self._memory.absent)):
+        if names := ", ".join(dict.fromkeys(entry["policy"] for entry in self._session.absent)):
             self.context.toast(f"To bring back {names}, load it from File > Your own algorithm.")
 
     def _start_afresh(self, problem: str) -> None:
@@ -229,7 +229,7 @@ class LabScreen(Screen):
     def _show(self, setup: Setup, home: Home | None) -> None:
         self._home, self._unsaved, self._opened = home, False, True
         self._shown += 1
-        self.experiment.forget()
+        self.model.forget()
         self.sidebar.show_setup(setup)
         self.status.show_setup(setup)
         self.plot.controls.set_figures(setup)
@@ -238,8 +238,8 @@ class LabScreen(Screen):
         self._opening.stop()
         self._unsaved = self._opened = True
         self.status.show_setup(setup)
-        self._memory.keep(setup)
-        self.experiment.ask(setup)
+        self._session.keep(setup)
+        self.model.ask(setup)
 
     def _save(self, home: Home) -> None:
         if problem := self.sidebar.clash:
@@ -269,7 +269,7 @@ class LabScreen(Screen):
     def _reload_policies(self) -> None:
         players = self.sidebar.players
         if self._opened:
-            players.entries += self._memory.returning()
+            players.entries += self._session.returning()
         players.reload()
         if not all(map(is_built_in, players.entries)):
             self.sidebar.edit(players=list(players.entries))
@@ -277,8 +277,8 @@ class LabScreen(Screen):
     # The results
 
     def _show_answer(self) -> None:
-        self.plot.show_answer(self.experiment.answer)
-        self.ranking.show_answer(self.experiment.answer)
+        self.plot.show_answer(self.model.answer)
+        self.ranking.show_answer(self.model.answer)
 
     def _share_height(self, ranking: int) -> None:
         ranking = min(ranking, int(_RANKING_SHARE * self._split.height()))

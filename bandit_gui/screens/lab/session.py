@@ -14,8 +14,8 @@ from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.config.toml import parse_setup, setup_text
 from bandit_core.policies import POLICIES, Policy
 from bandit_core.policies.registry import BUILT_IN
-from bandit_gui.app.context import AppContext
 from bandit_gui.jobs.threads import Task, in_background
+from bandit_gui.services.context import AppContext
 
 EARLIER_EXPERIMENTS = 15
 _KEY, _OWN_KEY, _EARLIER_KEY = "lab/setup", "lab/own_players", "lab/earlier"
@@ -44,7 +44,7 @@ def is_built_in(entry: PlayerEntry) -> bool:
     return any(kind.name == entry.policy for kind in BUILT_IN)
 
 
-class Memory(QObject):
+class Session(QObject):
     """What is stored is overwritten only by an edit of itself. Anything else sets it aside."""
 
     def __init__(self, context: AppContext, owner: QObject) -> None:

@@ -10,6 +10,7 @@ from bandit_core.config.setup import Setup
 from bandit_core.environment.machines import Machines
 from bandit_core.errors import InputError
 from bandit_gui import theme
+from bandit_gui.features.table_import import ask_for_table
 from bandit_gui.screens.lab.players_editor import PlayersEditor
 from bandit_gui.screens.lab.size_editor import SizeEditor
 from bandit_gui.widgets.controls import Card
@@ -85,7 +86,7 @@ class Sidebar(Card):
 
     def _build_editors(self) -> None:
         if self.machines is None:
-            self.machines = MachineEditor(self.setup.machines)
+            self.machines = MachineEditor(self.setup.machines, ask_for_table)
             self.drifts = DriftSchedule(self.setup.machines, self.setup.drift, self.setup.rounds)
             self._place(1, self.machines)
             self._place(2, self.drifts)

@@ -15,21 +15,21 @@ _STEPS = 1000
 class Status(QWidget):
     run_requested = Signal()
 
-    def __init__(self, experiment: LabModel) -> None:
+    def __init__(self, model: LabModel) -> None:
         super().__init__()
-        self._experiment = experiment
+        self._model = model
         self.title, self.description = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.problem = label(role="error", wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.doing = label(role="muted")
         self.bar = ProgressLine("Progress", 150)
-        self.cancel = button("Cancel", "stop", tip="Stop (Space)", on_click=experiment.stop)
+        self.cancel = button("Cancel", "stop", tip="Stop (Space)", on_click=model.stop)
         self.run = button("Run", "play", "primary", "Run (Space)", self.run_requested.emit)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._refresh)
         self._arrange()
-        experiment.state_changed.connect(self._restart)
-        experiment.batch.progressed.connect(self._show_progress)
+        model.state_changed.connect(self._restart)
+        model.batch.progressed.connect(self._show_progress)
         self._refresh()
 
     def _arrange(self) -> None:
@@ -53,7 +53,7 @@ class Status(QWidget):
         self.description.setToolTip(tooltip(setup.description))
 
     def _restart(self) -> None:
-        if not self._experiment.batch.busy:
+        if not self._model.batch.busy:
             self._quiet.stop()
         elif self.bar.isHidden():
             self._show_progress(0, None)
@@ -61,12 +61,12 @@ class Status(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        experiment = self._experiment
-        busy, problem = experiment.batch.busy, experiment.problem
+        model = self._model
+        busy, problem = model.batch.busy, model.problem
         trace = busy and not self._quiet.isActive()
-        stopped = not (busy or experiment.up_to_date or problem)
-        stale = " The results below are from before." * bool(experiment.answer)
-        left_out = "\n".join(f"Left out: {fault}" for fault in experiment.faults)
+        stopped = not (busy or model.up_to_date or problem)
+        stale = " The results below are from before." * bool(model.answer)
+        left_out = "\n".join(f"Left out: {fault}" for fault in model.faults)
         trouble = f"Not run: {problem.rstrip('.')}.{stale}" if problem else left_out
         self.problem.setText(trouble)
         self.problem.setVisible(bool(trouble))
@@ -79,10 +79,10 @@ class Status(QWidget):
             self.doing.setText(self._stopped_text())
 
     def _stopped_text(self) -> str:
-        answer = self._experiment.answer
+        answer = self._model.answer
         if answer is None:
             return "Not run yet"
-        if answer.results.setup is self._experiment.setup:
+        if answer.results.setup is self._model.setup:
             return "Stopped before the last run"
         return "Stopped; the results are from before your change"
 

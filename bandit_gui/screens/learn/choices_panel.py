@@ -45,7 +45,7 @@ class ChoicesPanel(QWidget):
             column.addWidget(widget)
         column.addStretch()
 
-    def show_study(self, replay: Replay) -> None:
+    def show_replay(self, replay: Replay) -> None:
         player, spec = replay.player, replay.game.spec
         # While a what-if is being tuned, the controls are its own and not the original's.
         tuning = self.from_here.isChecked() and replay.branch and replay.original is player

@@ -11,8 +11,8 @@ from bandit_core.config.toml import table_files
 from bandit_core.explain.replay import Replay
 from bandit_core.explain.trace_table import trace_rows
 from bandit_core.report.spreadsheet import write_csv
-from bandit_gui.app.context import AppContext
 from bandit_gui.jobs.threads import in_background
+from bandit_gui.services.context import AppContext
 
 _POLL_MS = 100
 

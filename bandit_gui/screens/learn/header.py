@@ -10,9 +10,9 @@ from bandit_gui.widgets.editor import Choice
 
 
 class HeaderControls(QWidget):
-    def __init__(self, stepper: LearnModel) -> None:
+    def __init__(self, model: LearnModel) -> None:
         super().__init__()
-        self._stepper = stepper
+        self._model = model
         self._listed: list[tuple[str, int]] = []
         self.players = Choice({}, "Player to follow")
         self.players.setMinimumContentsLength(25)
@@ -21,8 +21,8 @@ class HeaderControls(QWidget):
         self.predict = button("Predict", "head-question-outline", tip="Guess each move first (P)")
         self.reveal = button("Reveal", "eye-outline", tip="Show the true payouts (R)")
         self.present = button("Present", "presentation", tip="Enlarge, and step by clicker (F5)")
-        self.predict.clicked.connect(stepper.set_predicting)
-        self.reveal.clicked.connect(stepper.set_revealed)
+        self.predict.clicked.connect(model.set_predicting)
+        self.reveal.clicked.connect(model.set_revealed)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.players)
@@ -32,7 +32,7 @@ class HeaderControls(QWidget):
             row.addWidget(switch)
 
     def refresh(self) -> None:
-        stepper, replay = self._stepper, self._stepper.replay
+        model, replay = self._model, self._model.replay
         if (listed := [(p.label, p.seat) for p in replay.players]) != self._listed:
             self._listed = listed
             self.players.clear()
@@ -41,10 +41,10 @@ class HeaderControls(QWidget):
             view = self.players.view()
             view.setMinimumWidth(min(view.sizeHintForColumn(0) + theme.px(24), theme.px(600)))
         self.players.setCurrentIndex(replay.players.index(replay.player))
-        self.predict.setChecked(stepper.predicting)
-        self.reveal.setChecked(stepper.revealed)
+        self.predict.setChecked(model.predicting)
+        self.reveal.setChecked(model.revealed)
 
     def _follow(self, index: int) -> None:
-        replay = self._stepper.replay
+        replay = self._model.replay
         replay.follow(replay.players[index])
-        self._stepper.settle()
+        self._model.settle()

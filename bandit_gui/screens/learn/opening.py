@@ -4,7 +4,7 @@ from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.explain.replay import Replay
 from bandit_core.game.game import MILLER_MACHINES, Game
 from bandit_core.limits import MAX_GAME_PLAYERS
-from bandit_gui.seeds import fresh_seed
+from bandit_core.numerics.rng import fresh_seed
 
 _FIRST_PLAYERS = ("epsilon-greedy", "ucb1", "softmax", "thompson")
 

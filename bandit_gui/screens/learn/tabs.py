@@ -14,13 +14,13 @@ from bandit_core.lessons.marking import Activity
 from bandit_gui.screens.learn.choices_panel import ChoicesPanel
 from bandit_gui.screens.learn.lessons.guide import Guide
 from bandit_gui.screens.learn.pages import Pages
+from bandit_gui.screens.learn.trace_panel import TracePanel
 from bandit_gui.screens.learn.views.decision import DecisionView
 from bandit_gui.screens.learn.views.estimates import EstimatesView
 from bandit_gui.screens.learn.views.figure import FigureView
 from bandit_gui.screens.learn.views.history import HistoryView
 from bandit_gui.screens.learn.views.source import SourceView
 from bandit_gui.screens.learn.views.what_if import WhatIfView
-from bandit_gui.screens.learn.working_panel import WorkingPanel
 from bandit_gui.widgets.controls import Scroller
 
 if TYPE_CHECKING:
@@ -37,20 +37,20 @@ STAGE = {
 SIDE = {"working": "Working", "choices": "Choices", "lessons": "Lessons"}
 
 
-class Desk(QWidget):
+class Tabs(QWidget):
     """Each page is built when first needed, and only those on show are refreshed."""
 
     def __init__(self, screen: LearnScreen) -> None:
         super().__init__()
-        self._screen, self.stepper = screen, screen.stepper
+        self._screen, self.model = screen, screen.model
         self.stage = Pages("View", STAGE, lambda name: getattr(self, name.replace("-", "_")))
         self.side = Pages("Panel", SIDE, self._side_page)
         self.stage.offer("figure", False)
         self.stage.page("decision")
         self.side.page("working")
-        for signal in (self.stepper.changed, self.stage.turned, self.side.turned):
+        for signal in (self.model.changed, self.stage.turned, self.side.turned):
             signal.connect(self.refresh)
-        self.stepper.progressed.connect(self._refresh_progress)
+        self.model.progressed.connect(self._refresh_progress)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(12)
@@ -63,30 +63,30 @@ class Desk(QWidget):
 
     @cached_property
     def decision(self) -> DecisionView:
-        view = DecisionView(self.stepper)
+        view = DecisionView(self.model)
         view.pulled.connect(self._screen.pull)
         return view
 
     @cached_property
     def estimates(self) -> EstimatesView:
-        return EstimatesView(self.stepper)
+        return EstimatesView(self.model)
 
     @cached_property
     def what_if(self) -> WhatIfView:
-        view = WhatIfView(self.stepper)
+        view = WhatIfView(self.model)
         view.forced.connect(self._screen.force)
         view.retune_requested.connect(self._offer_retune)
         return view
 
     @cached_property
     def history(self) -> HistoryView:
-        view = HistoryView(self.stepper, self._screen.context.settings)
+        view = HistoryView(self.model, self._screen.context.settings)
         view.reviewed.connect(self._refresh_side)
         return view
 
     @cached_property
     def python(self) -> SourceView:
-        return SourceView(self.stepper)
+        return SourceView(self.model)
 
     @cached_property
     def figure(self) -> FigureView:
@@ -95,8 +95,8 @@ class Desk(QWidget):
         return view
 
     @cached_property
-    def trace(self) -> WorkingPanel:
-        return WorkingPanel()
+    def trace(self) -> TracePanel:
+        return TracePanel()
 
     @cached_property
     def choices(self) -> ChoicesPanel:
@@ -123,23 +123,23 @@ class Desk(QWidget):
             self.refresh()
 
     def _refresh_side(self) -> None:
-        stepper = self.stepper
+        model = self.model
         if self.side.name == "choices":
-            self.choices.show_study(stepper.replay)
+            self.choices.show_replay(model.replay)
         elif self.side.name == "working" and self.stage.name == "history":
             review = self.history.review
-            self.trace.show_working(review.next if review else None, Phase.SCORE)
+            self.trace.show_trace(review.next if review else None, Phase.SCORE)
         elif self.side.name == "working":
-            hiding = isinstance(stepper.question, WhichMachine)
-            self.trace.show_working(stepper.trace, stepper.replay.phase, hiding)
+            hiding = isinstance(model.question, WhichMachine)
+            self.trace.show_trace(model.trace, model.replay.phase, hiding)
         if self.in_lesson:
             self.guide.watch(self.activity())
 
     def activity(self) -> Activity:
-        stepper, view = self.stepper, self.stage.name
+        model, view = self.model, self.stage.name
         review = self.history.review if view == "history" else None
-        right, typed = stepper.right * stepper.predicting, len(review.past) if review else 0
-        return Activity(stepper.replay, stepper.trace, view, stepper.revealed, right, typed)
+        right, typed = model.right * model.predicting, len(review.past) if review else 0
+        return Activity(model.replay, model.trace, view, model.revealed, right, typed)
 
     def _offer_retune(self) -> None:
         self.side.turn_to("choices")

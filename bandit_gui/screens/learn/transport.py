@@ -20,25 +20,25 @@ ROUND = len(Phase)
 
 
 class Transport(QWidget):
-    def __init__(self, stepper: LearnModel) -> None:
+    def __init__(self, model: LearnModel) -> None:
         super().__init__()
-        self._stepper = stepper
+        self._model = model
         self.timeline = Timeline()
-        self.timeline.valueChanged.connect(stepper.go)
+        self.timeline.valueChanged.connect(model.go)
         self.last_round = button(icon="skip-previous", tip="Back a round (Shift+Left)")
         self.back = button(icon="chevron-left", tip="Back a phase (Left)")
         self.step = button("Step", "chevron-right", "primary", "On to the next phase (Right)")
         self.next_round = button(icon="skip-next", tip="On a round (Shift+Right)")
         self.run = button(icon="play", tip="Step by itself, or stop (Space)")
-        self.run.clicked.connect(lambda: stepper.set_running(not stepper.running))
+        self.run.clicked.connect(lambda: model.set_running(not model.running))
         self.round = NumberBox(1, 1, MAX_GAME_ROUNDS, True, "Go to round")
-        self.round.changed.connect(stepper.go)
+        self.round.changed.connect(model.go)
         self.phases = QButtonGroup(self)
         for phase in Phase:
             pill = button(phase.name.title(), role="nav")
             pill.setCheckable(True)
             self.phases.addButton(pill, phase)
-        self.phases.idClicked.connect(lambda phase: stepper.go(stepper.replay.round, Phase(phase)))
+        self.phases.idClicked.connect(lambda phase: model.go(model.replay.round, Phase(phase)))
         self.totals = ElidedLabel(role="muted")
         self.totals.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.totals.setAlignment(RIGHT)
@@ -67,12 +67,12 @@ class Transport(QWidget):
         column.addLayout(row)
 
     def refresh(self) -> None:
-        stepper, replay = self._stepper, self._stepper.replay
+        model, replay = self._model, self._model.replay
         self.round.set_value(replay.round)
         self.phases.button(replay.phase).setChecked(True)
-        self.run.setIcon(theme.icon("pause" if stepper.running else "play"))
-        explored = stepper.scan.explored if stepper.scan else np.zeros(0, np.uint8)
-        if stepper.predicting:
+        self.run.setIcon(theme.icon("pause" if model.running else "play"))
+        explored = model.scan.explored if model.scan else np.zeros(0, np.uint8)
+        if model.predicting:
             explored = explored[: replay.round - (replay.phase < Phase.SELECT)]
         self.timeline.show_game(replay.round, replay.span, replay.player.rounds)
         self.timeline.set_marks(explored, drift_marks(replay.game.drifts, replay.span))
@@ -82,15 +82,15 @@ class Transport(QWidget):
         self.totals.setText(self._totals())
 
     def _totals(self) -> str:
-        stepper, replay = self._stepper, self._stepper.replay
-        if stepper.predicting:
-            return f"{stepper.right} right of {stepper.asked}"
+        model, replay = self._model, self._model.replay
+        if model.predicting:
+            return f"{model.right} right of {model.asked}"
         done, ledger = replay.round - (replay.phase < Phase.OBSERVE), replay.player.ledger
         if done > ledger.rounds:
             return ""
         won = f"Won {number(ledger.winnings[done])}"
         # A person who is still choosing could read the best machine off their regret.
-        if replay.player.human and not stepper.revealed:
+        if replay.player.human and not model.revealed:
             return won
         regret = f"Regret {number(ledger.regret[done], 1)}"
         both = f"{won}   {regret}"

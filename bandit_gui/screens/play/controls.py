@@ -5,8 +5,8 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from bandit_gui import theme
-from bandit_gui.app.actions import add_action
 from bandit_gui.screens.play.new_game import FIRST_TITLE, first_setup
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.preset_menu import PresetMenu
 from bandit_gui.widgets.text import label

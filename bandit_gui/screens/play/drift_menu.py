@@ -11,7 +11,7 @@ from bandit_core.environment.drift.spec import Drift, Shuffle, Walk
 from bandit_core.environment.machines import LevelMachines
 from bandit_core.game.drift_recipes import gradual_shuffle, scaled_walk, walking
 from bandit_core.game.game import Game
-from bandit_gui.app.actions import add_action
+from bandit_gui.widgets.actions import add_action
 
 Recipe = Callable[[Game], Drift]
 GRADUAL_ROUNDS = (20, 100, 500)

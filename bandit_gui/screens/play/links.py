@@ -3,18 +3,18 @@
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_core.numerics.formatting import brief
-from bandit_gui.app.context import AppContext
 from bandit_gui.screens.play.model import PlayModel
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.game_view import GameChart
 
 
-class Exits(QWidget):
+class Links(QWidget):
     """A click on the chart picks the round that Learn opens at, until the game moves on."""
 
-    def __init__(self, context: AppContext, table: PlayModel, chart: GameChart) -> None:
+    def __init__(self, context: AppContext, model: PlayModel, chart: GameChart) -> None:
         super().__init__()
-        self._context, self._table, self._chart = context, table, chart
+        self._context, self._model, self._chart = context, model, chart
         self._round: int | None = None
         why = "Why did it choose that machine? Click the chart to pick a round. (L)"
         self.learn = button("Open in Learn", "school", tip=why, on_click=self.open_in_learn)
@@ -25,19 +25,19 @@ class Exits(QWidget):
         row.addWidget(self.learn, 1)
         row.addWidget(self.lab)
         chart.picked.connect(self._pick)
-        table.started.connect(self._forget)
-        table.pulled.connect(self._forget)
+        model.started.connect(self._forget)
+        model.pulled.connect(self._forget)
 
     def open_in_learn(self) -> None:
-        game = self._table.game
-        player = game.players.index(self._table.selected)
+        game = self._model.game
+        player = game.players.index(self._model.selected)
         self._context.open_game("learn", game, self._round or max(game.rounds, 1), player)
 
     def send_to_lab(self) -> None:
-        self._context.open_setup("lab", self._table.game.to_setup())
+        self._context.open_setup("lab", self._model.game.to_setup())
 
     def _pick(self, round: int) -> None:
-        if rounds := self._table.game.rounds:
+        if rounds := self._model.game.rounds:
             self._round = min(max(round, 1), rounds)
             self._chart.set_cursor(self._round)
             self.learn.setText(f"Round {brief(self._round)} in Learn")

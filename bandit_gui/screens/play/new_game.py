@@ -7,8 +7,8 @@ from bandit_core.environment.machines import Machines
 from bandit_core.errors import InputError
 from bandit_core.game.game import MILLER_MACHINES, Game
 from bandit_core.limits import MAX_GAME_PLAYERS
+from bandit_core.numerics.rng import fresh_seed
 from bandit_core.policies import Policy
-from bandit_gui.seeds import fresh_seed
 
 FIRST_TITLE = "Miller's five machines"
 

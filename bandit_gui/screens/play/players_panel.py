@@ -8,10 +8,10 @@ from bandit_core.game.player import Player
 from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.numerics.formatting import brief, percent, total
 from bandit_core.policies import policy_class
-from bandit_gui.app.context import AppContext
 from bandit_gui.screens.play.figure import Figure
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.scoreboard import Scoreboard
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import Card, Scroller, button
 from bandit_gui.widgets.game_view.curves import sat_out
 from bandit_gui.widgets.parameter_form import ParameterForm
@@ -25,14 +25,14 @@ YOU = "Q is the average payout you have seen from a machine, and N is how often 
 
 
 class PlayersPanel(Card):
-    def __init__(self, context: AppContext, table: PlayModel) -> None:
+    def __init__(self, context: AppContext, model: PlayModel) -> None:
         super().__init__("Players")
-        self._context, self._table = context, table
+        self._context, self._model = context, model
         self._described: Player | None = None
         self.scoreboard = Scoreboard()
-        self.scoreboard.chosen.connect(table.select)
+        self.scoreboard.chosen.connect(model.select)
         self.policies = PolicyMenu(self)
-        self.policies.picked.connect(table.add)
+        self.policies.picked.connect(model.add)
         self.add = button("Add algorithm", "plus", tip="It plays from round 1, on your luck (A)")
         self.add.setMenu(self.policies)
         self.remove = button(icon="delete-outline", tip="Remove the selected player (Delete)")
@@ -47,7 +47,7 @@ class PlayersPanel(Card):
         self.body.addWidget(self._make_details(), 1)
 
     def refresh(self) -> None:
-        game, player = self._table.game, self._table.selected
+        game, player = self._model.game, self._model.selected
         self.scoreboard.show_game(game, player)
         self.caveat.setVisible(any(sat_out(each) and each.ledger.pulls for each in game.players))
         self.policies.spec = game.spec
@@ -64,7 +64,7 @@ class PlayersPanel(Card):
         self.fault.setVisible(bool(player.fault))
 
     def remove_selected(self) -> None:
-        game, player = self._table.game, self._table.selected
+        game, player = self._model.game, self._model.selected
         if len(game.players) < 2:
             return
         place = game.players.index(player)
@@ -75,16 +75,16 @@ class PlayersPanel(Card):
         ):
             self._context.autosaver.keep_copy(game, f"with {player.label}")
             news += ". A copy of the game with those pulls is in File > Recent games."
-        self._table.remove(player)
+        self._model.remove(player)
 
         def undo() -> None:
-            if game is self._table.game:
-                self._table.put_back(player, place)
+            if game is self._model.game:
+                self._model.put_back(player, place)
 
         self._context.toast(news, "Undo", undo)
 
     def add_by_name(self, name: str) -> None:
-        self._table.add(default_policy(policy_class(name), self._table.game.spec))
+        self._model.add(default_policy(policy_class(name), self._model.game.spec))
 
     def _describe(self, player: Player) -> None:
         self._described = player
@@ -94,14 +94,14 @@ class PlayersPanel(Card):
         self.summary.setText(about.strip() if tunable else YOU if player.human else "")
         self.form.setVisible(tunable)
         if tunable:
-            self.form.set_policy(player.policy, self._table.game.spec)
+            self.form.set_policy(player.policy, self._model.game.spec)
 
     def _make_details(self) -> Scroller:
         self.name = ElidedLabel(role="heading")
         self.summary = label(role="muted", wrap=True)
         self.fault = label(role="error", wrap=True)
         self.form = ParameterForm()
-        self.form.changed.connect(lambda policy: self._table.retune(self._table.selected, policy))
+        self.form.changed.connect(lambda policy: self._model.retune(self._model.selected, policy))
         self.invitation = self._make_invitation()
         details = QWidget()
         details.setMinimumWidth(1)  # Squeezed by a scroll bar, rather than cut off.

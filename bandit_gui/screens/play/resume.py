@@ -2,19 +2,19 @@
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from bandit_gui.app.autosave import Autosaved
-from bandit_gui.app.context import AppContext
 from bandit_gui.screens.play.model import PlayModel
+from bandit_gui.services.autosave import Autosaved
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import ElidedLabel
 
 
 class ResumeCard(Card):
-    """On show until the game on the table has begun, if there is another to go back to."""
+    """On show until the game on show has begun, if there is another to go back to."""
 
-    def __init__(self, context: AppContext, table: PlayModel) -> None:
+    def __init__(self, context: AppContext, model: PlayModel) -> None:
         super().__init__()
-        self._context, self._table = context, table
+        self._context, self._model = context, model
         self.setAccessibleName("Your last game")
         self.title = ElidedLabel(role="heading")
         self.when = ElidedLabel(role="muted")
@@ -25,8 +25,8 @@ class ResumeCard(Card):
         row.addWidget(self.button)
         self.body.addWidget(self.when)
         self.body.addLayout(row)
-        table.started.connect(self._offer)
-        table.pulled.connect(self.hide)
+        model.started.connect(self._offer)
+        model.pulled.connect(self.hide)
         self._offer()
 
     def resume(self) -> None:
@@ -36,7 +36,7 @@ class ResumeCard(Card):
             self._context.open_files([last.path])
 
     def _offer(self) -> None:
-        last = None if self._table.game.rounds else self._last()
+        last = None if self._model.game.rounds else self._last()
         if last is not None:
             self.title.setText(last.title)
             self.when.setText(f"Your last game, {last.when}")
@@ -44,5 +44,5 @@ class ResumeCard(Card):
             self.setVisible(last is not None)
 
     def _last(self) -> Autosaved | None:
-        saver, on_table = self._context.autosaver, self._table.game
-        return next((g for g in saver.games() if saver.game_at(g.path) is not on_table), None)
+        saver, current = self._context.autosaver, self._model.game
+        return next((g for g in saver.games() if saver.game_at(g.path) is not current), None)

@@ -9,21 +9,21 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 from bandit_core.config.setup import Setup
 from bandit_core.environment.machines import Machines
 from bandit_core.game.game import Game
+from bandit_core.numerics.rng import fresh_seed
 from bandit_core.policies import Policy
 from bandit_gui import theme
-from bandit_gui.app.actions import add_action
-from bandit_gui.app.context import AppContext
-from bandit_gui.app.screen import Screen
 from bandit_gui.screens.play.controls import HeaderControls
 from bandit_gui.screens.play.drift_menu import DriftMenu, Recipe
-from bandit_gui.screens.play.links import Exits
+from bandit_gui.screens.play.links import Links
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.new_game import first_setup, game_from, game_like, setup_with
 from bandit_gui.screens.play.players_panel import PlayersPanel
 from bandit_gui.screens.play.resume import ResumeCard
-from bandit_gui.screens.play.title_bar import Marquee
+from bandit_gui.screens.play.title_bar import TitleBar
 from bandit_gui.screens.play.transport import Transport
-from bandit_gui.seeds import fresh_seed
+from bandit_gui.services.context import AppContext
+from bandit_gui.services.screen import Screen
+from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last
 from bandit_gui.widgets.machines import MachineRow
 
@@ -33,16 +33,16 @@ SECONDS_BETWEEN_JOLTS = 1.5
 class PlayScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.table = PlayModel(self, Game(first_setup()))
+        self.model = PlayModel(self, Game(first_setup()))
         self.controls = HeaderControls()
-        self.marquee = Marquee()
+        self.title_bar = TitleBar()
         self.machines = MachineRow()
-        self.transport = Transport(context.settings, self.table.driver)
+        self.transport = Transport(context.settings, self.model.driver)
         self.drifts = DriftMenu(self)
         self.chart = GameChart()
-        self.resume = ResumeCard(context, self.table)
-        self.players = PlayersPanel(context, self.table)
-        self.exits = Exits(context, self.table, self.chart)
+        self.resume = ResumeCard(context, self.model)
+        self.players = PlayersPanel(context, self.model)
+        self.links = Links(context, self.model, self.chart)
         self._jolted_at = 0.0
         self._lay_out()
         self._connect()
@@ -51,33 +51,33 @@ class PlayScreen(Screen):
 
     @property
     def game(self) -> Game:
-        return self.table.game
+        return self.model.game
 
     def current_game(self) -> Game:
         return self.game
 
     def refresh(self) -> None:
-        game, selected = self.game, self.table.selected
+        game, selected = self.game, self.model.selected
         show_machines(self.machines, game, selected, self.controls.reveal.isChecked())
         self.machines.set_pullable(not game.finished)
-        self.marquee.show_game(game, selected)
+        self.title_bar.show_game(game, selected)
         self.chart.show_game(game)
         self.players.refresh()
 
     def pull(self, machine: int) -> None:
         if machine < self.game.spec.size and self._goes_on():
-            self.table.pull(machine)
+            self.model.pull(machine)
 
     def drift(self) -> None:
         self._drift_by(self.drifts.recipe)
 
     def run_or_pause(self) -> None:
-        if self.table.driver.running or self._ready_to_run():
-            self.table.driver.toggle()
+        if self.model.driver.running or self._ready_to_run():
+            self.model.driver.toggle()
 
     def step(self) -> None:
         if self._ready_to_run():
-            self.table.driver.step()
+            self.model.driver.step()
 
     def back(self) -> None:
         self.context.toast("A pull cannot be taken back, but Learn rewinds any game (L).")
@@ -95,14 +95,14 @@ class PlayScreen(Screen):
         self.context.save_game(self.game, ask=True)
 
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
-        self.table.start(game, player)
+        self.model.start(game, player)
 
     def open_setup(self, setup: Setup, path: Path | None = None) -> None:
         self._start(*game_from(setup))
 
     def seat_policy(self, policy: Policy) -> None:
         if all(player.policy.name != policy.name for player in self.game.players):
-            self.table.add(policy)
+            self.model.add(policy)
 
     def header_controls(self) -> QWidget:
         return self.controls
@@ -120,18 +120,18 @@ class PlayScreen(Screen):
         add_action(menu, "Start again on the &same luck", self._start_again, "Ctrl+Shift+N")
         add_action(menu, "Res&ume the last game", self.resume.resume, "Ctrl+R")
         menu.addSeparator()
-        add_action(menu, "Open in &Learn", self.exits.open_in_learn, "L")
-        add_action(menu, "Send to Lab", self.exits.send_to_lab, "Shift+L")
+        add_action(menu, "Open in &Learn", self.links.open_in_learn, "L")
+        add_action(menu, "Send to Lab", self.links.send_to_lab, "Shift+L")
         return [menu]
 
     def shortcuts(self) -> list[tuple[str, str]]:
         return [("Shift+D", "Drift to typed values")]
 
     def hidden(self) -> None:
-        self.table.driver.pause()
+        self.model.driver.pause()
 
     def shutdown(self) -> None:
-        self.table.driver.stop()
+        self.model.driver.stop()
 
     def _goes_on(self) -> bool:
         if self.game.finished:
@@ -141,17 +141,17 @@ class PlayScreen(Screen):
         return not self.game.finished
 
     def _ready_to_run(self) -> bool:
-        if not self.table.algorithms:
+        if not self.model.algorithms:
             add = partial(self.players.add_by_name, "ucb1")
             self.context.toast("There is no algorithm to run yet.", "Add UCB1", add)
             return False
-        self.table.watch_an_algorithm()
+        self.model.watch_an_algorithm()
         return self._goes_on()
 
     def _drift_by(self, recipe: Recipe) -> None:
         if self._goes_on():
             self._jolted_at = 0.0
-            self.table.drift(recipe(self.game))
+            self.model.drift(recipe(self.game))
             self.drifts.note_drift(self.game)
 
     def _jolt(self) -> None:
@@ -161,7 +161,7 @@ class PlayScreen(Screen):
             self.machines.jolt()
 
     def _start(self, game: Game, remark: str) -> None:
-        self.table.start(game)
+        self.model.start(game)
         self.setFocus()
         if remark:
             self.context.toast(remark)
@@ -197,7 +197,7 @@ class PlayScreen(Screen):
 
     def _select_next(self) -> None:
         players = self.game.players
-        self.table.select(players[(players.index(self.table.selected) + 1) % len(players)])
+        self.model.select(players[(players.index(self.model.selected) + 1) % len(players)])
 
     def _show_next_chart(self) -> None:
         tabs = self.chart.tabs
@@ -208,13 +208,13 @@ class PlayScreen(Screen):
             self.context.autosave(self.game)
 
     def _connect(self) -> None:
-        table, controls, transport = self.table, self.controls, self.transport
-        table.started.connect(self._started)
-        table.changed.connect(self.refresh)
-        table.altered.connect(self._autosave)
-        table.pulled.connect(partial(spin_last, self.machines))
-        table.drifted.connect(self._jolt)
-        self.context.policies_changed.connect(table.reload_policies)
+        model, controls, transport = self.model, self.controls, self.transport
+        model.started.connect(self._started)
+        model.changed.connect(self.refresh)
+        model.altered.connect(self._autosave)
+        model.pulled.connect(partial(spin_last, self.machines))
+        model.drifted.connect(self._jolt)
+        self.context.policies_changed.connect(model.reload_policies)
         self.machines.pulled.connect(self.pull)
         controls.presets.chosen.connect(self.open_setup)
         controls.seed_entered.connect(self._restart)
@@ -236,7 +236,7 @@ class PlayScreen(Screen):
 
     def _lay_out(self) -> None:
         self._stage = stage = QVBoxLayout()
-        stage.addWidget(self.marquee)
+        stage.addWidget(self.title_bar)
         stage.addWidget(self.machines)
         stage.addWidget(self.transport)
         stage.addWidget(self.chart, 10)
@@ -245,7 +245,7 @@ class PlayScreen(Screen):
         side.setContentsMargins(0, 0, 0, 0)
         side.addWidget(self.resume)
         side.addWidget(self.players, 1)
-        side.addWidget(self.exits)
+        side.addWidget(self.links)
         both = QHBoxLayout(self)
         both.setContentsMargins(10, 8, 10, 10)
         both.setSpacing(10)

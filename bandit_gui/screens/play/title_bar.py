@@ -10,7 +10,7 @@ from bandit_gui.screens.play.figure import Figure
 from bandit_gui.widgets.text import ElidedLabel
 
 
-class Marquee(QWidget):
+class TitleBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title = ElidedLabel(role="heading")

@@ -1,24 +1,30 @@
 """Machines that come from a table of results."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
+AskForTable = Callable[[QWidget, Callable[[DataMachines], object]], object]
+"""Opens a dialog over a widget, and calls back with the machines that the user imports."""
+
 
 class DataPage(QWidget):
     edited = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, ask: AskForTable) -> None:
         super().__init__()
         self._machines: DataMachines | None = None
         self.summary = label("Make machines from a CSV, TSV or Excel table.", "muted", wrap=True)
-        self.choose = button("From a table…", "table-arrow-left", on_click=self._ask)
+        self.choose = button(
+            "From a table…", "table-arrow-left", on_click=lambda: ask(self, self.take)
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.summary)
@@ -40,18 +46,6 @@ class DataPage(QWidget):
             raise InputError("Choose a table first.")
         return self._machines
 
-    def open_importer(self, path: Path | None = None) -> QDialog:
-        from bandit_gui.features.table_import import TableImportDialog
-
-        self._dialog = TableImportDialog(self, path)
-        self._dialog.accepted.connect(self._imported)
-        self._dialog.finished.connect(self._dialog.deleteLater)
-        self._dialog.open()
-        return self._dialog
-
-    def _ask(self) -> None:
-        self.open_importer()
-
-    def _imported(self) -> None:
-        self.load(self._dialog.machines())
+    def take(self, machines: DataMachines) -> None:
+        self.load(machines)
         self.edited.emit()

@@ -6,7 +6,7 @@ from bandit_core.environment.machines import DataMachines, Machines
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_WINDOW_MACHINES
 from bandit_gui.widgets.editor import Choice, Editor
-from bandit_gui.widgets.machine_editor.data_page import DataPage
+from bandit_gui.widgets.machine_editor.data_page import AskForTable, DataPage
 from bandit_gui.widgets.machine_editor.kinds import KINDS, starting_machines
 from bandit_gui.widgets.machine_editor.typed_page import TypedPage
 
@@ -14,14 +14,16 @@ from bandit_gui.widgets.machine_editor.typed_page import TypedPage
 class MachineEditor(Editor):
     """`changed` carries Machines. Trying another kind and coming back loses nothing."""
 
-    def __init__(self, machines: Machines, most: int = MAX_WINDOW_MACHINES) -> None:
+    def __init__(
+        self, machines: Machines, ask: AskForTable, most: int = MAX_WINDOW_MACHINES
+    ) -> None:
         super().__init__()
         self._most = most
         self._latest: Machines | None = None
         self.kind = Choice(
             {kind: wording.title for kind, wording in KINDS.items()}, "Kind of machine"
         )
-        self.typed, self.data = TypedPage(most), DataPage()
+        self.typed, self.data = TypedPage(most), DataPage(ask)
         for part in (self.kind, self.typed, self.data):
             self.body.addWidget(part, part is not self.kind)
         self.kind.currentIndexChanged.connect(self._change_kind)

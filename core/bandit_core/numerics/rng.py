@@ -10,6 +10,7 @@ int64 arrays and compiled code all agree on them.
 
 import hashlib
 import math
+import secrets
 
 from bandit_core.numerics.portable_math import Real, Whole, logarithm, root, sine
 
@@ -61,3 +62,9 @@ def exponential(bits: Whole) -> Real:
 def normal(bits: Whole) -> Real:
     """Normal(0, 1), by Box and Muller's method."""
     return root(2.0 * exponential(bits)) * sine(math.pi * (lower(bits) - 0.5))
+
+
+def fresh_seed(unlike: int | None = None) -> int:
+    """A seed for a new game, of four digits: short enough to read out to a class."""
+    seed = 1000 + secrets.randbelow(9000)
+    return fresh_seed(unlike) if seed == unlike else seed

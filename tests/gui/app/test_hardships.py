@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from bandit_core.game.saved import load_game, save_game
-from bandit_gui.app.folders import data_folder, open_settings
 from bandit_gui.app.header import SCREENS
 from bandit_gui.jobs.threads import finish_background_work
+from bandit_gui.services.folders import data_folder, open_settings
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 PROGRAM = """

@@ -23,7 +23,7 @@ def test_a_text_field_keeps_what_is_typed_until_escape(play, press):
     press("1", "2", "Left", "3", "D", "R", "Space", "Del")
     assert play.controls.seed.text() == "13"
     assert (play.game.rounds, play.game.drifts, len(play.game.players)) == (0, [], 2)
-    assert not play.table.driver.running and not play.controls.reveal.isChecked()
+    assert not play.model.driver.running and not play.controls.reveal.isChecked()
     press("Esc", "1")
     assert play.game.rounds == 1
 
@@ -44,7 +44,7 @@ def test_the_keys_work_after_a_click_on_anything(play, press, qtbot, control):
     before = play.game.rounds
     press("2", "Right", "D", "Space")
     assert play.game.rounds == before + 2
-    assert play.game.drifts and play.table.driver.running
+    assert play.game.drifts and play.model.driver.running
 
 
 def test_a_control_reached_with_tab_keeps_its_own_keys(play, press):
@@ -54,7 +54,7 @@ def test_a_control_reached_with_tab_keeps_its_own_keys(play, press):
     assert (play.transport.slider.value(), play.game.rounds) == (before + 1, 1)
     tab_to(play.controls.reveal, press)
     press("Space")
-    assert play.controls.reveal.isChecked() and not play.table.driver.running
+    assert play.controls.reveal.isChecked() and not play.model.driver.running
     press("Return")
     assert not play.controls.reveal.isChecked()
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from bandit_core.game.saved import load_game
-from bandit_gui.app.folders import data_folder
+from bandit_gui.services.folders import data_folder
 
 CLI = "import sys; from bandit_gui.__main__ import main; sys.exit(main())"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's own needs")

@@ -14,11 +14,11 @@ def menu_titles(window):
 
 def test_screens_are_built_when_first_shown_and_bring_their_menus(window, press):
     play = window.current
-    assert list(window.screens) == ["play"]
+    assert list(window.stack.screens) == ["play"]
     play.players.add_by_name("ucb1")
     press("Space", "Ctrl+2")
-    assert list(window.screens) == ["play", "duel"] and window.header.tabs["duel"].isChecked()
-    assert not play.table.driver.running and not play.controls.isVisible()
+    assert list(window.stack.screens) == ["play", "duel"] and window.header.tabs["duel"].isChecked()
+    assert not play.model.driver.running and not play.controls.isVisible()
     assert "Play" not in menu_titles(window)
     press("Del", "Ctrl+1")
     assert len(play.game.players) == 2 and "Play" in menu_titles(window)
@@ -42,10 +42,10 @@ def test_learn_opens_at_the_picked_round_and_leaves_the_game_alone(window, press
     play.players.add_by_name("ucb1")
     press(*"12345")
     play.chart.picked.emit(3)
-    assert play.exits.learn.text() == "Round 3 in Learn"
+    assert play.links.learn.text() == "Round 3 in Learn"
     press("L")
     assert window.current_name == "learn"
-    replay = window.current.stepper.replay
+    replay = window.current.model.replay
     assert (replay.round, replay.player.ledger.choices.tolist()) == (3, [0, 1, 2, 3, 4])
     press(*["Right"] * 20)
     assert play.game.rounds == 5

@@ -12,8 +12,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bandit_core.game.saved import load_game, save_game
-from bandit_gui.app.folders import data_folder
 from bandit_gui.jobs.threads import finish_background_work
+from bandit_gui.services.folders import data_folder
 
 
 def autosaves():

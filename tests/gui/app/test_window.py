@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from bandit_core.errors import InputError
 from bandit_gui import theme
 from bandit_gui.app.crash import ErrorReporter
-from bandit_gui.app.folders import data_folder
+from bandit_gui.services.folders import data_folder
 
 
 def brightness(window):
@@ -24,7 +24,7 @@ def test_theme_zoom_motion_speed_and_chart_are_remembered(make_window, press):
     second = make_window()
     assert brightness(second) > 200
     assert (theme.scale(), theme.motion()) == (1.1, False)
-    assert (second.current.table.driver.speed, second.current.chart.tab) == (1, "Winnings")
+    assert (second.current.model.driver.speed, second.current.chart.tab) == (1, "Winnings")
     theme.apply("dark", 1.0, True)
 
 
@@ -34,7 +34,7 @@ def test_nonsense_in_the_settings_gives_the_defaults(make_window):
     for key in ("look/zoom", "look/theme", "play/speed", "play/chart", "window/geometry"):
         first.context.settings.setValue(key, "1, 2")
     first.context.settings.sync()
-    assert make_window().current.table.driver.speed == 20
+    assert make_window().current.model.driver.speed == 20
     assert (theme.name(), theme.scale()) == ("dark", 1.0)
 
 

@@ -24,9 +24,9 @@ def everything_on_show(window):
         if widget.isVisible():
             words += [widget.toolTip(), widget.accessibleName(), widget.accessibleDescription()]
             words += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
-    faces = [(f.truth, f.pullers, f.highlighted) for f in screen.table.machines.faces]
-    pixels = [part.grab().toImage() for part in (screen.table.race, screen.table.lead)]
-    return words, faces, pixels, screen.table.lead.lines.readout(3)
+    faces = [(f.truth, f.pullers, f.highlighted) for f in screen.match_page.machines.faces]
+    pixels = [part.grab().toImage() for part in (screen.match_page.race, screen.match_page.lead)]
+    return words, faces, pixels, screen.match_page.lead.lines.readout(3)
 
 
 def test_two_different_worlds_look_alike_while_the_winnings_are(
@@ -63,15 +63,15 @@ def test_a_rivals_payouts_of_single_rounds_are_withheld_when_they_would_name_its
     screen.open_setup(short(machines={"kind": "gaussian", "mean": [0, 1]}))
     press(*"1111111")
     rival = screen.game.players[1]
-    assert screen.table.race.runners[1].winnings == rival.ledger.winnings[5]
-    shown = next(s for s in screen.table.lead.lines.series if s.label == rival.label)
+    assert screen.match_page.race.runners[1].winnings == rival.ledger.winnings[5]
+    shown = next(s for s in screen.match_page.lead.lines.series if s.label == rival.label)
     assert list(shown.x) == [0, 5]
 
 
 def test_reveal_drift_hints_and_learn_are_refused(window, screen, short, press):
     screen.open_setup(short())
     press("1", "R", "D", "H", "L")
-    assert not any(face.truth or face.highlighted for face in screen.table.machines.faces)
+    assert not any(face.truth or face.highlighted for face in screen.match_page.machines.faces)
     assert not screen.game.added_drifts and window.current is screen
     for name in ("play", "learn", "lab"):
         window.context.open_game(name, screen.game)
@@ -83,7 +83,7 @@ def test_nothing_is_left_over_from_a_practice_match(screen, short, press):
     press("1", "R", "D")
     screen.open_setup(short())
     press("1")
-    table = screen.table
+    table = screen.match_page
     assert not any(f.truth or f.highlighted or f.pullers for f in table.machines.faces)
     assert not table.chart.isVisible() and not table.hints.text.text()
 
@@ -96,23 +96,23 @@ def test_its_file_opened_from_play_comes_back_here_blind(window, short, tmp_path
     window.show_screen("play")
     window.context.open_files([tmp_path / "a.bandit"])
     qtbot.waitUntil(lambda: window.current is screen)
-    assert screen.table.give_up.isVisible() and not screen.table.reveal.isVisible()
+    assert screen.match_page.give_up.isVisible() and not screen.match_page.reveal.isVisible()
 
 
 def test_giving_up_asks_first_then_shows_all(window, screen, short, press):
     screen.open_setup(short())
     press("1")
-    screen.table.give_up.click()
+    screen.match_page.give_up.click()
     assert match.is_blind(screen.game)
     next(b for b in window.findChild(QMessageBox).buttons() if b.text() == "Give up").click()
     assert not match.is_scored(screen.game)
-    assert screen.table.machines.faces[2].truth.best
+    assert screen.match_page.machines.faces[2].truth.best
 
 
 def test_practice_shows_regret_rivals_pulls_hints_and_drift(screen, short, press):
     screen.open_game(match.start_duel(short(), practice=True))
     press("3", "D")
-    table = screen.table
+    table = screen.match_page
     assert table.chart.tab == "Regret" and list(table.chart.lines.drifts) == [1]
     assert [face.pullers for face in table.machines.faces] == [(1,), (), (0,)]
     assert table.hints.text.text().startswith("UCB1 would pull 1, because")
@@ -123,7 +123,7 @@ def test_practice_shows_regret_rivals_pulls_hints_and_drift(screen, short, press
 
 def test_escape_declines_to_give_up(window, screen, short, qtbot):
     screen.open_setup(short())
-    screen.table.give_up.click()
+    screen.match_page.give_up.click()
     box = window.findChild(QMessageBox)
     qtbot.keyClick(box, Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: window.findChild(QMessageBox) is None)

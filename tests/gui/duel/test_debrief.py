@@ -66,7 +66,7 @@ def test_starting_another_duel_at_once_is_not_interrupted_by_the_debrief(screen,
     screen.lobby.begin()
     qtbot.waitUntil(lambda: bool(screen.ending.records.entries()))
     qtbot.wait(700)
-    assert screen.page is screen.table and screen.game.rounds == 0
+    assert screen.page is screen.match_page and screen.game.rounds == 0
 
 
 @pytest.fixture

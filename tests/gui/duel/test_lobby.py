@@ -9,7 +9,7 @@ def test_keys_alone_choose_start_and_pull(screen, press):
     game = screen.game
     assert (game.setup.title, match.is_blind(game)) == ("Close call", True)
     assert game.person.ledger.choices.tolist() == [1, 1]
-    assert screen.table.round.text() == "Round 3 of 100"
+    assert screen.match_page.round.text() == "Round 3 of 100"
 
 
 def test_every_start_is_a_new_deal(screen):

@@ -22,7 +22,7 @@ def own_policy(window, screen, tmp_path, qtbot):
 def test_an_own_policy_duels_gives_hints_and_is_debriefed(screen, own_policy, finish, qtbot):
     screen.lobby.practice.click()
     screen.lobby.start.click()
-    hints = screen.table.hints
+    hints = screen.match_page.hints
     hints.whose.setCurrentIndex(2)
     hints.whose.activated.emit(2)
     screen.pull(0)
@@ -41,7 +41,7 @@ def test_a_duel_goes_on_without_an_opponent_whose_code_is_gone(
     save_game(screen.game, tmp_path / "a.bandit")
     del POLICIES["mine"]
     screen.open_game(load_game(tmp_path / "a.bandit"))
-    assert "has stopped" in screen.table.race_note.text()
+    assert "has stopped" in screen.match_page.race_note.text()
     assert len(finish().result.split.splits) == 3
 
 

@@ -11,7 +11,6 @@ import pytest
 from bandit_core import InputError, load_setup, run_experiment
 from bandit_gui.jobs.batch import Batch
 from bandit_gui.jobs.cache import OutcomeCache, outcome_keys
-from bandit_gui.jobs.client import worker_of
 
 LONG = 90_000  # a cold compile on a busy computer
 SMALL = load_setup("miller-comparison").changed(runs=64, rounds=50)
@@ -20,7 +19,7 @@ ENDLESS = SMALL.changed(runs=10**6, rounds=10_000)
 
 @pytest.fixture
 def worker(window):
-    return worker_of(window.context)
+    return window.context.worker
 
 
 @pytest.fixture
@@ -73,7 +72,7 @@ def test_a_job_that_kills_the_worker_is_tried_twice_and_then_reported(worker, an
 
 
 def test_only_the_changed_player_runs_again(qtbot, window, worker):
-    batch = Batch(window.context, window)
+    batch = Batch(window.context.worker, window)
     before = finish(qtbot, batch, SMALL)
     assert [p.regret for p in before] == [p.regret for p in run_experiment(SMALL)]
     players = [{"policy": "epsilon-greedy", "epsilon": 0.3}, *SMALL.players[1:]]
@@ -86,7 +85,7 @@ def test_only_the_changed_player_runs_again(qtbot, window, worker):
 
 
 def test_clients_share_the_worker_and_stale_work_is_dropped(qtbot, window, worker):
-    slow, quick = Batch(window.context, window), Batch(window.context, window)
+    slow, quick = Batch(window.context.worker, window), Batch(window.context.worker, window)
     with qtbot.waitSignal(slow.advanced, timeout=LONG) as advanced:
         slow.run(ENDLESS)
     assert 0 < advanced.args[0][0].runs < ENDLESS.runs

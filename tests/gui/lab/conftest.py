@@ -17,8 +17,8 @@ def settle(qtbot):
     """Waits for the Lab's complete results, and returns them."""
 
     def wait(lab):
-        qtbot.waitUntil(lambda: lab.experiment.up_to_date, timeout=LONG)
-        return lab.experiment.answer.results
+        qtbot.waitUntil(lambda: lab.model.up_to_date, timeout=LONG)
+        return lab.model.answer.results
 
     return wait
 

@@ -39,12 +39,12 @@ def test_sweeping_and_removing_recolour_nobody(lab, settle, qtbot, type_into):
     qtbot.mouseClick(epsilon(lab).sweep, LEFT)
     type_into(epsilon(lab).many.widget, "0.01, 0.1, 0.5")
     assert len(settle(lab)) == 6
-    assert lab.experiment.answer.styles["UCB1"] == 4
+    assert lab.model.answer.styles["UCB1"] == 4
     lab.plot.controls.tabs.setCurrentIndex(5)
     assert list(lab.plot.lines.series[0].x) == [0.01, 0.1, 0.5]
     qtbot.mouseClick(lab.sidebar.players.remove, LEFT)
     assert len(settle(lab)) == 3
-    assert lab.experiment.answer.styles["UCB1"] == 4
+    assert lab.model.answer.styles["UCB1"] == 4
 
 
 def test_with_no_players_it_says_what_to_do(lab, settle, qtbot, trigger):
@@ -135,7 +135,7 @@ def test_an_own_policy_plays_and_its_fault_is_shown(lab, window, settle, qtbot, 
     assert len(settle(lab)) == 4  # The others play on without it.
     assert lab.status.problem.text().startswith("Left out")
     file.write_text("def choose(q, n, t):\n    return 1 + 1\n")
-    qtbot.waitUntil(lambda: not lab.experiment.faults, timeout=90_000)
+    qtbot.waitUntil(lambda: not lab.model.faults, timeout=90_000)
     assert len(settle(lab)) == 5
 
 

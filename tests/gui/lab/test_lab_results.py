@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtCore import Qt
 
 from bandit_core import Setup, load_setup
-from bandit_gui.jobs.client import worker_of
 
 LONG = 90_000
 
@@ -72,15 +71,15 @@ def test_a_long_job_shows_partial_curves_and_space_cancels_it(lab, window, qtbot
     qtbot.waitUntil(
         lambda: lab.status.bar.value() > 0 and bool(lab.plot.lines.series), timeout=LONG
     )
-    assert not lab.experiment.answer.complete
+    assert not lab.model.answer.complete
     press("Space")
     assert lab.status.run.isVisible()
     assert "Stopped" in lab.status.doing.text()
-    qtbot.waitUntil(lambda: not worker_of(window.context).jobs)
+    qtbot.waitUntil(lambda: not window.context.worker.jobs)
 
 
 def test_a_killed_worker_is_reported_and_the_job_still_ends(lab, window, settle, qtbot):
-    worker = worker_of(window.context)
+    worker = window.context.worker
     with qtbot.waitSignal(worker.died):
         psutil.Process(worker.pid).kill()
     assert len(settle(lab)) == 4
@@ -95,7 +94,7 @@ def test_exports(lab, window, settle, qtbot, trigger, choose_file, tmp_path):
     (tmp_path / "four-strategies").mkdir()
     trigger(lab.exports, "Everything")
     choose_file(tmp_path)
-    qtbot.waitUntil(lambda: not worker_of(window.context).jobs, timeout=LONG)
+    qtbot.waitUntil(lambda: not window.context.worker.jobs, timeout=LONG)
     assert "Cumulative regret" in (tmp_path / "mine.svg").read_text(encoding="utf-8")
     folder = tmp_path / "four-strategies-2"
     assert {"2-regret.pdf", "1-reward.png", "totals.csv"} <= {f.name for f in folder.iterdir()}

@@ -21,6 +21,6 @@ def open_policy(learn):
     def start(policy, machines=MILLER_MACHINES, **params):
         players = [{"policy": policy, **params}]
         learn.open_setup(Setup.build(machines=machines, rounds=100, seed=6, players=players))
-        return learn.stepper.replay
+        return learn.model.replay
 
     return start

@@ -17,9 +17,9 @@ def click(button):
 
 
 def begin(learn, number):
-    learn.desk.side.turn_to("lessons")
-    click(learn.desk.guide.contents.buttons[number - 1])
-    return learn.desk.guide
+    learn.tabs.side.turn_to("lessons")
+    click(learn.tabs.guide.contents.buttons[number - 1])
+    return learn.tabs.guide
 
 
 def type_answer(guide, text):
@@ -43,18 +43,18 @@ def test_the_first_lesson_from_start_to_finish(learn, press, qtbot, make_window)
     click(guide.page.box.choices[0])
     assert "never falls" in shown(guide.page.box.why).replace("\n", " ")
     click(guide.next)
-    assert learn.desk.stage.name == "decision"
+    assert learn.tabs.stage.name == "decision"
     click(guide.page.box.choices[1])
-    assert learn.desk.stage.name == "figure"
-    qtbot.waitUntil(lambda: learn.desk.figure.results is not None, timeout=90_000)
-    assert f"{learn.desk.figure.results[0].regret.mean:,.0f}" in shown(guide.page.box.why)
+    assert learn.tabs.stage.name == "figure"
+    qtbot.waitUntil(lambda: learn.tabs.figure.results is not None, timeout=90_000)
+    assert f"{learn.tabs.figure.results[0].regret.mean:,.0f}" in shown(guide.page.box.why)
     click(guide.next)
     assert not guide.progress.of(guide.entry.key).done
     type_answer(guide, "4.5")
     click(guide.next)
     again = make_window("learn").current
-    again.desk.side.turn_to("lessons")
-    assert [button.mark.text() for button in again.desk.guide.contents.buttons[:2]] == ["✓", "2"]
+    again.tabs.side.turn_to("lessons")
+    assert [button.mark.text() for button in again.tabs.guide.contents.buttons[:2]] == ["✓", "2"]
 
 
 def test_a_lesson_resumes_with_its_stage_set(learn, make_window):
@@ -62,7 +62,7 @@ def test_a_lesson_resumes_with_its_stage_set(learn, make_window):
     guide.turn(2)
     again = make_window("learn").current
     assert begin(again, 2).number == 2
-    assert (again.stepper.replay.round, again.stepper.revealed) == (12, True)
+    assert (again.model.replay.round, again.model.revealed) == (12, True)
 
 
 def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
@@ -71,7 +71,7 @@ def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
     click(guide.page.box.choices[0])
     qtbot.waitUntil(lambda: guide.page.box.right is not None, timeout=90_000)
     assert guide.page.box.right is False
-    assert learn.desk.figure.ranking.model().index(3, 1).data() == "UCB1   ← your pick"
+    assert learn.tabs.figure.ranking.model().index(3, 1).data() == "UCB1   ← your pick"
 
 
 @pytest.mark.slow
@@ -82,15 +82,15 @@ def test_every_step_of_a_lesson_can_be_completed(learn, qtbot, press, number):
     for step in steps:
         assert guide.page.step is step
         if step.task:
-            qtbot.waitUntil(lambda: learn.stepper.trace is not None)
+            qtbot.waitUntil(lambda: learn.model.trace is not None)
             assert not guide.page.task_done, step.title
             do(learn, step.task, press)
             qtbot.waitUntil(lambda: guide.page.task_done)
-            learn.desk.side.turn_to("lessons")
+            learn.tabs.side.turn_to("lessons")
         if step.figure:
-            qtbot.waitUntil(lambda: learn.desk.figure.results is not None, timeout=90_000)
+            qtbot.waitUntil(lambda: learn.tabs.figure.results is not None, timeout=90_000)
         if step.question:
-            answer(guide, step.question, learn.desk.figure.results)
+            answer(guide, step.question, learn.tabs.figure.results)
             assert guide.page.box.verdict.text().startswith("✓"), step.title
             assert "{" not in shown(guide.page.box.why)
         assert "{" not in shown(guide.page.text)
@@ -112,29 +112,29 @@ def answer(guide, question, results):
 
 def do(learn, task, press):
     """With the keys and controls that a student has."""
-    stepper, replay, desk = learn.stepper, learn.stepper.replay, learn.desk
+    model, replay, tabs = learn.model, learn.model.replay, learn.tabs
     if task.player:
         learn.controls.players.activated.emit(task.player - 1)
     for name, value in task.set.items():
-        desk.side.turn_to("choices")
-        set_parameter(desk.choices.form.fields[name], value)
+        tabs.side.turn_to("choices")
+        set_parameter(tabs.choices.form.fields[name], value)
     if task.view:
-        desk.stage.turn_to(task.view)
+        tabs.stage.turn_to(task.view)
     if task.pulls:
-        desk.history.text.appendPlainText("2:0 " * task.pulls)
+        tabs.history.text.appendPlainText("2:0 " * task.pulls)
     learn.setFocus()
     if task.predictions:
         press("P")
         for t in range(1, task.predictions + 1):
-            stepper.go(t, type(replay.phase).SCORE)
-            press(str(stepper.trace.pulled + 1))
+            model.go(t, type(replay.phase).SCORE)
+            press(str(model.trace.pulled + 1))
     press(*{"reveal": "R", "drift": "D", "what-if": "3"}.get(task.action, ""))
     for _ in range(replay.round, task.round or 0):
         press("1" if replay.player.human else "Shift+Right")
     if replay.player.human and replay.round < (task.round or 0):
         press("1")  # The first pull stays in round 1.
     for _ in range(400 * (task.action == "find-exploring")):
-        if not desk.guide.page.task_done:
+        if not tabs.guide.page.task_done:
             press("Right")
 
 
@@ -154,7 +154,7 @@ def test_every_task_is_open_when_reached_out_of_turn(learn, qtbot, press):
         for number, step in enumerate(entry.lesson.steps):
             if step.task:
                 guide.turn(number)
-                qtbot.waitUntil(lambda: learn.stepper.trace is not None)
+                qtbot.waitUntil(lambda: learn.model.trace is not None)
                 assert not guide.page.task_done, step.title
                 do(learn, step.task, press)
                 qtbot.waitUntil(lambda: guide.page.task_done)
@@ -164,9 +164,9 @@ def test_a_broken_file_is_named_while_the_others_load(learn):
     lessons_folder().mkdir(parents=True)
     (lessons_folder() / "broken.toml").write_text("title = ")
     (lessons_folder() / "mine.toml").write_text(catalogue.built_in()[0].text, "utf-8")
-    learn.desk.side.turn_to("lessons")
-    assert len(learn.desk.guide.contents.buttons) == 11
-    assert learn.desk.guide.contents.problems[0].text().startswith("broken.toml: ")
+    learn.tabs.side.turn_to("lessons")
+    assert len(learn.tabs.guide.contents.buttons) == 11
+    assert learn.tabs.guide.contents.problems[0].text().startswith("broken.toml: ")
 
 
 def test_a_copy_can_be_edited_and_dropped_on_the_window(window, learn, tmp_path):

@@ -19,15 +19,15 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 def moment(learn):
-    return learn.stepper.replay.round, learn.stepper.replay.phase
+    return learn.model.replay.round, learn.model.replay.phase
 
 
 def said(learn):
-    return learn.desk.decision.caption.sentence.text()
+    return learn.tabs.decision.caption.sentence.text()
 
 
 def lit_code(learn):
-    code = learn.desk.trace.code
+    code = learn.tabs.trace.code
     return [code.listing.lines[number].text for number in code.lit]
 
 
@@ -37,9 +37,9 @@ def test_the_keys_step_by_phase_and_by_round(learn, open_policy, press):
     assert said(learn) == "It tries each machine once, in order, and machine 1 is next."
     press("Right")
     assert lit_code(learn) == ["r ← pull machine a"]
-    assert learn.desk.decision.machines.faces[0].n == "0"
+    assert learn.tabs.decision.machines.faces[0].n == "0"
     press("Right")
-    assert learn.desk.decision.machines.faces[0].n == "1"
+    assert learn.tabs.decision.machines.faces[0].n == "1"
     press("Shift+Right", "Shift+Right", "Left")
     assert moment(learn) == (3, Phase.OBSERVE)
     press("End")
@@ -55,8 +55,8 @@ def test_the_clicker_steps_and_nothing_scrolls_while_presenting(window, learn, p
     page = learn.parentWidget().parentWidget().parentWidget()
     assert isinstance(page, QScrollArea)
     for view, side in [("what-if", "choices"), ("history", "lessons"), ("decision", "working")]:
-        learn.desk.stage.turn_to(view)
-        learn.desk.side.turn_to(side)
+        learn.tabs.stage.turn_to(view)
+        learn.tabs.side.turn_to(side)
         QApplication.processEvents()
         assert page.verticalScrollBar().maximum() == page.horizontalScrollBar().maximum() == 0
     press("F5")
@@ -67,28 +67,28 @@ def test_the_timeline_scrubs_and_marks_exploring_and_drift(learn, qtbot, press):
     QTest.mouseClick(timeline, LEFT, pos=QPoint(round(timeline.x_of(49.5)), 10))
     assert moment(learn) == (50, Phase.SCORE)
     press("d")
-    qtbot.waitUntil(lambda: not learn.stepper.busy)
+    qtbot.waitUntil(lambda: not learn.model.busy)
     assert timeline.drifts.tolist() == [49]
     assert timeline.explored.nonzero()[0].tolist()[:4] == [5, 7, 9, 13]
 
 
 def test_running_steps_by_itself_until_told_to_stop(learn, press):
     press("Space")
-    assert (moment(learn), learn.stepper.running) == ((1, Phase.SELECT), True)
+    assert (moment(learn), learn.model.running) == ((1, Phase.SELECT), True)
     press("Space")
-    assert not learn.stepper.running
+    assert not learn.model.running
 
 
 def test_every_strategy_draws_its_pull_in_gold_under_that_machine(learn, open_policy):
-    picture, row = learn.desk.decision.picture, learn.desk.decision.machines
+    picture, row = learn.tabs.decision.picture, learn.tabs.decision.machines
     for kind in BUILT_IN:
         params = {"probabilities": [0.5, 0.5]} if kind.name == "explicit" else {}
         open_policy(kind.name, MILLER_MACHINES.changed(p=[0.4, 0.6]), **params)
         for phase in reversed(Phase):
-            learn.stepper.go(9, phase)
+            learn.model.go(9, phase)
             image = picture.grab().toImage()
             if phase is Phase.SELECT:
-                x = row.machine(learn.stepper.trace.pulled).geometry().center().x()
+                x = row.machine(learn.model.trace.pulled).geometry().center().x()
                 column = {image.pixelColor(x, y).name() for y in range(image.height())}
                 assert theme.colour("accent").name() in column, kind.name
 
@@ -98,59 +98,59 @@ def test_every_strategy_draws_its_pull_in_gold_under_that_machine(learn, open_po
 def test_many_machines_are_drawn(learn, open_policy, qtbot, policy, count):
     open_policy(policy, {"kind": "gaussian", "count": count, "mean": {"normal": [0.0, 1.0]}})
     for phase in Phase:
-        learn.stepper.go(15, phase)
-        qtbot.waitUntil(lambda: learn.stepper.trace is not None)
+        learn.model.go(15, phase)
+        qtbot.waitUntil(lambda: learn.model.trace is not None)
         learn.grab()
-    assert len(learn.desk.decision.picture.columns()) == count
-    assert learn.desk.trace.lines.shown(2)[0].machine == learn.stepper.trace.pulled
+    assert len(learn.tabs.decision.picture.columns()) == count
+    assert learn.tabs.trace.lines.shown(2)[0].machine == learn.model.trace.pulled
 
 
 def test_a_number_key_branches_and_the_original_is_kept(learn, open_policy, press, qtbot):
     replay = open_policy("ucb1")
-    learn.stepper.go(20)
+    learn.model.go(20)
     press("1")
-    qtbot.waitUntil(lambda: not learn.stepper.busy)
-    original, branch = (picture.trace for picture in learn.desk.what_if.pictures)
-    assert (learn.desk.stage.name, original.pulled, branch.pulled) == ("what-if", 2, 0)
-    assert "After round 100" in learn.desk.what_if.caption.sentence.text()
-    QTest.mouseClick(learn.desk.what_if.discard, LEFT)
+    qtbot.waitUntil(lambda: not learn.model.busy)
+    original, branch = (picture.trace for picture in learn.tabs.what_if.pictures)
+    assert (learn.tabs.stage.name, original.pulled, branch.pulled) == ("what-if", 2, 0)
+    assert "After round 100" in learn.tabs.what_if.caption.sentence.text()
+    QTest.mouseClick(learn.tabs.what_if.discard, LEFT)
     assert replay.players == [replay.player]
 
 
 def test_a_parameter_changes_from_the_start_or_as_a_what_if(learn, open_policy):
     replay = open_policy("epsilon-greedy")
-    learn.stepper.go(20)
-    learn.desk.side.turn_to("choices")
-    learn.desk.choices.form.changed.emit(replay.player.policy.changed(explore="others"))
-    assert "Moerland" in learn.desk.choices.choices[1].text()
-    learn.desk.stage.turn_to("what-if")
-    QTest.mouseClick(learn.desk.what_if.retune, LEFT)
-    learn.desk.choices.form.changed.emit(replay.player.policy.changed(epsilon=0.9))
+    learn.model.go(20)
+    learn.tabs.side.turn_to("choices")
+    learn.tabs.choices.form.changed.emit(replay.player.policy.changed(explore="others"))
+    assert "Moerland" in learn.tabs.choices.choices[1].text()
+    learn.tabs.stage.turn_to("what-if")
+    QTest.mouseClick(learn.tabs.what_if.retune, LEFT)
+    learn.tabs.choices.form.changed.emit(replay.player.policy.changed(epsilon=0.9))
     assert [p.policy_at(20).epsilon for p in replay.players] == [0.1, 0.9]
     assert replay.branch.policy_at(19).epsilon == 0.1
-    assert learn.desk.choices.form.policy().epsilon == 0.9
+    assert learn.tabs.choices.form.policy().epsilon == 0.9
 
 
 def test_predict_mode_hides_the_move_and_marks_both_answers(learn, open_policy, press, messages):
     open_policy("ucb1")
-    learn.stepper.go(8)
+    learn.model.go(8)
     press("p")
     assert said(learn).startswith("Which machine will it pull?")
-    assert not learn.desk.trace.lines.lines
-    assert not learn.desk.decision.picture.accessibleDescription()
-    press(str(learn.stepper.trace.pulled + 1))
+    assert not learn.tabs.trace.lines.lines
+    assert not learn.tabs.decision.picture.accessibleDescription()
+    press(str(learn.model.trace.pulled + 1))
     assert said(learn).startswith("Right.")
     press("Right", "x", "Return")
     assert messages() == ['"x" is not a number.']
-    learn.desk.decision.caption.entry.setText("9,5")
-    QTest.mouseClick(learn.desk.decision.caption.check, LEFT)
+    learn.tabs.decision.caption.entry.setText("9,5")
+    QTest.mouseClick(learn.tabs.decision.caption.check, LEFT)
     assert said(learn).startswith("Not 9.50. Q ← ")
     assert learn.transport.totals.text() == "1 right of 2"
 
 
 def test_a_typed_history_is_reviewed(learn, press, qtbot):
     press("h")
-    view = learn.desk.history
+    view = learn.tabs.history
     view.size_box.set_value(4)
     QTest.keyClicks(QApplication.focusWidget(), "1:-1 2:1 2:-2 2:2 3:0")
     qtbot.waitUntil(lambda: "Must have explored: rounds 4, 5." in view.caption.sentence.text())
@@ -162,10 +162,10 @@ def test_a_typed_history_is_reviewed(learn, press, qtbot):
 
 def test_the_python_is_the_engines_own(learn, open_policy):
     open_policy("ucb1")
-    learn.desk.stage.turn_to("python")
-    lines = learn.desk.python.toPlainText().splitlines()
+    learn.tabs.stage.turn_to("python")
+    lines = learn.tabs.python.toPlainText().splitlines()
     assert any(
-        "sqrt(2 * log(pulls) / machine.n)" in lines[number] for number in learn.desk.python.lit
+        "sqrt(2 * log(pulls) / machine.n)" in lines[number] for number in learn.tabs.python.lit
     )
 
 
@@ -176,7 +176,7 @@ def test_a_play_game_opens_at_a_round_with_the_persons_pulls(window, learn, pres
     press("Right")
     assert said(learn).startswith("You pulled machine 4")
     press("End", "Right", "5")
-    assert (learn.stepper.replay.player.rounds, play.game.rounds) == (4, 3)
+    assert (learn.model.replay.player.rounds, play.game.rounds) == (4, 3)
 
 
 def test_a_long_game_just_loaded_opens_at_once_and_catches_up(window, learn, qtbot, tmp_path):
@@ -185,25 +185,25 @@ def test_a_long_game_just_loaded_opens_at_once_and_catches_up(window, learn, qtb
     save_game(game, tmp_path / "long.bandit")
     window.context.open_game("learn", load_game(tmp_path / "long.bandit", catch_up=False), 39_000)
     assert said(learn).startswith("Replaying the game")
-    qtbot.waitUntil(lambda: learn.stepper.trace is not None, timeout=20_000)
-    assert learn.stepper.trace.decision == RoundTrace.of(game.players[0], 39_000).decision
+    qtbot.waitUntil(lambda: learn.model.trace is not None, timeout=20_000)
+    assert learn.model.trace.decision == RoundTrace.of(game.players[0], 39_000).decision
 
 
 def test_too_many_machines_leave_the_game_alone(window, learn):
-    replay = learn.stepper.replay
+    replay = learn.model.replay
     setup = Setup.build(machines={"kind": "bernoulli", "count": 101, "p": 0.5})
     with pytest.raises(ValueError, match="at most 100 machines"):
         learn.open_setup(setup)
-    assert learn.stepper.replay is replay
+    assert learn.model.replay is replay
 
 
 def test_the_trace_is_exported(window, learn, qtbot, tmp_path):
-    learn.stepper.go(25, Phase.UPDATE)
-    TraceExport(window.context, learn.stepper.replay, path := tmp_path / "trace.csv")
+    learn.model.go(25, Phase.UPDATE)
+    TraceExport(window.context, learn.model.replay, path := tmp_path / "trace.csv")
     qtbot.waitUntil(path.exists)
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert [int(row["machine"]) - 1 for row in rows] == list(
-        learn.stepper.replay.player.ledger.choices
+        learn.model.replay.player.ledger.choices
     )
     assert rows[0]["probability_1"] == "0.2"
 
@@ -215,38 +215,38 @@ def test_a_users_policy_is_stepped_and_its_fault_is_shown(learn, qtbot, tmp_path
     lines.insert(start + 1, "    assert t < 9")
     path.write_text("\n".join(lines))
     learn.context.policy_requested.emit(path)
-    qtbot.waitUntil(lambda: learn.stepper.replay.player.policy.name == "mine", timeout=20_000)
-    learn.stepper.go(5, Phase.SELECT)
+    qtbot.waitUntil(lambda: learn.model.replay.player.policy.name == "mine", timeout=20_000)
+    learn.model.go(5, Phase.SELECT)
     qtbot.waitUntil(lambda: said(learn).startswith("Its own code returns"), timeout=20_000)
-    assert "def choose" in learn.desk.trace.own_code.toPlainText()
-    learn.stepper.go(20)
+    assert "def choose" in learn.tabs.trace.own_code.toPlainText()
+    learn.model.go(20)
     qtbot.waitUntil(lambda: "round 9" in said(learn) and "mine.py" in said(learn), timeout=20_000)
-    qtbot.waitUntil(lambda: not learn.stepper.busy)
+    qtbot.waitUntil(lambda: not learn.model.busy)
 
 
 @pytest.mark.parametrize("policy", ["moss", "kl-ucb", "gittins"])
 def test_a_long_worked_line_is_folded_and_the_leader_keeps_all_of_it(learn, open_policy, policy):
     open_policy(policy)
-    learn.stepper.go(25)
+    learn.model.go(25)
     QApplication.processEvents()
-    lines, leader = learn.desk.trace.lines, learn.stepper.trace.leaders[0]
+    lines, leader = learn.tabs.trace.lines, learn.model.trace.leaders[0]
     folded = [text for machine, text in lines.rows()[0] if machine == leader]
     assert len(folded) == 2 and " ".join(folded) == lines.lines[leader].text
 
 
 def test_l_puts_the_focus_on_the_next_lesson(learn, press):
     press("L")
-    assert QApplication.focusWidget() is learn.desk.guide.contents.buttons[0]
+    assert QApplication.focusWidget() is learn.tabs.guide.contents.buttons[0]
     QApplication.focusWidget().click()
     assert QApplication.focusWidget() is learn
 
 
 def test_algorithms_keep_their_colours_and_never_take_the_persons(learn, press):
     def seats():
-        return {player.label: player.seat for player in learn.stepper.replay.players}
+        return {player.label: player.seat for player in learn.model.replay.players}
 
     before = seats()
-    learn.stepper.replay.follow(learn.stepper.replay.players[2])
+    learn.model.replay.follow(learn.model.replay.players[2])
     press("Ctrl+N")
     assert seats() == before
     press("Shift+Right", "1")
@@ -255,16 +255,16 @@ def test_algorithms_keep_their_colours_and_never_take_the_persons(learn, press):
 
 def test_a_toast_leaves_the_sentence_and_the_buttons_in_sight(window, learn, press):
     press("D")
-    toast, caption = window.toaster, learn.desk.decision.caption
+    toast, caption = window.toaster, learn.tabs.decision.caption
     assert toast.isVisible()
     assert toast.mapTo(window, toast.rect().bottomLeft()).y() < caption.mapTo(window, QPoint()).y()
 
 
 def test_no_estimate_is_dashed_like_a_true_mean(learn, open_policy, qtbot):
     open_policy("greedy", {"kind": "bernoulli", "p": [0] * 11 + [1]})
-    learn.stepper.go(100)
-    learn.desk.stage.turn_to("estimates")
-    qtbot.waitUntil(lambda: not learn.stepper.busy)
-    estimates = [each for each in learn.desk.estimates.chart.series if not each.faint]
+    learn.model.go(100)
+    learn.tabs.stage.turn_to("estimates")
+    qtbot.waitUntil(lambda: not learn.model.busy)
+    estimates = [each for each in learn.tabs.estimates.chart.series if not each.faint]
     assert estimates[-1].label == "Machine 12"
     assert not any(theme.player_style(each.style).dash for each in estimates)

@@ -25,7 +25,7 @@ def test_the_first_press_is_millers_switch_and_the_next_a_shuffle(play, press):
 def test_a_drift_jolts_the_machines_and_tells_nothing(play, press, qtbot):
     press("3")
     before = descriptions(play)
-    with qtbot.waitSignal(play.table.drifted):
+    with qtbot.waitSignal(play.model.drifted):
         press("D")
     assert descriptions(play) == before
     press("R")
@@ -40,7 +40,7 @@ def test_drift_does_not_stop_a_run(play, press, qtbot):
     qtbot.waitUntil(lambda: play.game.rounds > 0)
     press("D")
     assert play.game.drift_rounds == [play.game.rounds]
-    assert play.table.driver.running
+    assert play.model.driver.running
 
 
 def test_a_gradual_change_arrives_at_a_shuffle_and_becomes_the_buttons(play, press, choose):
@@ -82,7 +82,7 @@ def test_machines_with_listed_payouts_can_only_be_shuffled(play, press):
 
 def test_a_scheduled_drift_jolts_when_its_round_comes(play, press, qtbot):
     play.open_setup(play.game.setup.changed(drift=[{"kind": "shuffle", "after": 2}]))
-    with qtbot.assertNotEmitted(play.table.drifted):
+    with qtbot.assertNotEmitted(play.model.drifted):
         press("1")
-    with qtbot.waitSignal(play.table.drifted):
+    with qtbot.waitSignal(play.model.drifted):
         press("1")

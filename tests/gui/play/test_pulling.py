@@ -29,7 +29,7 @@ def test_no_quick_press_is_dropped_or_waits_for_an_animation(play, press, click)
     for _ in range(5):
         click(play.machines.machine(4))
     assert play.game.person.ledger.choices.tolist() == [0, 1, 2, 2, 2, 2, 2, 4, 4, 4, 4, 4]
-    assert play.marquee.round.text() == "Round 12"
+    assert play.title_bar.round.text() == "Round 12"
 
 
 def test_the_figures_on_show_are_the_hand_worked_ones(play, press):
@@ -64,11 +64,11 @@ def test_an_algorithm_added_late_has_played_from_round_one_on_equal_luck(play, p
 def test_the_machines_follow_whoever_pulls_until_a_player_is_chosen(play, press):
     play.players.add_by_name("ucb1")
     press("1")
-    assert play.table.selected.human
+    assert play.model.selected.human
     press("Right")
-    assert play.table.selected.label == "UCB1"
+    assert play.model.selected.label == "UCB1"
     press("P", "P", "1")
-    assert play.marquee.hint.text() == "Showing the Q and N of UCB1"
+    assert play.title_bar.hint.text() == "Showing the Q and N of UCB1"
 
 
 def test_a_person_who_sat_out_is_shown_with_their_pulls(play, press):
@@ -88,7 +88,7 @@ def test_enter_in_the_list_of_strategies_seats_the_first(play):
     menu = play.players.policies
     menu.popup(play.pos())
     QTest.keyClick(menu, Qt.Key.Key_Return)
-    assert [player.policy.name for player in play.table.algorithms] == ["epsilon-greedy"]
+    assert [player.policy.name for player in play.model.algorithms] == ["epsilon-greedy"]
 
 
 @pytest.mark.parametrize("mean", [-1234.0, -3e9, 0.000123])
@@ -115,7 +115,7 @@ def test_run_pause_and_speed(play, press, qtbot):
 
 def test_with_no_algorithm_run_offers_one(window, play, press, click):
     press("Space")
-    assert not play.table.driver.running
+    assert not play.model.driver.running
     click(window.toaster.action)
     assert [player.label for player in play.game.players] == ["You", "UCB1"]
 
@@ -123,7 +123,7 @@ def test_with_no_algorithm_run_offers_one(window, play, press, click):
 def test_a_parameter_change_replays_the_game_and_keeps_the_colour(play, choose):
     choose(play.players.policies, "ε-greedy")
     play.game.advance(60)
-    play.players.form.changed.emit(play.table.selected.policy.changed(epsilon=0.5))
+    play.players.form.changed.emit(play.model.selected.policy.changed(epsilon=0.5))
     play.game.catch_up()
     fresh = Game(play.game.setup.changed(players=[{"policy": "epsilon-greedy", "epsilon": 0.5}]))
     fresh.advance(60)
@@ -155,7 +155,7 @@ def test_save_asks_before_overwriting_another_windows_game(
     window, play, press, qtbot, messages, tmp_path
 ):
     save_game(play.game, path := tmp_path / "a.bandit")
-    window.context.files.show(load_game(path), path)
+    window.opener.show(load_game(path), path)
     play.game.pull(0)
     save_game(play.game, path)
     press("2", "Ctrl+S")
@@ -188,9 +188,9 @@ def test_every_control_has_a_name(window, play, kind):
 
 def test_choosing_a_player_who_was_just_replaced_selects_the_successor(window, play):
     play.players.add_by_name("ucb1")
-    old = play.table.selected
-    play.table.retune(old, old.policy.changed(initial=3))
-    play.table.select(old)
+    old = play.model.selected
+    play.model.retune(old, old.policy.changed(initial=3))
+    play.model.select(old)
     window.context.policies_changed.emit()
-    assert play.table.selected is play.game.players[1]
-    assert play.table.selected.policy.initial == 3
+    assert play.model.selected is play.game.players[1]
+    assert play.model.selected.policy.initial == 3

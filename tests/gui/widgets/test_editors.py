@@ -9,6 +9,8 @@ from bandit_core.errors import InputError
 from bandit_core.game.game import MILLER_DRIFTED, MILLER_MACHINES
 from bandit_core.tables.observed import Observed
 from bandit_gui import theme
+from bandit_gui.features.table_import import ask_for_table
+from bandit_gui.features.table_import.dialog import TableImportDialog
 from bandit_gui.widgets.drift_editor import DriftEditor, DriftSchedule
 from bandit_gui.widgets.editor import Choice, EditorDialog
 from bandit_gui.widgets.machine_editor import MachineEditor
@@ -30,7 +32,7 @@ MACHINES = [
 
 @pytest.fixture
 def editor(show):
-    return show(MachineEditor(MILLER_MACHINES), 400, 500)
+    return show(MachineEditor(MILLER_MACHINES, ask_for_table), 400, 500)
 
 
 def type_cell(qtbot, table, row, column, text, finish=True):
@@ -101,7 +103,9 @@ def test_a_table_becomes_machines(qtbot, editor, tmp_path):
     path = tmp_path / "ads.csv"
     path.write_text("Red,Blue\n1,0\n0,0\n1,1\n")
     editor.kind.choose("data")
-    dialog = editor.data.open_importer(path)
+    editor.data.choose.click()
+    dialog = editor.findChild(TableImportDialog)
+    dialog.open_file(path)
     qtbot.waitUntil(dialog.use.isEnabled)
     with qtbot.waitSignal(editor.changed) as change:
         dialog.use.click()
@@ -110,7 +114,11 @@ def test_a_table_becomes_machines(qtbot, editor, tmp_path):
 
 
 def test_a_dialog_stays_open_until_the_value_is_good(qtbot, show):
-    dialog = EditorDialog(MachineEditor(MILLER_MACHINES), "Machines", show(MachineEditor(DATA)))
+    dialog = EditorDialog(
+        MachineEditor(MILLER_MACHINES, ask_for_table),
+        "Machines",
+        show(MachineEditor(DATA, ask_for_table)),
+    )
     dialog.editor.typed.scale.setText("-5")
     with qtbot.assertNotEmitted(dialog.finished):
         dialog.confirm.click()

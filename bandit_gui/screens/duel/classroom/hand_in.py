@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QInputDialog
 from bandit_core.duel.match import NAMELESS
 from bandit_core.game.game import Game
 from bandit_core.game.saved import SUFFIX, Snapshot
-from bandit_gui.app.autosave import file_stem
-from bandit_gui.app.context import AppContext
 from bandit_gui.jobs.threads import in_background
+from bandit_gui.services.autosave import file_stem
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import open_once
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,

@@ -12,10 +12,10 @@ from bandit_core.duel.report import class_lines, save_class_figure, save_marks
 from bandit_core.duel.sharing import CAVEAT
 from bandit_core.game.saved import SUFFIX
 from bandit_core.limits import MAX_WINDOW_MACHINES
-from bandit_gui.app.context import AppContext
-from bandit_gui.jobs.client import Job, worker_of
+from bandit_gui.jobs.client import Job
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.screens.duel.classroom.boards import FlagList, Leaderboard
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.charts.plots import series_of
 from bandit_gui.widgets.controls import Card, button
@@ -58,7 +58,7 @@ class ClassPage(QWidget):
         if paths:
             self.summary.setText("Replaying the games…")
             call = partial(mark_games, self.paths)
-            self._job = worker_of(self._context).submit(self, call, done=self._show)
+            self._job = self._context.worker.submit(self, call, done=self._show)
 
     def ask_for_more(self) -> None:
         kinds = f"Saved games and zip files (*{SUFFIX} *{ZIP_SUFFIX})"
@@ -73,7 +73,7 @@ class ClassPage(QWidget):
     def _ask_to_save(self, name: str, write: Callable[[Marks, Path], None]) -> None:
         def save(marks: Marks, path: Path) -> None:
             saved = partial(self._context.toast, f"Saved {path.name}")
-            worker_of(self._context).submit(
+            self._context.worker.submit(
                 self, partial(write, marks, path), done=lambda _: saved(), vital=True
             )
 

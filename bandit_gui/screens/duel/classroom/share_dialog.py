@@ -13,8 +13,8 @@ from bandit_core.duel import sharing
 from bandit_core.duel.codes import encode, shareable
 from bandit_core.duel.limits import check_fits
 from bandit_gui import theme
-from bandit_gui.app.context import AppContext
 from bandit_gui.jobs.threads import in_background
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_open,

@@ -23,13 +23,13 @@ from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import percent
 from bandit_gui import theme
-from bandit_gui.app.autosave import file_stem
-from bandit_gui.app.context import AppContext
-from bandit_gui.jobs.client import Job, worker_of
+from bandit_gui.jobs.client import Job
 from bandit_gui.screens.duel.classroom.hand_in import ask_to_hand_in
 from bandit_gui.screens.duel.debrief.banner import Banner
 from bandit_gui.screens.duel.debrief.picture import save_picture
 from bandit_gui.screens.duel.debrief.sheets import PullsSheet, ResultSheet, SkillSheet
+from bandit_gui.services.autosave import file_stem
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
@@ -72,7 +72,7 @@ class DebriefPage(QWidget):
         """Start the slow parts, which arrive by themselves."""
         for job in self._jobs.values():
             job.drop()
-        self.game, submit = game, partial(worker_of(self._context).submit, self)
+        self.game, submit = game, partial(self._context.worker.submit, self)
         self.skill.standing.set_standings([], "Getting the opponents ready…")
         self.skill.likeness.set_likeness(None)
         self.picture.setEnabled(False)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bandit_core.errors import InputError
 from bandit_core.game.saved import load_game
-from bandit_gui.app.autosave import Autosaved
+from bandit_gui.services.autosave import Autosaved
 
 _LOOKED_AT = 12
 _LARGEST_BYTES = 2 * 10**6  # a larger game was not pulled by hand, and is slow to open

@@ -7,7 +7,6 @@ from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import number
-from bandit_gui.app.dialogs import confirm
 from bandit_gui.screens.duel.match.commentary import commentary
 from bandit_gui.screens.duel.match.hints import HintBar
 from bandit_gui.screens.duel.match.lead_chart import LeadChart
@@ -15,6 +14,7 @@ from bandit_gui.screens.duel.match.race import Race, Runner
 from bandit_gui.widgets.controls import Card, ProgressLine, button
 from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last
 from bandit_gui.widgets.machines import MachineRow
+from bandit_gui.widgets.messages import confirm
 from bandit_gui.widgets.text import ElidedLabel, label
 
 _GIVE_UP = "Give up? The match goes on as practice, with the machines on show and no score."

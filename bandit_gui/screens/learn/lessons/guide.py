@@ -14,10 +14,10 @@ from bandit_core.lessons import catalogue
 from bandit_core.lessons.lesson import Lesson, Show
 from bandit_core.lessons.marking import Activity, is_done
 from bandit_gui import theme
-from bandit_gui.app.folders import data_folder
 from bandit_gui.screens.learn.lessons.contents import Contents
 from bandit_gui.screens.learn.lessons.progress import Progress
 from bandit_gui.screens.learn.lessons.step_page import StepPage
+from bandit_gui.services.folders import data_folder
 from bandit_gui.widgets.controls import Scroller, button
 from bandit_gui.widgets.text import ElidedLabel
 
@@ -63,7 +63,7 @@ class Guide(QWidget):
         """Rereads the user's files, so that an edit shows."""
         self.entry = self.page = None
         if self._lent:
-            self._screen.desk.history.restore()
+            self._screen.tabs.history.restore()
             self._lent = False
         self._built_in = self._built_in or catalogue.built_in()
         entries = [*self._built_in, *catalogue.own(lessons_folder(), self._opened)]
@@ -73,7 +73,7 @@ class Guide(QWidget):
         if self._foot.isVisible():
             self._screen.setFocus()
         self._foot.hide()
-        self._screen.desk.stage.offer("figure", False)
+        self._screen.tabs.stage.offer("figure", False)
 
     def open_file(self, path: Path) -> None:
         entry = catalogue.read_lesson(path.resolve())
@@ -113,11 +113,11 @@ class Guide(QWidget):
         if page.box:
             page.box.answered.connect(self._answered)
         if page.step.figure:
-            self._screen.desk.figure.prepare(page.step.figure)
+            self._screen.tabs.figure.prepare(page.step.figure)
             self.measured()
             if not page.step.predict:
-                self._screen.desk.stage.turn_to("figure")
-        self.watch(self._screen.desk.activity())
+                self._screen.tabs.stage.turn_to("figure")
+        self.watch(self._screen.tabs.activity())
 
     def watch(self, activity: Activity) -> None:
         if (page := self.page) is None or self.entry is None or self.entry.lesson is None:
@@ -132,18 +132,18 @@ class Guide(QWidget):
 
     def measured(self) -> None:
         if self.page and self.page.step.figure:
-            self.page.show_results(self._screen.desk.figure.results)
+            self.page.show_results(self._screen.tabs.figure.results)
 
     def _answered(self) -> None:
         assert self.page and self.page.box
         box = self.page.box
         if self.page.step.figure:
-            self._screen.desk.stage.turn_to("figure")
+            self._screen.tabs.stage.turn_to("figure")
             if box.question.picks:
-                self._screen.desk.figure.mark_pick(int(box.answers[-1]) - 1)
+                self._screen.tabs.figure.mark_pick(int(box.answers[-1]) - 1)
         if box.settled:
             self._screen.setFocus()
-        self.watch(self._screen.desk.activity())
+        self.watch(self._screen.tabs.activity())
 
     def _show_verdict(self, *_: object) -> None:
         """An answer makes the page longer: scroll to as much of the explanation as fits."""
@@ -155,30 +155,30 @@ class Guide(QWidget):
         """A step may be reached out of turn, and then catches up on the steps before it."""
         screen, first = self._screen, lesson.game_step(number)
         shows = [step.show for step in lesson.steps[first : number + 1]]
-        screen.desk.stage.offer("figure", False)
-        if self._staged != (screen.stepper.replay, first):
-            screen.stepper.revealed = False
+        screen.tabs.stage.offer("figure", False)
+        if self._staged != (screen.model.replay, first):
+            screen.model.revealed = False
             screen.open_setup(lesson.setup_at(number))
-            self._staged = screen.stepper.replay, first
+            self._staged = screen.model.replay, first
         else:
             shows = shows[-1:]
-        screen.stepper.predicting = False
+        screen.model.predicting = False
         for show in filter(None, shows):
             self._show(show)
-        screen.stepper.settle()
+        screen.model.settle()
 
     def _show(self, show: Show) -> None:
-        screen, replay = self._screen, self._screen.stepper.replay
+        screen, replay = self._screen, self._screen.model.replay
         if show.player:
             replay.follow(replay.players[show.player - 1])
         if show.round:
             replay.go(show.round, Phase[show.phase.upper()])
         if show.reveal is not None:
-            screen.stepper.revealed = show.reveal
+            screen.model.revealed = show.reveal
         if show.history is not None:
-            screen.desk.history.lend(show.history)
+            screen.tabs.history.lend(show.history)
             self._lent = True
-        screen.desk.stage.turn_to(show.view)
+        screen.tabs.stage.turn_to(show.view)
 
     def _set_page(self, page: QWidget) -> None:
         # Later, because the click that turned the page came from the old one.

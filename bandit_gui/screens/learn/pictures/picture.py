@@ -36,7 +36,7 @@ class DecisionPicture(QWidget):
             row.arranged.connect(self.update)
         theme.changed.connect(self.update)
 
-    def show_working(
+    def show_trace(
         self, trace: RoundTrace | None, phase: Phase, hiding: bool = False, title: str = ""
     ) -> None:
         self.trace, self.phase, self.hiding, self.title = trace, phase, hiding, title

@@ -22,9 +22,9 @@ _KEYED_MACHINES = 10
 class DecisionView(QWidget):
     pulled = Signal(int)
 
-    def __init__(self, stepper: LearnModel) -> None:
+    def __init__(self, model: LearnModel) -> None:
         super().__init__()
-        self._stepper = stepper
+        self._model = model
         self._dressed: object = None
         self._spun: RoundTrace | None = None
         self._round = 0
@@ -41,16 +41,16 @@ class DecisionView(QWidget):
         theme.changed.connect(self._limit_machines)
 
     def refresh(self) -> None:
-        stepper, replay = self._stepper, self._stepper.replay
+        model, replay = self._model, self._model.replay
         self._dress()
-        hiding = isinstance(stepper.question, WhichMachine)
-        self.picture.show_working(stepper.trace, replay.phase, hiding)
-        self._show_round(stepper.trace, replay.phase)
+        hiding = isinstance(model.question, WhichMachine)
+        self.picture.show_trace(model.trace, replay.phase, hiding)
+        self._show_round(model.trace, replay.phase)
         self._say()
 
     def _limit_machines(self) -> None:
         """Cabinets give way to the picture, unless they have their distributions to show."""
-        roomy = self._stepper.revealed or self.machines.compact
+        roomy = self._model.revealed or self.machines.compact
         crowded = len(self.machines.faces) > 40
         self._column.setStretchFactor(self.machines, 3 if crowded else 2)
         share = self.height() * (0.5 if crowded else 0.42 if roomy else 0.31)
@@ -60,10 +60,10 @@ class DecisionView(QWidget):
         self._limit_machines()
 
     def _dress(self) -> None:
-        stepper, replay = self._stepper, self._stepper.replay
+        model, replay = self._model, self._model.replay
         game, t = replay.game, replay.round
         # The truth about a round that has not been reached may be a long calculation away.
-        reveal = stepper.revealed and stepper.trace is not None
+        reveal = model.revealed and model.trace is not None
         if (look := (game, t, reveal, len(game.drifts))) != self._dressed:
             self._dressed = look
             show_machines(self.machines, game, None, reveal, t - 1, pullers=False)
@@ -73,7 +73,7 @@ class DecisionView(QWidget):
         self._round = t
 
     def _show_round(self, trace: RoundTrace | None, phase: Phase) -> None:
-        row, seat = self.machines, self._stepper.replay.player.seat
+        row, seat = self.machines, self._model.replay.player.seat
         pulled = trace.pulled if trace and phase >= Phase.SELECT else None
         row.set_highlight([] if pulled is None else [pulled])
         row.set_pullers({} if pulled is None else {seat: pulled})
@@ -89,23 +89,23 @@ class DecisionView(QWidget):
         self._spun = trace if update else None
 
     def _say(self) -> None:
-        stepper, replay, caption = self._stepper, self._stepper.replay, self.caption
+        model, replay, caption = self._model, self._model.replay, self.caption
         typing, said = caption.entry.hasFocus(), caption.sentence.text()
-        if stepper.trace is None:
+        if model.trace is None:
             reached = (
                 f"Replaying the game: round {replay.player.agent.rounds:,} of {replay.round:,}…"
             )
-            caption.say(stepper.problem or reached, "error" if stepper.problem else "muted")
-        elif verdict := stepper.verdict:
+            caption.say(model.problem or reached, "error" if model.problem else "muted")
+        elif verdict := model.verdict:
             caption.say(verdict.text, "good" if verdict.right else "error")
-        elif isinstance(asked := stepper.question, WhichMachine):
+        elif isinstance(asked := model.question, WhichMachine):
             keyed = replay.game.spec.size <= _KEYED_MACHINES
             how = " Click it, or press its number." if keyed else ""
             caption.say(asked.prompt + how, asking="" if keyed else "Machine")
         elif asked:
             caption.say(asked.prompt, asking="New Q")
         else:
-            caption.say(narrate(stepper.trace, replay.phase))
+            caption.say(narrate(model.trace, replay.phase))
         if caption.entry.isVisible():
             if caption.sentence.text() != said:
                 caption.entry.setFocus()
@@ -113,9 +113,9 @@ class DecisionView(QWidget):
             self.setFocus()
 
     def _answer(self, answer: float) -> None:
-        if isinstance(self._stepper.question, WhichMachine):
-            size = self._stepper.replay.game.spec.size
+        if isinstance(self._model.question, WhichMachine):
+            size = self._model.replay.game.spec.size
             if answer not in range(1, size + 1):
                 raise InputError(f"Type a machine's number, from 1 to {size}.")
             answer -= 1
-        self._stepper.answer(answer)
+        self._model.answer(answer)

@@ -12,22 +12,22 @@ _MOST_LINES = 8
 
 
 class EstimatesView(Card):
-    def __init__(self, stepper: LearnModel) -> None:
+    def __init__(self, model: LearnModel) -> None:
         super().__init__()
-        self._stepper = stepper
+        self._model = model
         self.chart = LineChart("Round", "Q")
-        self.chart.picked.connect(lambda x: stepper.go(round(x)))
+        self.chart.picked.connect(lambda x: model.go(round(x)))
         self.body.addWidget(self.chart)
 
     def refresh(self) -> None:
-        stepper, replay, chart = self._stepper, self._stepper.replay, self.chart
-        if stepper.scan is None:
+        model, replay, chart = self._model, self._model.replay, self.chart
+        if model.scan is None:
             chart.set_series([])
             chart.set_note("Replaying the game…")
             return
-        rounds, q, means = stepper.scan.curves()
+        rounds, q, means = model.scan.curves()
         now = replay.round - (replay.phase < Phase.UPDATE)
-        known = rounds <= now if stepper.predicting else slice(None)
+        known = rounds <= now if model.predicting else slice(None)
         counts, names = replay.player.ledger.counts, replay.game.setup.machines.labels
         shown = sorted(np.argsort(-counts, kind="stable")[:_MOST_LINES].tolist())
         # Styles by place, since later ones repeat a colour with dashes, which here mean the truth.

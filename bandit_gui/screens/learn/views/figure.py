@@ -9,9 +9,9 @@ from bandit_core.lessons.lesson import Figure
 from bandit_core.lessons.live import MEASURES
 from bandit_core.report.plot import Plot
 from bandit_core.report.plots import make_plot
-from bandit_gui.app.context import AppContext
 from bandit_gui.jobs.batch import Batch
 from bandit_gui.screens.learn.table import Rows, Table
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.charts.plots import PlotChart
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import ElidedLabel
@@ -34,7 +34,7 @@ class FigureView(Card):
         self.chart, self.ranking = PlotChart(), Table("Ranking", stretch=1)
         self.caption = ElidedLabel(role="muted")
         self.to_lab = button("Open in the Lab", "flask", on_click=self._open_in_lab)
-        self._batch = Batch(context, self)
+        self._batch = Batch(context.worker, self)
         self._batch.progressed.connect(self._progress)
         self._batch.advanced.connect(self._draw)
         self._batch.finished.connect(self._finish)

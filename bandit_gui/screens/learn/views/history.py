@@ -41,9 +41,9 @@ _KEY = "learn/history"
 class HistoryView(QWidget):
     reviewed = Signal()
 
-    def __init__(self, stepper: LearnModel, settings: QSettings) -> None:
+    def __init__(self, model: LearnModel, settings: QSettings) -> None:
         super().__init__()
-        self._stepper, self._settings = stepper, settings
+        self._model, self._settings = model, settings
         self._own = True  # whether the text is the user's, and so is remembered
         self.review: Review | None = None
         self._asked: object = None
@@ -97,7 +97,7 @@ class HistoryView(QWidget):
         column.addWidget(self.caption)
 
     def refresh(self, *_: object) -> None:
-        replay = self._stepper.replay
+        replay = self._model.replay
         game, policy = replay.game, replay.player.policy_at(replay.round)
         if game.environment is not self._world:
             self._world = game.environment
@@ -117,7 +117,7 @@ class HistoryView(QWidget):
 
     def _show(self, found: Review | None, problem: str = "") -> None:
         self._task, self.review = None, found
-        self.picture.show_working(found.next if found else None, Phase.SCORE, title="Next round")
+        self.picture.show_trace(found.next if found else None, Phase.SCORE, title="Next round")
         self.past.fill(_past_pulls(found))
         self.next.fill(_next_round(found))
         self.caption.say(summary(found) if found else problem, None if found else "error")

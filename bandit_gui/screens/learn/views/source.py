@@ -6,14 +6,14 @@ from bandit_gui.widgets.code_view import CodeView
 
 
 class SourceView(CodeView):
-    def __init__(self, stepper: LearnModel) -> None:
+    def __init__(self, model: LearnModel) -> None:
         super().__init__()
-        self._stepper = stepper
+        self._model = model
         self.setAccessibleName("Python source")
 
     def refresh(self) -> None:
-        if trace := self._stepper.trace:
+        if trace := self._model.trace:
             listing = source(trace)
             self.set_code(listing.text)
-            self.set_lit(listing.lit(self._stepper.replay.phase, trace.decision.explored))
+            self.set_lit(listing.lit(self._model.replay.phase, trace.decision.explored))
             self.centerCursor()

@@ -18,9 +18,9 @@ class WhatIfView(QWidget):
     forced = Signal(int)
     retune_requested = Signal()
 
-    def __init__(self, stepper: LearnModel) -> None:
+    def __init__(self, model: LearnModel) -> None:
         super().__init__()
-        self._stepper = stepper
+        self._model = model
         self._names: list[str] = []
         self.machine = Choice({}, "Machine to pull instead")
         self.force = button("Pull it in this round", "source-branch", "primary")
@@ -29,7 +29,7 @@ class WhatIfView(QWidget):
         self.discard = button("Discard", "close", tip="Forget the what-if", on_click=self._discard)
         self.pictures = DecisionPicture(), DecisionPicture()
         self.chart = LineChart("Round", "Cumulative regret")
-        self.chart.picked.connect(lambda x: stepper.go(round(x)))
+        self.chart.picked.connect(lambda x: model.go(round(x)))
         self.caption = Caption()
         self._lay_out()
 
@@ -51,7 +51,7 @@ class WhatIfView(QWidget):
         column.addWidget(self.caption)
 
     def refresh(self) -> None:
-        stepper, replay = self._stepper, self._stepper.replay
+        model, replay = self._model, self._model.replay
         if (names := replay.game.setup.machines.labels) != self._names:
             self._names = names
             self.machine.clear()
@@ -59,12 +59,12 @@ class WhatIfView(QWidget):
         self.discard.setEnabled(replay.branch is not None)
         self.retune.setEnabled(bool(replay.player.policy.parameters()))
         pair = replay.original or replay.player, replay.branch
-        hiding = isinstance(stepper.question, WhichMachine)
+        hiding = isinstance(model.question, WhichMachine)
         for picture, player, title in zip(
             self.pictures, pair, ("Original", "What if"), strict=True
         ):
-            trace = stepper.trace_of(player) if player and stepper.trace else None
-            picture.show_working(trace, replay.phase, hiding, title)
+            trace = model.trace_of(player) if player and model.trace else None
+            picture.show_trace(trace, replay.phase, hiding, title)
             picture.setVisible(player is not None)
         rounds = sampled_rounds(replay.game.rounds)
         self.chart.set_series([player_series(p, "regret", rounds) for p in pair if p])
@@ -73,5 +73,5 @@ class WhatIfView(QWidget):
         self.caption.say(compare(replay))
 
     def _discard(self) -> None:
-        self._stepper.replay.drop_branch()
-        self._stepper.settle()
+        self._model.replay.drop_branch()
+        self._model.settle()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from bandit_core.errors import InputError
 from bandit_core.tables.preview import preview, survey
 from bandit_gui import theme
-from bandit_gui.features.table_import import TableImportDialog
+from bandit_gui.features.table_import.dialog import TableImportDialog
 from bandit_gui.features.table_import.estimate_view import EstimateView
 from bandit_gui.jobs.threads import finish_background_work
 

@@ -1,12 +1,8 @@
 """Challenge files and zipped hand-ins open in Duel, whichever screen they are dropped on."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from bandit_gui.app.context import AppContext
+from bandit_gui.services.context import AppContext
 
 
 def install(context: AppContext) -> None:
@@ -16,4 +12,4 @@ def install(context: AppContext) -> None:
         context.open_setup("duel", load_challenge(path))
 
     context.file_openers[".duel"] = open_challenge
-    context.file_openers[".zip"] = lambda path: context.show_screen("duel").score_games([path])
+    context.file_openers[".zip"] = lambda path: context.score_games([path])

@@ -3,30 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
+from bandit_core.config.setup import Setup
 from bandit_core.duel import match
-from bandit_gui.app.autosave import Autosaver
-from bandit_gui.app.dialogs import show_message
-from bandit_gui.app.files import Files
-from bandit_gui.app.folders import open_settings
+from bandit_core.game.game import Game
+from bandit_core.policies import Policy
+from bandit_gui.services.autosave import Autosaver
+from bandit_gui.services.files import Files
+from bandit_gui.services.folders import data_folder, open_settings
+from bandit_gui.widgets.messages import show_message
+from bandit_gui.widgets.toast import Toast
 
 if TYPE_CHECKING:
-    from bandit_core.config.setup import Setup
-    from bandit_core.game.game import Game
-    from bandit_gui.app.screen import Screen
-    from bandit_gui.app.window import MainWindow
+    from bandit_gui.jobs.client import Worker
 
 ScreenName = Literal["play", "duel", "learn", "lab"]
 MenuName = Literal["file", "game", "view", "help"]
 
 
+class Destination(Protocol):
+    """What can be handed to a screen. `Screen` documents each."""
+
+    def open_game(self, game: Game, round: int | None, player: int | None) -> None: ...
+    def open_setup(self, setup: Setup, path: Path | None) -> None: ...
+    def seat_policy(self, policy: Policy) -> None: ...
+    def score_games(self, paths: Sequence[Path]) -> None: ...
+
+
+class Shell(Protocol):
+    """What the context needs of the main window."""
+
+    toaster: Toast
+
+    @property
+    def current(self) -> Destination: ...
+    def show_screen(self, name: ScreenName) -> Destination: ...
+    def open_files(self, paths: Sequence[Path]) -> None: ...
+    def add_action(self, menu: MenuName, action: QAction) -> None: ...
+    def add_status(self, status: QWidget) -> None: ...
+
+
 class AppContext(QObject):
-    """Screens reach each other, the window and the disk only through this."""
+    """Screens and features reach each other, the window and the user's folders through this."""
 
     policies_changed = Signal()
     """A user's policy was loaded or reloaded: refill pickers and forms."""
@@ -34,25 +59,37 @@ class AppContext(QObject):
     """The Path of a file named with --policy."""
     presentation_changed = Signal(bool)
     closing = Signal()
-    """After the screens' shutdown, for add-ons that have workers or timers."""
+    """After the screens' shutdown, for features that have workers or timers."""
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: QWidget, shell: Shell) -> None:
         super().__init__(window)
         self.window = window
+        """The parent of dialogs."""
+        self._shell = shell
         self.settings = open_settings(self)
         """Remembered between sittings. Put your keys under your screen's name: `lab/smoothing`."""
+        self.data_folder = data_folder()
+        """For what the program keeps by itself, such as records. It may not exist yet."""
         self.autosaver = Autosaver(self)
         self.autosaver.failed.connect(self.error)
-        self.files = Files(self)
+        self.files = Files(window, self.settings, self.autosaver)
+        self.files.saved.connect(self.toast)
+        self.files.failed.connect(self.error)
         self.file_openers: dict[str, Callable[[Path], object]] = {}
-        """Add-ons' handlers of opened or dropped files, by lower-case suffix such as `.csv`."""
+        """Features' handlers of opened or dropped files, by lower-case suffix such as `.csv`."""
         self.presenting = False
 
-    # Other screens
+    @cached_property
+    def worker(self) -> Worker:
+        """The one process for batches, fits and figures, which ends when the window closes."""
+        from bandit_gui.jobs.client import Worker  # The first window opens sooner without it.
 
-    def show_screen(self, name: ScreenName) -> Screen:
-        """Bring a screen to the front, building it if need be."""
-        return self.window.show_screen(name)
+        worker = Worker(self)
+        worker.died.connect(self.toast)
+        self.closing.connect(worker.close)
+        return worker
+
+    # Other screens
 
     def open_game(
         self, screen: ScreenName, game: Game, round: int | None = None, player: int | None = None
@@ -62,27 +99,45 @@ class AppContext(QObject):
         The game is shared, not copied: a screen that would change another's game branches it.
         """
         if screen == "duel" or not self.refuses(game):
-            self.show_screen(screen).open_game(game, round, player)
+            self._shell.show_screen(screen).open_game(game, round, player)
 
     def open_setup(self, screen: ScreenName, setup: Setup, path: Path | None = None) -> None:
         """Start a screen from a set-up."""
-        self.show_screen(screen).open_setup(setup, path)
+        self._shell.show_screen(screen).open_setup(setup, path)
+
+    def seat_policy(self, policy: Policy) -> None:
+        """Let a policy play on the screen on show."""
+        self._shell.current.seat_policy(policy)
+
+    def score_games(self, paths: Sequence[Path]) -> None:
+        """Rank a class's hand-ins in Duel."""
+        self._shell.show_screen("duel").score_games(paths)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """Open files as if they had been dropped on the window."""
-        self.files.open(paths)
+        self._shell.open_files(paths)
+
+    # The window
 
     def add_action(self, menu: MenuName, action: QAction) -> None:
         """Put an action in one of the menus that every screen has."""
-        self.window.menus.add(menu, action)
+        self._shell.add_action(menu, action)
+
+    def add_status(self, status: QWidget) -> None:
+        """Show a widget in the header, on every screen."""
+        self._shell.add_status(status)
 
     # Messages; both show their text as plain text, and neither waits for the user
+
+    @property
+    def toaster(self) -> Toast:
+        return self._shell.toaster
 
     def toast(
         self, text: str, action: str | None = None, on_action: Callable[[], object] | None = None
     ) -> None:
         """A passing remark, with a button if `action` names one."""
-        self.window.toaster.show_message(text, action=action, on_action=on_action)
+        self.toaster.show_message(text, action=action, on_action=on_action)
 
     def error(self, problem: object) -> None:
         """Something the user must read: a message or an InputError."""

@@ -17,7 +17,7 @@ from bandit_gui.widgets.text import label
 _MOST_CODE = 0.44  # of the panel's height
 
 
-class WorkingPanel(QWidget):
+class TracePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.choices = label(role="muted", wrap=True)
@@ -35,7 +35,7 @@ class WorkingPanel(QWidget):
         self.own_code.hide()
         theme.changed.connect(self._fit)
 
-    def show_working(self, trace: RoundTrace | None, phase: Phase, hiding: bool = False) -> None:
+    def show_trace(self, trace: RoundTrace | None, phase: Phase, hiding: bool = False) -> None:
         """While `hiding`, the scores are left for the student to work out."""
         if trace is None:
             self.lines.set_lines([], [])

@@ -19,8 +19,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.game.saved import SUFFIX, Snapshot
-from bandit_gui.app.folders import data_folder
 from bandit_gui.jobs.threads import Task, in_background
+from bandit_gui.services.folders import data_folder
 
 DELAY_MS = 500
 RETRY_MS = 2000

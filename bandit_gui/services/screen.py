@@ -1,19 +1,16 @@
 """What the window asks of a screen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-if TYPE_CHECKING:
-    from bandit_core.config.setup import Setup
-    from bandit_core.game.game import Game
-    from bandit_core.policies import Policy
-    from bandit_gui.app.context import AppContext
+from bandit_core.config.setup import Setup
+from bandit_core.game.game import Game
+from bandit_core.policies import Policy
+from bandit_gui.services.context import AppContext
 
 Hook = Literal["pull", "drift", "run_or_pause", "step", "back", "reveal", "new", "save", "save_as"]
 
@@ -89,7 +86,7 @@ class Screen(QWidget):
         """The user has loaded a policy of their own: let it play, unless it does already."""
 
     def claim_files(self, paths: Sequence[Path]) -> bool:
-        """Take opened or dropped files while on show, in place of the hub's usual routing."""
+        """Take opened or dropped files while on show, in place of the window's usual routing."""
         return False
 
     def score_games(self, paths: Sequence[Path]) -> None:

@@ -11,14 +11,14 @@ from bandit_gui.screens.lab.model import Answer
 _QUICK = 300_000  # points and runs, over all players: about ten milliseconds
 
 
-class Latest:
+class Preparer:
     """Only the latest request is ever shown."""
 
     def __init__(self, owner: QObject) -> None:
         self._owner = owner
         self._task: Task | None = None
 
-    def work_out(
+    def prepare(
         self,
         answer: Answer | None,
         work: Callable[[], Any],

@@ -1,0 +1,1 @@
+"""What the window offers every screen and feature. They reach all of it through `AppContext`."""
