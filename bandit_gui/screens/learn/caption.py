@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy
 
+from bandit_core.numerics.parsing import parse_number
 from bandit_gui import theme
 from bandit_gui.widgets.controls import button
-from bandit_gui.widgets.numbers.parsing import parse_number
 from bandit_gui.widgets.text import label
 
 _SIZES = range(19, 10, -1)

@@ -13,7 +13,7 @@ from bandit_core.errors import InputError
 from bandit_core.numerics.formatting import editable
 from bandit_gui import theme
 from bandit_gui.widgets.events import ENTER
-from bandit_gui.widgets.numbers.parsing import Bounds, parse_list
+from bandit_gui.widgets.numbers.bounds import Bounds, parse_list
 from bandit_gui.widgets.text import tooltip
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}

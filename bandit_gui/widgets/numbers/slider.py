@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
+from bandit_gui.widgets.numbers.bounds import Bounds
 from bandit_gui.widgets.numbers.box import NumberBox
-from bandit_gui.widgets.numbers.parsing import Bounds
 
 # Round numbers about evenly spread over one decade of a log scale.
 _DECADE = (10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_REWARD
+from bandit_core.numerics.parsing import parse_number
 
 MAX_PULLS = 100_000
 MAX_CHARACTERS = 5 * 10**6
@@ -19,7 +20,7 @@ _TITLE_WORDS = r"(exercise|question|problem|example|week|table)\b"
 _LINK = r"(?:->|=>|[:=→])"
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?"
 # A comma is a decimal mark unless what follows it is the next pair's machine.
-_LINKED_REWARD = rf"{_NUMBER}(?:,\d+(?![\d\s]*{_LINK})|/\d+)?"
+_LINKED_REWARD = rf"{_NUMBER}(?:,\d+(?![\d\s]*{_LINK})|/\d+)?%?"
 _PAIR = re.compile(rf"([^:=→,;|\n]+?) ?{_LINK} ?({_LINKED_REWARD})(?=[\s,;|]|$)[\s,;|]*")
 _TEXTBOOK = re.compile(rf"\b([ar])[_ ]?\{{?(\d*)\}}? ?= ?({_LINKED_REWARD}|\w+)")
 _SIGNS = str.maketrans({"−": "-", "–": "-", "\ufeff": "", "'": "", "$": "", "`": ""})
@@ -195,12 +196,12 @@ def _machine(word: str, known: dict[str, int], size: int) -> int:
 
 
 def _reward(word: str) -> float:
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", word):
-        thousands, decimal = word.replace(",", ""), word.replace(",", ".")
-        raise InputError(f'"{word}" could be {thousands} or {decimal}; write one of those.')
-    top, _, bottom = word.replace(",", ".").partition("/")
-    if not re.fullmatch(_NUMBER, top) or not re.fullmatch(r"(0*[1-9]\d{0,8})?", bottom):
-        raise InputError(f'the reward "{word[:30]}" is not a number.')
-    if abs(reward := float(top) / int(bottom or 1)) > MAX_REWARD:
+    if not word:
+        raise InputError("the reward is missing.")
+    try:
+        reward = parse_number(word, strict=True)
+    except InputError as error:
+        raise InputError(f"the reward {error}") from None
+    if abs(reward) > MAX_REWARD:
         raise InputError(f"the reward {word[:30]} is too large; the limit is {MAX_REWARD:g}.")
     return reward

@@ -14,14 +14,11 @@ from numpy.typing import NDArray
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES, MAX_REWARD
+from bandit_core.numerics.parsing import COMMA, MAYBE_COMMA, MAYBE_POINT, POINT
 from bandit_core.tables.cells import (
     BLANK,
-    COMMA,
-    MAYBE_COMMA,
-    MAYBE_POINT,
     MISSING,
     NUMBER,
-    POINT,
     TEXT,
     Cell,
     Numbers,

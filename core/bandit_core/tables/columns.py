@@ -6,16 +6,13 @@ from typing import Literal
 
 import numpy as np
 
+from bandit_core.numerics.parsing import COMMA, MAYBE_COMMA, MAYBE_POINT, POINT
 from bandit_core.numerics.types import Floats
 from bandit_core.tables import words
 from bandit_core.tables.cells import (
     BLANK,
-    COMMA,
-    MAYBE_COMMA,
-    MAYBE_POINT,
     MISSING,
     NUMBER,
-    POINT,
     Row,
     is_number,
     is_text,

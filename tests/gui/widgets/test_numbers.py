@@ -5,41 +5,9 @@ from PySide6.QtCore import QLocale, Qt
 
 from bandit_core.errors import InputError
 from bandit_core.numerics.formatting import editable
-from bandit_gui.widgets.numbers import (
-    Bounds,
-    NumberBox,
-    NumberListBox,
-    NumberSlider,
-    parse_list,
-    parse_number,
-)
+from bandit_gui.widgets.numbers import Bounds, NumberBox, NumberListBox, NumberSlider, parse_list
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
-
-
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [
-        ("0.1", 0.1), ("0,1", 0.1), (" ,5 ", 0.5), ("0,999", 0.999), ("1,125", 1.125), ("−2", -2),
-        ("1E-3", 0.001), ("7 %", 0.07), ("1/128", 1 / 128), ("2^-7", 1 / 128), ("-2^2", -4),
-        ("1,000.5", 1000.5), ("1.000,5", 1000.5), ("1 000", 1000), ("1,000,000", 1e6),
-    ],
-)  # fmt: skip
-def test_numbers_as_people_type_them(text, value):
-    assert parse_number(text) == value
-
-
-@pytest.mark.parametrize("text", ["2,000", "2.000", "2 000", "2e3", "2000.0"])
-def test_a_whole_number_may_group_its_thousands(text):
-    assert repr(parse_number(text, whole=True)) == "2000"
-
-
-@pytest.mark.parametrize(
-    "text", ["", "x", "nan", "inf", "1e999", "9^9999999", "1/0", "1/2/3", "1 2", "0.1.2", "1,2,3"]
-)
-def test_what_is_no_number_is_refused(text):
-    with pytest.raises(InputError):
-        parse_number(text)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +16,7 @@ def test_what_is_no_number_is_refused(text):
         ("0.1, 0.2", [0.1, 0.2]), ("0.1,0.2", [0.1, 0.2]), ("0,1; 0,2", [0.1, 0.2]),
         ("0,1 0,2", [0.1, 0.2]), ("0,1, 0,2", [0.1, 0.2]), ("[1,2,4]", [1, 2, 4]), ("0,5", [0.5]),
         ("0.1,0.2, 0.3", [0.1, 0.2, 0.3]), ("0,0.5", [0, 0.5]),
+        ("5,10,100.5", [5, 10, 100.5]), ("1,000.5", [1000.5]),
     ],
 )  # fmt: skip
 def test_lists(text, values):
