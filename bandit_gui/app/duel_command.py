@@ -14,7 +14,6 @@ from bandit_core.custom import load_policy
 from bandit_core.duel import sharing
 from bandit_core.duel.codes import encode
 from bandit_core.duel.ladder import find_challenge, ladder
-from bandit_core.duel.limits import check_fits
 from bandit_core.duel.match import start_duel, with_opponents
 from bandit_core.errors import InputError
 from bandit_core.game.saved import SUFFIX
@@ -54,7 +53,7 @@ def main(args: Namespace) -> int:
     setup = rung.deal() if rung else sharing.read_challenge(args.file)
     try:
         setup = with_opponents(setup, own)
-        check_fits(setup)
+        sharing.check_fits(setup)
         code = encode(setup) if making else None
     except InputError as error:
         raise InputError(f"{args.file}: {error}") from None

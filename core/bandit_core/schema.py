@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pydantic_core import ErrorDetails
 
 from bandit_core.errors import InputError, suggest
+from bandit_core.limits import MAX_DIGITS, MAX_NESTING
 
 T = TypeVar("T")
 # A list of any length. It reports only its first bad entry, for a million would take a gigabyte.
@@ -33,6 +34,8 @@ _WORDING = {
     "literal_error": "must be {expected}, not {input}",
     "value_error": "{error}",
 }
+TOO_DEEP = f"its keys or lists are nested more than {MAX_NESTING} deep, which is the limit"
+_TOO_LARGE = 10**MAX_DIGITS
 
 
 class Model(BaseModel):
@@ -135,3 +138,18 @@ def _number(value: Any) -> Any:
     if type(value) is int:
         return f"{value:,}" if abs(value) < 10**30 else "a number that large"
     return f"{value:.12g}" if type(value) is float else value
+
+
+def check_nesting(data: object) -> None:
+    """Refuse parsed TOML or JSON that Python could not copy or print."""
+    level = [data]
+    for _ in range(MAX_NESTING + 1):
+        inner: list[object] = []
+        for value in level:
+            if isinstance(value, dict | list):
+                inner += value.values() if isinstance(value, dict) else value
+            elif isinstance(value, int) and abs(value) >= _TOO_LARGE:
+                raise InputError(f"a number has more than {MAX_DIGITS:,} digits")
+        level = inner
+    if level:
+        raise InputError(TOO_DEEP)

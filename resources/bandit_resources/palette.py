@@ -45,7 +45,6 @@ class Colours:
     gilt_shade: str = "#8f5a0a"
     gilt_edge: str = "#ffdf8a"
     reel: str = "#fffaf0"
-    reel_shade: str = "#a79fb5"
     steel: str = "#b4b9d8"
     knob: str = "#f23a5e"
     symbols: tuple[str, ...] = ("#e5254f", "#e8960c", "#1b8fe0", "#17a06a", "#8b46e0")

@@ -17,7 +17,7 @@ from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup
 from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
-from bandit_core.duel.likeness import ACCOUNTS, fit_history
+from bandit_core.duel.likeness import CHOICE_MODELS, fit_history
 from bandit_core.duel.marking import mark_games
 from bandit_core.duel.models import History, NoisyUCB
 from bandit_core.game.game import Game
@@ -30,7 +30,7 @@ CLASS_SETUP = load_setup("miller-comparison").changed(rounds=200)
 
 
 def simulated_policies(between):
-    """In the order of ACCOUNTS. Rewards are 0 or 1."""
+    """In the order of CHOICE_MODELS. Rewards are 0 or 1."""
     return [
         make_policy("uniform"),
         make_policy("epsilon-greedy", {"epsilon": between(0.1, 0.4)}),
@@ -47,7 +47,7 @@ def recovery(rounds):
     machines = {"kind": "bernoulli", "count": 5, "p": {"uniform": [0.1, 0.9]}}
     setup, names = (
         Setup.build(machines=machines, rounds=rounds, seed=77),
-        [a.name for a in ACCOUNTS],
+        [a.name for a in CHOICE_MODELS],
     )
     counts = {name: Counter() for name in names}
     for run in range(PLAYERS):

@@ -22,8 +22,14 @@ from PySide6.QtWidgets import (
 
 from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
-from bandit_core.tables.preview import Preview, Question, Survey, attempt, survey
 from bandit_gui import theme
+from bandit_gui.features.table_import.preview import (
+    OpenQuestion,
+    Preview,
+    TableScan,
+    attempt,
+    scan_file,
+)
 from bandit_gui.features.table_import.welcome import Welcome
 from bandit_gui.features.table_import.workbench import Workbench
 from bandit_gui.jobs.threads import Task, in_background
@@ -76,7 +82,7 @@ class TableImportDialog(QDialog):
         self._folder = path.absolute().parent
         self.bench.form.setEnabled(False)  # a change now would read the old file in its place
         self.welcome.say(f"Reading {path.name}…")
-        self._start(partial(survey, path), self._show_surveys, self._refuse_file)
+        self._start(partial(scan_file, path), self._show_surveys, self._refuse_file)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if len(dropped_files(event.mimeData())) == 1:
@@ -120,7 +126,7 @@ class TableImportDialog(QDialog):
     def _read_again(self) -> None:
         self.open_file(self.bench.table().sheet.path)
 
-    def _show_surveys(self, surveys: list[Survey]) -> None:
+    def _show_surveys(self, surveys: list[TableScan]) -> None:
         self._pages.setCurrentWidget(self.bench)
         self.use.setDefault(True)
         self.bench.form.setEnabled(True)
@@ -158,9 +164,9 @@ class TableImportDialog(QDialog):
         for way in self._ways_out:
             way.setEnabled(found is not None)
 
-    def _show_preview(self, found: Preview | Question) -> None:
+    def _show_preview(self, found: Preview | OpenQuestion) -> None:
         self._patience.stop()
-        if isinstance(found, Question):
+        if isinstance(found, OpenQuestion):
             self.bench.show_question(found)
             return
         self._set_preview(found)

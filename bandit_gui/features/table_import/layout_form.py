@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_core.tables.layout import Blank, Layout, Shape
-from bandit_core.tables.preview import Survey
 from bandit_gui import theme
+from bandit_gui.features.table_import.preview import TableScan
 from bandit_gui.features.table_import.welcome import SHAPES
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.editor import Choice
@@ -73,7 +73,7 @@ class LayoutForm(Card):
         self._meaning = label(role="muted", wrap=True)
         self.body.addWidget(self._meaning)
 
-    def show_survey(self, survey: Survey) -> None:
+    def show_survey(self, survey: TableScan) -> None:
         table = survey.table
         names = [name for name in table.names if name]
         self._layouts, self._sheets = dict(survey.layouts), survey.sheets

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_core.tables.layout import Layout
-from bandit_core.tables.preview import Preview, Question
 from bandit_core.tables.words import quote
 from bandit_gui import theme
 from bandit_gui.features.table_import.estimate_view import EstimateView
+from bandit_gui.features.table_import.preview import OpenQuestion, Preview
 from bandit_gui.widgets.controls import Card, ProgressLine, button
 from bandit_gui.widgets.painting import CENTRE
 from bandit_gui.widgets.text import label
@@ -80,7 +80,7 @@ class Outcome(QStackedWidget):
         self.problem.setText(message)
         self.setCurrentWidget(self._trouble)
 
-    def show_question(self, question: Question) -> None:
+    def show_question(self, question: OpenQuestion) -> None:
         self.problem.clear()
         self.question.setText(str(question.error))
         cards = QWidget()

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QWidget
 from bandit_core.errors import InputError
 from bandit_core.tables.guess import Guess
 from bandit_core.tables.layout import Layout
-from bandit_core.tables.preview import Question, Survey
 from bandit_core.tables.table import Table, TableError
 from bandit_gui import theme
 from bandit_gui.features.table_import.layout_form import LayoutForm
 from bandit_gui.features.table_import.outcome import Outcome
+from bandit_gui.features.table_import.preview import OpenQuestion, TableScan
 from bandit_gui.features.table_import.sheet_view import SheetView
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.editor import Choice
@@ -23,7 +23,7 @@ class Workbench(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._surveys: list[Survey] = []
+        self._surveys: list[TableScan] = []
         self._title = ElidedLabel(role="title")
         self.sheets = Choice({}, "Sheet")
         self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -57,7 +57,7 @@ class Workbench(QWidget):
         guess = self._surveys[self.sheets.currentIndex()].guess
         return self.form.chosen() if self._is_chosen else guess
 
-    def show_surveys(self, surveys: list[Survey]) -> None:
+    def show_surveys(self, surveys: list[TableScan]) -> None:
         """The user's choices are kept if this is the same file again, with the same columns."""
         is_same = _outline(surveys) == _outline(self._surveys)
         self._surveys = surveys
@@ -82,7 +82,7 @@ class Workbench(QWidget):
         if isinstance(error, TableError):
             self.sheet_view.point_at(error.row, error.column)
 
-    def show_question(self, question: Question) -> None:
+    def show_question(self, question: OpenQuestion) -> None:
         if not question.answers:
             self.show_problem(question.error)
             return
@@ -111,5 +111,5 @@ class Workbench(QWidget):
         self.changed.emit()
 
 
-def _outline(surveys: list[Survey]) -> list[object]:
+def _outline(surveys: list[TableScan]) -> list[object]:
     return [(each.table.sheet.path, each.table.sheet.name, each.table.names) for each in surveys]

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandit_core.duel import match
 from bandit_core.duel.debrief import Debrief, debrief
-from bandit_core.duel.percentile import Trial, warm_up
+from bandit_core.duel.percentile import DuelBatch, warm_up
 from bandit_core.duel.records import Records, entry_of
 from bandit_core.game.game import Game
 from bandit_gui import theme
@@ -51,7 +51,7 @@ class Ending(QObject):
 
     def _warm_up(self) -> None:
         if self._coming is not None:
-            warm = partial(warm_up, Trial.of(self._coming))
+            warm = partial(warm_up, DuelBatch.of(self._coming))
             self._context.worker.submit(self, warm, failed=lambda _: None)  # The debrief will say.
 
     def _note(self, game: Game, just_played: bool, account: Debrief) -> None:

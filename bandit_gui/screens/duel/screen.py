@@ -12,7 +12,7 @@ from bandit_core.duel import match
 from bandit_core.duel.debrief import Debrief, duellist
 from bandit_core.duel.hand_ins import holds_hand_ins
 from bandit_core.duel.ladder import Challenge
-from bandit_core.duel.limits import check_fits
+from bandit_core.duel.sharing import check_fits
 from bandit_core.game.game import Game
 from bandit_core.policies import Policy
 from bandit_gui.jobs.driver import GameDriver

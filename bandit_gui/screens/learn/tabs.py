@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_core.explain.predict import WhichMachine
 from bandit_core.explain.round_trace import Phase
-from bandit_core.lessons.marking import Activity
+from bandit_core.lessons.marking import ScreenState
 from bandit_gui.screens.learn.choices_panel import ChoicesPanel
 from bandit_gui.screens.learn.lessons.guide import Guide
 from bandit_gui.screens.learn.pages import Pages
@@ -135,11 +135,11 @@ class Tabs(QWidget):
         if self.in_lesson:
             self.guide.watch(self.activity())
 
-    def activity(self) -> Activity:
+    def activity(self) -> ScreenState:
         model, view = self.model, self.stage.name
         review = self.history.review if view == "history" else None
         right, typed = model.right * model.predicting, len(review.past) if review else 0
-        return Activity(model.replay, model.trace, view, model.revealed, right, typed)
+        return ScreenState(model.replay, model.trace, view, model.revealed, right, typed)
 
     def _offer_retune(self) -> None:
         self.side.turn_to("choices")

@@ -19,7 +19,7 @@ from bandit_core.explain.history_text import MAX_CHARACTERS, parse_history
 from bandit_core.explain.narration import narrate
 from bandit_core.explain.round_trace import Phase
 from bandit_core.files import read_text
-from bandit_core.numerics.formatting import fixed, plain
+from bandit_core.numerics.formatting import fixed, number, plain
 
 _DECIMALS = 4
 _ESTIMATED = "The probabilities are estimates, from running its code many times."
@@ -85,7 +85,7 @@ def _as_text(entrant: Entrant, found: Review) -> str:
     trace, decision = found.next, found.next.decision
     choices = three_choices(trace.policy, trace.spec)
     rows = [("Machine", "Q", "N", "Score", "Probability")] + [
-        (str(a + 1), fixed(q, _DECIMALS), plain(n, _DECIMALS), fixed(s, _DECIMALS), f"{p:.4f}")
+        (str(a + 1), fixed(q, _DECIMALS), plain(n, _DECIMALS), fixed(s, _DECIMALS), number(p, 4))
         for a, (q, n, s, p) in enumerate(
             zip(decision.q, decision.n, decision.scores, decision.probabilities, strict=True)
         )

@@ -30,11 +30,12 @@ def print_results(results: Results) -> None:
         console.print(_ranking(setup.title or "Ranking", table, table.columns[:2]))
         whole = _ranking("", table, table.columns[2:])
     console.print(whole)
-    scored = f"; {words.window_note(setup)}" * bool(setup.window)
-    notes = [f"{words.experiment_size(setup, setup.runs)}{scored}."]
-    notes += ["± is a 95% interval."] * (setup.runs > 1)
-    lines = [" ".join(notes), words.verdict(table.standings)]
-    lines += [words.RECOVERY_MEANS] * any(s.recovery for s in table.standings)
+    scored = f"; {words.window_note(setup)}" if setup.window else ""
+    interval = " ± is a 95% interval." if setup.runs > 1 else ""
+    size = words.experiment_size(setup, setup.runs)
+    lines = [f"{size}{scored}.{interval}", words.verdict(table.standings)]
+    if any(standing.recovery for standing in table.standings):
+        lines.append(words.RECOVERY_MEANS)
     if gains:
         lines += [gain.sentence(max(gains, key=lambda each: each.mean), setup), gain.CAVEAT]
     for line in filter(None, lines):

@@ -4,19 +4,28 @@ import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bandit_core.cli.terminal import printable, progress_bar
+import numpy as np
+from rich.table import Table
+
+from bandit_core.cli.terminal import plain_console, printable, progress_bar, text_table
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import table_files
-from bandit_core.duel.marking import Marks, mark_games
+from bandit_core.duel.marking import ClassCurve, Marks, mark_games
 from bandit_core.duel.report import COLUMNS, marks_json, save_class_figure, save_marks
 from bandit_core.duel.sharing import read_challenge
+from bandit_core.duel.verification import Replayed, Score
 from bandit_core.errors import InputError
 from bandit_core.files import check_replaceable
 from bandit_core.game.saved import SUFFIX
+from bandit_core.numerics.formatting import number, percent, signed
 from bandit_core.report.spreadsheet import csv_bytes
+
+_MEASURES = ("Regret", "Winnings", "Luck", "Best machine")
+_CHECKPOINTS = 5
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -64,9 +73,7 @@ def main(args: Namespace) -> int:
         for line in unread:
             print(line, file=sys.stderr)
     else:
-        from bandit_core.cli.score_tables import print_marks
-
-        print_marks(marks)
+        _print_marks(marks)
     return 0
 
 
@@ -75,3 +82,57 @@ def _mark(games: list[Path], challenge: Setup | None) -> Marks:
         return mark_games(games, challenge)
     with progress_bar() as show:
         return mark_games(games, challenge, lambda share: show("Replaying", share))
+
+
+def _print_marks(marks: Marks) -> None:
+    console = plain_console()
+    if marks.curve:
+        console.print(_leaderboard(marks), _curve(marks.curve, marks.algorithms))
+    else:
+        # With no class to rank, each game's own players are what was asked for.
+        console.print(*(_game(game) for game in marks.games if game.players))
+    if marks.flagged:
+        console.print("Not on a leaderboard:")
+    for game in marks.flagged:
+        console.print(printable(f"  {game.path}: {game.remarks}"), soft_wrap=True)
+    if marks.skipped:
+        console.print("Skipped:")
+    for each in marks.skipped:
+        console.print(printable(f"  {each.path}: {each.reason}"), soft_wrap=True)
+
+
+def _leaderboard(marks: Marks) -> Table:
+    rows = [(g.person, str(g.rank), g.name, g.path.name) for g in marks.ranked if g.person]
+    rows += [(algorithm, "", algorithm.label, "(algorithm)") for algorithm in marks.algorithms]
+    rows.sort(key=lambda row: row[0].regret)
+    first = marks.ranked[0]
+    title = f"{first.title or 'Leaderboard'}: {len(marks.ranked):,} ranked, {first.rounds:,} rounds"
+    cells = ((*words, *_measures(score)) for score, *words in rows)
+    return text_table(title, ("Rank", "Name", "File"), _MEASURES, cells)
+
+
+def _curve(curve: ClassCurve, algorithms: Sequence[Score]) -> Table:
+    places = np.unique(np.linspace(0, len(curve.rounds) - 1, _CHECKPOINTS + 1, dtype=int))[1:]
+    lines = [("Class mean", curve.mean), *((a.label, a.curve) for a in algorithms)]
+    rows = ((name, *(number(value, 2) for value in line[places])) for name, line in lines)
+    return text_table(
+        "Regret after round", ("",), [f"{t:,.0f}" for t in curve.rounds[places]], rows
+    )
+
+
+def _game(game: Replayed) -> Table:
+    state = "verified" if game.verified else "NOT verified"
+    if game.blind:  # Regret, luck and best share would each give the best machine away.
+        title = f"{game.file.short}: {state}, and blind until it is finished"
+        won = ((p.label, f"{p.pulls:,}", number(p.reward, 2)) for p in game.players if p.human)
+        return text_table(title, ("Player",), ("Pulls", "Winnings"), won)
+    title = f"{game.file.short}: {game.rounds:,} rounds, drifts: {len(game.drifts):,}, {state}"
+    # Regret grows with every pull, so someone who sat rounds out does not rank above the rest.
+    players = sorted(game.players, key=lambda player: (-player.pulls, player.regret))
+    rows = ((p.label, f"{p.pulls:,}", *_measures(p)) for p in players)
+    return text_table(title, ("Player",), ("Pulls", *_MEASURES), rows)
+
+
+def _measures(score: Score) -> tuple[str, ...]:
+    amounts = number(score.regret, 2), number(score.reward, 2), signed(score.luck, 2)
+    return *amounts, percent(score.best_share)

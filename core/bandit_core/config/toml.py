@@ -15,8 +15,7 @@ from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError, suggest
 from bandit_core.files import read_text, replacing
 from bandit_core.limits import MAX_NESTING, MAX_SETUP_BYTES
-from bandit_core.nesting import TOO_DEEP, check_nesting
-from bandit_core.schema import M, Model, describe
+from bandit_core.schema import TOO_DEEP, M, Model, check_nesting, describe
 
 _SLIPS = {
     "\r": "Its lines end in a bare carriage return. Save it with LF or CRLF.",

@@ -23,8 +23,8 @@ from bandit_core.duel.ladder import ladder
 from bandit_core.environment.machines import DataMachines, DiscreteMachines
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_SETUP_BYTES
-from bandit_core.nesting import check_nesting
 from bandit_core.policies.registry import BUILT_IN
+from bandit_core.schema import check_nesting
 
 # Crockford's alphabet has no I, L, O or U, which are misread on a board.
 _STANDARD, _CROCKFORD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_core.duel import match
 from bandit_core.duel.ladder import Challenge, find_challenge
 from bandit_core.duel.moments import Flags, Moment, best_machines, explored, moments, true_means
-from bandit_core.duel.skill_luck import Split, Verdict, decimals_for, splits, verdict
+from bandit_core.duel.skill_luck import MatchVerdict, Split, decimals_for, splits, verdict
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
@@ -25,7 +25,7 @@ STARS = (
 class Debrief:
     splits: list[Split]  # rounded to `decimals`, the highest winnings first
     decimals: int
-    verdict: Verdict
+    verdict: MatchVerdict
     explored: Flags  # for each round
     moments: list[Moment]
     means: Floats  # rounds x machines
@@ -67,9 +67,9 @@ def duellist(game: Game) -> Player:
 
 def _stars(game: Game, person: Player, challenge: Challenge, score: float) -> int:
     """The challenge's own opponents play this luck, so choosing weaker ones earns nothing."""
-    trial = game.copy(players=[])
+    replayed = game.copy(players=[])
     for entrant in challenge.setup.entrants():
-        trial.add_player(entrant.policy)
-    trial.catch_up()
-    matched = [bool(ties_with(rival.regret, person.regret)) for rival in trial.players]
+        replayed.add_player(entrant.policy)
+    replayed.catch_up()
+    matched = [bool(ties_with(rival.regret, person.regret)) for rival in replayed.players]
     return 1 + any(matched) + all(matched) if round(score) > 0 else 0

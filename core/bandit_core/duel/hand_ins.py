@@ -158,8 +158,8 @@ class _Search:
         except _DAMAGE:
             self._add(path, problem="its zip file is damaged. Try another copy.")
             return
-        if depth == 1 and (twin := self._unpacked_twin(home, name, data)):
-            self._skip(path, f"Its unpacked copy, {self._short(twin)}, is scored.")
+        if depth == 1 and (copy := self._unpacked_copy(home, name, data)):
+            self._skip(path, f"Its unpacked copy, {self._short(copy)}, is scored.")
         elif name.suffix.lower() == ZIP_SUFFIX:
             self._zip(path, data, depth + 1)
         else:
@@ -178,13 +178,13 @@ class _Search:
         with archive.open(info) as member:
             return member.read(info.file_size)
 
-    def _unpacked_twin(self, home: Path, name: Path, data: bytes) -> Path | None:
+    def _unpacked_copy(self, home: Path, name: Path, data: bytes) -> Path | None:
         """A zip file that was unpacked where it lies must not make everyone a duplicate."""
-        for twin in (home.parent / name, home.with_suffix("") / name):
+        for copy in (home.parent / name, home.with_suffix("") / name):
             with suppress(OSError, ValueError):
-                searched = os.path.realpath(home.parent) in self._seen and twin.is_file()
-                if searched and twin.stat().st_size == len(data) and twin.read_bytes() == data:
-                    return twin
+                searched = os.path.realpath(home.parent) in self._seen and copy.is_file()
+                if searched and copy.stat().st_size == len(data) and copy.read_bytes() == data:
+                    return copy
         return None
 
     def _add(self, path: Path, data: bytes | None = None, problem: str = "") -> None:

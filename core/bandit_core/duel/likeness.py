@@ -16,7 +16,9 @@ STEP_SIZES = (0.1, 0.2, 0.35, 0.6)
 
 
 @dataclass(frozen=True)
-class Account:
+class ChoiceModel:
+    """A family of policies to fit. `meaning` says in words how it plays."""
+
     name: str
     fit: Callable[[History], Found]
     parameters: tuple[str, ...]
@@ -24,27 +26,27 @@ class Account:
     keeps_q: bool = True
 
 
-ACCOUNTS = (
-    Account("Random", models.fit_random, (), "your pulls did not follow your rewards", False),
-    Account(
+CHOICE_MODELS = (
+    ChoiceModel("Random", models.fit_random, (), "your pulls did not follow your rewards", False),
+    ChoiceModel(
         "ε-greedy",
         models.fit_epsilon_greedy,
         ("epsilon",),
         "you pulled your highest Q, and when you did not, any machine would do",
     ),
-    Account(
+    ChoiceModel(
         "Softmax",
         models.fit_softmax,
         ("tau",),
         "the higher a machine's Q, the more often you pulled it",
     ),
-    Account(
+    ChoiceModel(
         "UCB with noise",
         models.fit_noisy_ucb,
         ("c", "epsilon"),
         "you gave extra chances to the machines that you knew least",
     ),
-    Account(
+    ChoiceModel(
         "Win-stay, lose-shift",
         models.fit_win_stay,
         ("stay", "shift"),
@@ -108,7 +110,7 @@ def fit_history(history: History) -> Likeness:
     """Under drift, a constant step size is tried too, at the price of one more parameter."""
     steps = STEP_SIZES if history.drifted else ()
     histories = [history, *(replace(history, step_size=step) for step in steps)]
-    fits = sorted((_fit(account, histories) for account in ACCOUNTS), key=lambda fit: fit.bic)
+    fits = sorted((_fit(model, histories) for model in CHOICE_MODELS), key=lambda fit: fit.bic)
     odds = [exp((fits[0].bic - fit.bic) / 2) for fit in fits]
     weighed = [
         replace(fit, weight=share / sum(odds)) for fit, share in zip(fits, odds, strict=True)
@@ -131,18 +133,18 @@ def _habit(history: History, best: Fit) -> str:
     )
 
 
-def _fit(account: Account, histories: list[History]) -> Fit:
+def _fit(model: ChoiceModel, histories: list[History]) -> Fit:
     """The likelihood that counts is the engine's own, for the parameters that the search found."""
 
     def fitted(history: History) -> tuple[str, ...]:
-        return account.parameters + ("step_size",) * (history.step_size is not None)
+        return model.parameters if history.step_size is None else (*model.parameters, "step_size")
 
     def bic(history: History, likelihood: float) -> float:
         return len(fitted(history)) * log(len(history.choices)) - 2 * likelihood
 
-    tried = [(each, *account.fit(each)) for each in histories[: None if account.keeps_q else 1]]
+    tried = [(each, *model.fit(each)) for each in histories[: None if model.keeps_q else 1]]
     history, policy, _ = min(tried, key=lambda trial: bic(trial[0], trial[2]))
     likelihood = float(models.log_likelihood(history.chances(policy)))
     symbols = {parameter.name: parameter.symbol for parameter in policy.parameters()}
     values = {symbols[name]: getattr(policy, name) for name in fitted(history)}
-    return Fit(account.name, account.meaning, policy, values, likelihood, bic(history, likelihood))
+    return Fit(model.name, model.meaning, policy, values, likelihood, bic(history, likelihood))

@@ -21,7 +21,7 @@ from bandit_core.duel.verification import (
 from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 
-_TWINS_NAMED = 3
+_COPIES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -72,18 +72,18 @@ def _flag_duplicates(games: Sequence[Replayed]) -> None:
     for game in games:
         if game.verified:
             matches[_match_of(game)].append(game)
-    for twins in (twins for twins in matches.values() if len(twins) > 1):
+    for copies in (copies for copies in matches.values() if len(copies) > 1):
         # A copy that would not count anyway, such as an early save, leaves the good one ranked.
-        alone = sum(not game.flags for game in twins) == 1
-        for game in twins:
+        alone = sum(not game.flags for game in copies) == 1
+        for game in copies:
             if game.flags or not alone:
-                game.flags.append(Flag("duplicate", f"The same match as {_others(game, twins)}."))
+                game.flags.append(Flag("duplicate", f"The same match as {_others(game, copies)}."))
 
 
-def _others(game: Replayed, twins: Sequence[Replayed]) -> str:
-    named = [twin.file for twin in twins[: _TWINS_NAMED + 1] if twin is not game][:_TWINS_NAMED]
+def _others(game: Replayed, copies: Sequence[Replayed]) -> str:
+    named = [copy.file for copy in copies[: _COPIES_NAMED + 1] if copy is not game][:_COPIES_NAMED]
     names = ", ".join(str(f.path) if f.short == game.file.short else f.short for f in named)
-    more = len(twins) - 1 - len(named)
+    more = len(copies) - 1 - len(named)
     return f"{names} and {more:,} more" if more else names
 
 

@@ -18,35 +18,35 @@ _SAME = 1e-9  # of the largest regret: sums taken in another order differ by les
 
 
 @dataclass(frozen=True)
-class Standing:
+class OpponentRuns:
     """One opponent's regrets, and how many are below and above the person's."""
 
     label: str
     seat: int
     regrets: Floats
-    mine: float
+    person_regret: float
 
     @property
     def better(self) -> int:
-        return int((self.regrets < self.mine - self._slack).sum())
+        return int((self.regrets < self.person_regret - self._slack).sum())
 
     @property
     def worse(self) -> int:
-        return int((self.regrets > self.mine + self._slack).sum())
+        return int((self.regrets > self.person_regret + self._slack).sum())
 
     @property
     def sentence(self) -> str:
         runs = len(self.regrets)
         tied = runs - self.better - self.worse
-        return f"You beat {self.worse:,} of {runs:,} runs" + f" and tied {tied:,}" * bool(tied)
+        return f"You beat {self.worse:,} of {runs:,} runs" + (f" and tied {tied:,}" if tied else "")
 
     @property
     def _slack(self) -> float:
-        return _SAME * max(abs(self.mine), float(np.abs(self.regrets).max()))
+        return _SAME * max(abs(self.person_regret), float(np.abs(self.regrets).max()))
 
 
 @dataclass(frozen=True)
-class Trial:
+class DuelBatch:
     """What a batch needs of a duel. It is small, and can be sent to another process."""
 
     setup: Setup
@@ -55,30 +55,30 @@ class Trial:
     regret: float
 
     @classmethod
-    def of(cls, game: Game) -> "Trial":
+    def of(cls, game: Game) -> "DuelBatch":
         assert game.person is not None
         setup = game.setup.changed(rounds=game.limit, runs=RUNS, window=None, drift=game.drifts)
         playable = [(p.label, p.seat, p.policy) for p in rivals(game) if p.saved_as is None]
         return cls(setup, game.run, playable, game.person.regret)
 
 
-def play_trial(trial: Trial) -> Generator[float, None, list[Standing]]:
-    """Yields the share done, and returns the standings.
+def play_batch(batch: DuelBatch) -> Generator[float, None, list[OpponentRuns]]:
+    """Yields the share done, and returns each opponent's runs.
 
-    Every run meets this duel's own deal and drift. Only payouts and the opponent's dice differ.
+    Every run meets this duel's own deal and drift. Only payouts and the opponent's draws differ.
     """
-    policies = [policy for _, _, policy in trial.opponents]
-    with closing(simulate(trial.setup, policies, machines_of=trial.run)) as reports:
+    policies = [policy for _, _, policy in batch.opponents]
+    with closing(simulate(batch.setup, policies, machines_of=batch.run)) as reports:
         for report in reports:
             yield report.fraction
     return [
-        Standing(label, seat, tally.outcome().per_run["regret"], trial.regret)
-        for (label, seat, _), tally in zip(trial.opponents, report.tallies, strict=True)
+        OpponentRuns(label, seat, tally.outcome().per_run["regret"], batch.regret)
+        for (label, seat, _), tally in zip(batch.opponents, report.tallies, strict=True)
     ]
 
 
-def warm_up(trial: Trial) -> None:
-    """Load or compile the kernels that the trial will need."""
-    brief = trial.setup.changed(runs=1, rounds=min(trial.setup.rounds, 1000))
-    for _ in simulate(brief, [policy for _, _, policy in trial.opponents]):
+def warm_up(batch: DuelBatch) -> None:
+    """Load or compile the kernels that the batch will need."""
+    brief = batch.setup.changed(runs=1, rounds=min(batch.setup.rounds, 1000))
+    for _ in simulate(brief, [policy for _, _, policy in batch.opponents]):
         pass

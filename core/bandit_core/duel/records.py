@@ -18,7 +18,7 @@ from bandit_core.game.game import Game
 from bandit_core.schema import Model
 
 
-class Entry(Model):
+class MatchResult(Model):
     match: str
     challenge: str
     score: float
@@ -27,7 +27,7 @@ class Entry(Model):
 
 
 @dataclass(frozen=True)
-class Record:
+class PersonalRecord:
     """Everything so far on one challenge."""
 
     played: int
@@ -36,13 +36,13 @@ class Record:
     best: float  # the highest score
 
 
-def entry_of(game: Game, debrief: Debrief) -> Entry | None:
+def entry_of(game: Game, debrief: Debrief) -> MatchResult | None:
     """None for practice, and for machines that were not freshly dealt from the ladder."""
     identity, challenge = match.match_id(game), match.challenge_key(game)
     if not (identity and challenge and debrief.stars is not None):
         return None
     won = debrief.verdict.result == "won"
-    return Entry(
+    return MatchResult(
         match=identity, challenge=challenge, score=debrief.score, stars=debrief.stars, won=won
     )
 
@@ -51,23 +51,23 @@ class Records:
     def __init__(self, path: Path):
         self.path = path
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MatchResult]:
         """A match counts once: finishing an early copy, knowing the machines, changes nothing."""
-        found: dict[str, Entry] = {}
+        found: dict[str, MatchResult] = {}
         with suppress(OSError):
             for line in self.path.read_bytes().split():
                 with suppress(ValidationError):
-                    entry = Entry.model_validate_json(line)
+                    entry = MatchResult.model_validate_json(line)
                     found.setdefault(entry.match, entry)
         return list(found.values())
 
-    def by_challenge(self) -> dict[str, Record]:
-        groups: dict[str, list[Entry]] = {}
+    def by_challenge(self) -> dict[str, PersonalRecord]:
+        groups: dict[str, list[MatchResult]] = {}
         for entry in self.entries():
             groups.setdefault(entry.challenge, []).append(entry)
         return {key: _record(group) for key, group in groups.items()}
 
-    def add(self, entry: Entry) -> bool:
+    def add(self, entry: MatchResult) -> bool:
         """Returns whether it beats every earlier score on its challenge."""
         earlier = self.entries()
         if any(other.match == entry.match for other in earlier):
@@ -85,6 +85,6 @@ class Records:
         return bool(scores) and entry.score > max(scores)
 
 
-def _record(entries: Iterable[Entry]) -> Record:
+def _record(entries: Iterable[MatchResult]) -> PersonalRecord:
     won, stars, scores = zip(*((e.won, e.stars, e.score) for e in entries), strict=True)
-    return Record(len(won), sum(won), max(stars), max(scores))
+    return PersonalRecord(len(won), sum(won), max(stars), max(scores))

@@ -12,7 +12,7 @@ from bandit_core.duel.codes import decode, encode
 from bandit_core.duel.ladder import ladder
 from bandit_core.errors import InputError, suggest
 from bandit_core.files import read_text, replacing
-from bandit_core.limits import MAX_SETUP_BYTES
+from bandit_core.limits import MAX_GAME_ROUNDS, MAX_SETUP_BYTES, MAX_WINDOW_MACHINES
 
 SUFFIX = ".duel"
 CAVEAT = (
@@ -46,3 +46,17 @@ def read_challenge(source: str) -> Setup:
         return decode(source)
     names = [*preset_names(), *(challenge.key for challenge in ladder())]
     raise InputError(f"{source}: no such file, preset or challenge. {suggest(source, names)}")
+
+
+def check_fits(setup: Setup) -> None:
+    """Refuse a set-up that is too large to play as a duel."""
+    if setup.machines.size > MAX_WINDOW_MACHINES:
+        raise InputError(
+            f"machines: there are {setup.machines.size:,}, and a duel has at most "
+            f"{MAX_WINDOW_MACHINES}. Use fewer."
+        )
+    if setup.rounds > MAX_GAME_ROUNDS:
+        raise InputError(
+            f"rounds: there are {setup.rounds:,}, and a duel has at most {MAX_GAME_ROUNDS:,}. "
+            "Use fewer."
+        )

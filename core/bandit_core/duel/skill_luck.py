@@ -14,6 +14,8 @@ Result = Literal["won", "lost", "drew"]
 
 @dataclass(frozen=True)
 class Split:
+    """One player's winnings, split into the optimal expectation, regret and luck."""
+
     label: str
     seat: int
     human: bool
@@ -38,7 +40,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class MatchVerdict:
     result: Result
     headline: str
     sentence: str
@@ -58,12 +60,12 @@ def decimals_for(table: list[Split]) -> int:
     return next((places for places in range(1, 9) if max(amounts) >= 10 ** (2 - places)), 9)
 
 
-def verdict(table: list[Split]) -> Verdict:
+def verdict(table: list[Split]) -> MatchVerdict:
     """The person against the rival who won most."""
     person = next(split for split in table if split.human)
     rival = next((split for split in table if not split.human), None)
     if rival is None:
-        return Verdict("drew", "No contest", "No opponent played every round.")
+        return MatchVerdict("drew", "No contest", "No opponent played every round.")
     result: Result = "won" if person.winnings > rival.winnings else "lost"
     if ties_with(person.winnings, rival.winnings) and ties_with(rival.winnings, person.winnings):
         result = "drew"
@@ -74,7 +76,7 @@ def verdict(table: list[Split]) -> Verdict:
     person, rival = person.rounded(places), rival.rounded(places)
     edges = rival.regret - person.regret, person.luck - rival.luck
     skill, luck = (round(edge, places) for edge in edges)
-    return Verdict(result, f"{headline} {rival.label}", _sentence(result, skill, luck, places))
+    return MatchVerdict(result, f"{headline} {rival.label}", _sentence(result, skill, luck, places))
 
 
 def _sentence(result: Result, skill: float, luck: float, places: int) -> str:

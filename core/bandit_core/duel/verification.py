@@ -56,6 +56,8 @@ class Score:
 
 @dataclass
 class Replayed:
+    """One hand-in after replaying: its players' scores, and any flags."""
+
     file: HandIn
     title: str = ""
     rounds: int = 0
@@ -104,7 +106,7 @@ def challenge_of(game: Game) -> Hashable:
 
 
 class Replayer:
-    """A class's files all hold the same opponents' pulls, so each is checked only once."""
+    """Replays and scores hand-ins. Opponents' pulls that several files share are checked once."""
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Score] = {}
@@ -148,7 +150,7 @@ class Replayer:
             scores.append(self._score(game, player, challenge))
             progress(len(scores) / len(game.players))
         flags = [Flag("edited", f"{score.problem}.") for score in scores if score.problem]
-        flags = flags[:1] + _standing_flags(game)
+        flags = flags[:1] + _eligibility_flags(game)
         about = game.setup.title, game.rounds, game.drift_rounds
         return Replayed(
             file,
@@ -212,7 +214,7 @@ def _score(game: Game, player: Player) -> Score:
     )
 
 
-def _standing_flags(game: Game) -> list[Flag]:
+def _eligibility_flags(game: Game) -> list[Flag]:
     if "duel" not in game.meta or game.person is None:
         return [Flag("practice", "Played in the open, not as a scored duel.")]
     flags = []

@@ -18,7 +18,7 @@ _STEPS = re.compile(r"^[ \t]*\[\[[ \t]*steps[ \t]*]]", re.IGNORECASE | re.MULTIL
 
 
 @dataclass(frozen=True)
-class Entry:
+class LessonFile:
     """A lesson, or what is wrong with its file."""
 
     key: str  # under which progress is kept
@@ -28,12 +28,12 @@ class Entry:
     problem: str = ""
 
 
-def built_in() -> list[Entry]:
+def built_in() -> list[LessonFile]:
     found = sorted((f for f in _BUILT_IN.iterdir() if f.name.endswith(".toml")), key=str)
     return [_entry(f.name, f.name, f.read_text(encoding="utf-8"), Path()) for f in found]
 
 
-def own(folder: Path, extra: Iterable[Path] = ()) -> list[Entry]:
+def own(folder: Path, extra: Iterable[Path] = ()) -> list[LessonFile]:
     """The lessons in a folder, which need not exist, and in any other files."""
     paths = sorted(path for path in folder.glob("*") if path.suffix.casefold() == ".toml")
     # Path.resolve raises on a link to itself.
@@ -48,18 +48,18 @@ def is_lesson(path: Path) -> bool:
     return bool(_STEPS.search(read_text(path, MAX_SETUP_BYTES, "a set-up or a lesson")))
 
 
-def read_lesson(path: Path) -> Entry:
+def read_lesson(path: Path) -> LessonFile:
     try:
         if path.exists() and not path.is_file():  # a pipe would be waited on for ever
             raise InputError(f"{path}: not an ordinary file.")
         text = read_text(path, MAX_SETUP_BYTES, "a lesson")
     except InputError as error:
-        return Entry(str(path), path.name, problem=str(error))
+        return LessonFile(str(path), path.name, problem=str(error))
     return _entry(str(path), path.name, text, path.parent)
 
 
-def _entry(key: str, name: str, text: str, folder: Path) -> Entry:
+def _entry(key: str, name: str, text: str, folder: Path) -> LessonFile:
     try:
-        return Entry(key, name, text, parse_toml(Lesson, text, name, folder, "lesson"))
+        return LessonFile(key, name, text, parse_toml(Lesson, text, name, folder, "lesson"))
     except InputError as error:
-        return Entry(key, name, text, problem=str(error))
+        return LessonFile(key, name, text, problem=str(error))

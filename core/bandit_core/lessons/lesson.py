@@ -1,5 +1,6 @@
 """What a lesson file holds. docs/lessons.md describes it for lecturers."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +12,9 @@ from bandit_core.config import figure_spec
 from bandit_core.config.setup import Label, Setup
 from bandit_core.config.work import environment_work
 from bandit_core.errors import InputError, suggest
-from bandit_core.lessons.live import check_placeholders
-from bandit_core.lessons.tables import check_tables, given
+from bandit_core.lessons.placeholders import check_placeholders
 from bandit_core.limits import (
+    MAX_FILE_BYTES,
     MAX_GAME_PLAYERS,
     MAX_GAME_ROUNDS,
     MAX_PROMPT_WORK,
@@ -42,7 +43,7 @@ class Show(Model):
     history: Text | None = None
 
 
-class Task(Model):
+class StepTask(Model):
     """Something to do on the screen. It is done once all its conditions hold together."""
 
     text: Text
@@ -80,7 +81,7 @@ class Question(Model):
         return self
 
 
-class Figure(Model):
+class StepFigure(Model):
     view: figure_spec.FigureSpec
     setup: Setup
 
@@ -97,10 +98,10 @@ class Step(Model):
     formula: Text = ""
     setup: Setup | None = None  # starts a new game
     show: Show | None = None
-    task: Task | None = None
+    task: StepTask | None = None
     predict: Question | None = None
     check: Question | None = None
-    figure: Figure | None = None
+    figure: StepFigure | None = None
 
     @property
     def question(self) -> Question | None:
@@ -140,9 +141,11 @@ class Lesson(Model):
         steps = data["steps"] if isinstance(data.get("steps"), list) else []
         if len(steps) > MOST_STEPS:
             raise InputError(f"steps: may have at most {MOST_STEPS} entries")
-        parts = [part for step in steps for key in ("setup", "figure") for part in given(step, key)]
-        parts += [setup for part in parts for setup in given(part, "setup")]
-        check_tables([data.get("setup"), *parts], (info.context or {}).get("folder", Path()))
+        parts = [
+            part for step in steps for key in ("setup", "figure") for part in _given(step, key)
+        ]
+        parts += [setup for part in parts for setup in _given(part, "setup")]
+        _check_data_files([data.get("setup"), *parts], (info.context or {}).get("folder", Path()))
         if isinstance(base := data.get("setup"), Mapping) and steps:
             with suppress(ValueError):  # The fault is then reported under `setup`, by its field.
                 data["setup"] = Setup.model_validate(base, context=info.context)
@@ -208,3 +211,42 @@ def _check_step(step: Step, setup: Setup) -> None:
     for name in step.task.set if step.task else ():
         if name not in known:
             raise InputError(f'task.set: no player has "{name}". {suggest(name, sorted(known))}')
+
+
+def _check_data_files(setups: list[Any], folder: Path) -> None:
+    """Refuse data files that are too large together, or outside the lesson's folder, unread.
+
+    `setups` are as written in the lesson. Each reads its file anew.
+    """
+    names = [
+        name
+        for setup in setups
+        for machines in _given(setup, "machines")
+        for name in _given(machines, "file")
+        if isinstance(name, str)
+    ]
+    if sum(_file_size(name, folder) for name in names) > MAX_FILE_BYTES:
+        raise InputError(
+            f"its tables take more than {MAX_FILE_BYTES // 10**6} MB in all, which is the limit. "
+            "Name a table once, in [setup], and the steps share it."
+        )
+
+
+def _given(table: Any, key: str) -> list[Any]:
+    """The key's values, in any letter case, if this is a table of keys at all."""
+    pairs = table.items() if isinstance(table, Mapping) else ()
+    return [value for name, value in pairs if name.strip().casefold() == key]
+
+
+def _file_size(name: str, folder: Path) -> int:
+    folder = folder.resolve()
+    path = Path(os.path.normpath(folder / name))
+    # The name is judged before the disk is asked, for on Windows it may name another computer.
+    if "\0" not in name and path.is_relative_to(folder):
+        path = Path(os.path.realpath(folder / name))
+        if path.is_relative_to(folder) and os.path.isfile(path):  # noqa: PTH113 (overlong names)
+            return path.stat().st_size
+    raise InputError(
+        f"machines.file: {name[:200]!r} is not an ordinary file in the lesson's own folder, and a "
+        "lesson may read no other. Put the table beside it."
+    )

@@ -7,11 +7,11 @@ from bandit_core.explain.replay import Replay
 from bandit_core.explain.round_trace import Phase, RoundTrace, highest
 from bandit_core.lab import Results
 from bandit_core.lab.ranking import gap
-from bandit_core.lessons.lesson import Question, Task
+from bandit_core.lessons.lesson import Question, StepTask
 
 
 @dataclass(frozen=True)
-class Activity:
+class ScreenState:
     """The state of the screen, as far as a task can ask about it."""
 
     replay: Replay
@@ -22,7 +22,7 @@ class Activity:
     typed_pulls: int = 0
 
 
-def is_done(task: Task, now: Activity) -> bool:
+def is_done(task: StepTask, now: ScreenState) -> bool:
     replay = now.replay
     policy = replay.player.policy_at(replay.round)
     return (
@@ -58,7 +58,7 @@ def _same(actual: object, wanted: float | str | bool) -> bool:
     return actual == wanted
 
 
-def _acted(action: str | None, now: Activity) -> bool:
+def _acted(action: str | None, now: ScreenState) -> bool:
     replay, trace = now.replay, now.trace
     match action:
         case "reveal":

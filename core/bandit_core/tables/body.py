@@ -33,7 +33,7 @@ from bandit_core.tables.words import is_summary, is_total, listed
 
 NO_NAME = -1
 Mask = NDArray[np.bool_]
-_WORKING_COPIES = 3  # the peak of a reading, as a multiple of its parsed cells
+_PEAK_COPIES = 3  # the peak of a reading, as a multiple of its parsed cells
 
 
 def machine_key(cell: Cell) -> str:
@@ -85,7 +85,7 @@ def read_body(
 ) -> Body:
     spellings: defaultdict[Cell, int] = defaultdict(count().__next__)
     keys: set[str] = set()
-    packed, room = bytearray(), psutil.virtual_memory().available // _WORKING_COPIES
+    packed, room = bytearray(), psutil.virtual_memory().available // _PEAK_COPIES
     codes: list[int] = []
     totals: list[int] = []
     used: list[bool] = []
@@ -147,7 +147,7 @@ def _refuse_surplus(table: Table, start: int, column: int, cells: Row) -> None:
 
 
 @dataclass(frozen=True)
-class Block:
+class NumberColumns:
     """The chosen columns of a table's body, rows x columns."""
 
     table: Table

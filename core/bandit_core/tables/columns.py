@@ -33,7 +33,7 @@ _SPOILT_NUMBER = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class ColumnProfile:
     place: int
     name: str
     role: Role
@@ -42,7 +42,7 @@ class Column:
     is_counts: bool  # whether those are whole, from 0 up, and have no unit
 
 
-def describe_columns(table: Table) -> list[Column]:
+def describe_columns(table: Table) -> list[ColumnProfile]:
     first = table.first_column
     rows = [row for row in table.head.values() if not words.is_summary(row[first])]
     width = max(map(len, [table.names, *rows]))
@@ -54,7 +54,7 @@ def describe_columns(table: Table) -> list[Column]:
     return [_checked_summary(column, columns) for column in columns]
 
 
-def describe(place: int, name: str, cells: Row, is_first: bool) -> Column:
+def describe(place: int, name: str, cells: Row, is_first: bool) -> ColumnProfile:
     parsed = np.frombuffer(pack_all(cells), NUMBER)
     form, values = parsed["form"], parsed["value"]
     texts = [text_of(cells[i]) for i in np.flatnonzero(~np.isin(form, (BLANK, MISSING))).tolist()]
@@ -65,7 +65,7 @@ def describe(place: int, name: str, cells: Row, is_first: bool) -> Column:
             np.isin(form, (MAYBE_POINT, MAYBE_COMMA)), np.round(values * 1000), values
         )
     is_counts = not ((values > np.floor(values)) | (values < 0) | (parsed["unit"] > 0)).any()
-    return Column(place, name, role, texts, values, is_counts and bool((form < BLANK).any()))
+    return ColumnProfile(place, name, role, texts, values, is_counts and bool((form < BLANK).any()))
 
 
 def _role(name: str, texts: list[str], values: Floats, is_first: bool) -> Role:
@@ -109,7 +109,7 @@ def _text_role(name: str, texts: list[str], is_first: bool) -> Role:
     return "numbers" if spoilt or (not is_first and any(map(is_number, texts))) else "labels"
 
 
-def _checked_summary(column: Column, columns: list[Column]) -> Column:
+def _checked_summary(column: ColumnProfile, columns: list[ColumnProfile]) -> ColumnProfile:
     """A column called Total or Mean is a summary if it is one, and otherwise in doubt."""
     if column.role not in ("numbers", "doubtful") or not words.is_summary(column.name):
         return column

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_core.tables import words
 from bandit_core.tables.cells import is_text, text_of
-from bandit_core.tables.columns import Column, describe, describe_columns
+from bandit_core.tables.columns import ColumnProfile, describe, describe_columns
 from bandit_core.tables.layout import Layout, Shape
 from bandit_core.tables.table import Table
 
@@ -85,7 +85,7 @@ def row_names(table: Table) -> list[str]:
     return [row.name for place in labels for row in _rows(table, columns, place)]
 
 
-def sideways_machines(columns: list[Column], labels: int) -> list[str]:
+def sideways_machines(columns: list[ColumnProfile], labels: int) -> list[str]:
     """The columns of numbers beside the row names, without totals and comparisons."""
     return [
         column.name
@@ -100,7 +100,7 @@ def sideways_machines(columns: list[Column], labels: int) -> list[str]:
     ]
 
 
-def _logs_and_counts(table: Table, columns: list[Column]) -> tuple[list[Layout], bool]:
+def _logs_and_counts(table: Table, columns: list[ColumnProfile]) -> tuple[list[Layout], bool]:
     """The layouts other than wide, and whether the names show that the table is not wide."""
     if (sideways := _sideways(table, columns)) is not None:
         return sideways, True
@@ -113,7 +113,7 @@ def _logs_and_counts(table: Table, columns: list[Column]) -> tuple[list[Layout],
     return sorted(found, key=lambda each: each.trials is None), is_known
 
 
-def _wide_guess(columns: list[Column], defaults: dict[Shape, Layout]) -> Guess:
+def _wide_guess(columns: list[ColumnProfile], defaults: dict[Shape, Layout]) -> Guess:
     wide = defaults["wide"]
     doubtful = next((column for column in columns if column.role == "doubtful"), None)
     if doubtful is None:
@@ -126,7 +126,7 @@ def _wide_guess(columns: list[Column], defaults: dict[Shape, Layout]) -> Guess:
     return Guess([wide, every], doubt, defaults, doubtful.place)
 
 
-def _defaults(columns: list[Column]) -> dict[Shape, Layout]:
+def _defaults(columns: list[ColumnProfile]) -> dict[Shape, Layout]:
     named = [column for column in columns if column.name]
     machine = next((column for column in named if column.role == "labels"), named[0])
     rest = [column for column in named if column is not machine] or named
@@ -138,7 +138,9 @@ def _defaults(columns: list[Column]) -> dict[Shape, Layout]:
     }
 
 
-def _machine_candidates(table: Table, columns: list[Column]) -> tuple[list[Column], bool]:
+def _machine_candidates(
+    table: Table, columns: list[ColumnProfile]
+) -> tuple[list[ColumnProfile], bool]:
     """The columns that may name the machine, and whether their names leave no doubt of that."""
     numbers = _numeric(columns)
     varied = [c for c in columns if len(set(c.texts)) > 1 or not table.is_short]
@@ -179,7 +181,7 @@ def _machine_candidates(table: Table, columns: list[Column]) -> tuple[list[Colum
     return (labels if any(pair.trials or is_brief for pair in pairs) else []), False
 
 
-def _by_machine(machine: Column, numbers: list[Column]) -> list[Layout]:
+def _by_machine(machine: ColumnProfile, numbers: list[ColumnProfile]) -> list[Layout]:
     others = [column for column in numbers if column is not machine]
     repeats, rewards = len(set(machine.texts)) < len(machine.texts), _rewards(others)
     binary = [c for c in rewards if set(c.values[np.isfinite(c.values)]) <= {0, 1}]
@@ -196,7 +198,7 @@ def _by_machine(machine: Column, numbers: list[Column]) -> list[Layout]:
     return [replace(each, machine=machine.name) for each in found]
 
 
-def _is_plain(layout: Layout, columns: list[Column]) -> bool:
+def _is_plain(layout: Layout, columns: list[ColumnProfile]) -> bool:
     """Whether a log's reward is known, its machines repeat, and no row stands for many pulls."""
     if layout.shape != "log":
         return True
@@ -207,7 +209,7 @@ def _is_plain(layout: Layout, columns: list[Column]) -> bool:
     return repeats and is_named and not _with_word(numbers, words.TRIALS)
 
 
-def _by_sheet(table: Table, columns: list[Column]) -> list[Layout]:
+def _by_sheet(table: Table, columns: list[ColumnProfile]) -> list[Layout]:
     if not (sheets := like_sheets(table)):
         return []
     numbers = _numeric(columns)
@@ -221,7 +223,7 @@ def _by_sheet(table: Table, columns: list[Column]) -> list[Layout]:
     return [replace(each, sheets=sheets) for each in found]
 
 
-def _sideways(table: Table, columns: list[Column]) -> list[Layout] | None:
+def _sideways(table: Table, columns: list[ColumnProfile]) -> list[Layout] | None:
     """Layouts in which rows such as "Visitors" and "Orders" hold the counts; None if none do."""
     if _count_layouts(_numeric(columns), named_only=True):
         return None
@@ -234,7 +236,7 @@ def _sideways(table: Table, columns: list[Column]) -> list[Layout] | None:
     return None
 
 
-def _unnamed_sideways(table: Table, columns: list[Column]) -> list[Layout]:
+def _unnamed_sideways(table: Table, columns: list[ColumnProfile]) -> list[Layout]:
     first = columns[table.first_column]
     if first.role != "labels" or _repeats(first):
         return []
@@ -243,14 +245,14 @@ def _unnamed_sideways(table: Table, columns: list[Column]) -> list[Layout]:
     return [replace(each, columns=machines) for each in found[:1] if len(machines) > 1]
 
 
-def _rows(table: Table, columns: list[Column], labels: int) -> list[Column]:
+def _rows(table: Table, columns: list[ColumnProfile], labels: int) -> list[ColumnProfile]:
     """The first row under each name in the column `labels`, as if it were a column."""
     texts = set(columns[labels].texts)
     if not 1 < len(texts) <= _MOST_MEASURES or not all(map(is_text, texts)):
         return []
     machines = set(sideways_machines(columns, labels))
     places = [column.place for column in columns if column.name in machines]
-    found: dict[str, Column] = {}
+    found: dict[str, ColumnProfile] = {}
     for row in table.head.values():
         cells = [*row, *[""] * len(columns)]
         if (name := text_of(cells[labels])) and name not in found:
@@ -258,7 +260,7 @@ def _rows(table: Table, columns: list[Column], labels: int) -> list[Column]:
     return list(found.values())
 
 
-def _count_layouts(numbers: list[Column], *, named_only: bool = False) -> list[Layout]:
+def _count_layouts(numbers: list[ColumnProfile], *, named_only: bool = False) -> list[Layout]:
     """The pairs of whole numbers that could be successes, with trials or with failures."""
     whole = [c for c in numbers if c.is_counts and not words.words_in(c.name) & words.RATIO]
     failures = [c for c in whole if _is_failures(c)]
@@ -294,13 +296,13 @@ def _count_layouts(numbers: list[Column], *, named_only: bool = False) -> list[L
     return [Layout(trials=large.name, successes=s.name) for s in rest if funnel]
 
 
-def _opposites(failures: Column, columns: list[Column]) -> list[Column]:
+def _opposites(failures: ColumnProfile, columns: list[ColumnProfile]) -> list[ColumnProfile]:
     """Such as "Recovered" for "Not recovered"."""
     negated = words.words_in(failures.name) - words.NEGATION
     return [column for column in columns if negated and words.words_in(column.name) == negated]
 
 
-def _holds(trials: Column, successes: Column) -> bool:
+def _holds(trials: ColumnProfile, successes: ColumnProfile) -> bool:
     """Whether one could be the trials of the other, a slip of the pen apart."""
     return bool(
         np.nansum(trials.values) > np.nansum(successes.values)
@@ -308,24 +310,24 @@ def _holds(trials: Column, successes: Column) -> bool:
     )
 
 
-def _same_measure(columns: list[Column]) -> bool:
+def _same_measure(columns: list[ColumnProfile]) -> bool:
     """As in "Views A, Views B", where the rest of the name is the machine."""
     return not any(words.means(column.name, words.TRIALS) for column in columns)
 
 
-def _is_failures(column: Column) -> bool:
+def _is_failures(column: ColumnProfile) -> bool:
     found = words.words_in(column.name)
     is_numbering = "of" in found or column.name.casefold().startswith("no.")  # "No. of clicks"
     return bool(found & words.FAILURES or (found & words.NEGATION and not is_numbering))
 
 
-def _rewards(numbers: list[Column]) -> list[Column]:
+def _rewards(numbers: list[ColumnProfile]) -> list[ColumnProfile]:
     numbers = [c for c in numbers if not words.means(c.name, words.INDEX | words.PERSON)]
     exact = [c for c in numbers if words.means(c.name, words.REWARD)]
     return exact or _with_word(numbers, words.REWARD) or numbers[::-1]
 
 
-def _are_measures(numbers: list[Column]) -> bool:
+def _are_measures(numbers: list[ColumnProfile]) -> bool:
     """Whether the columns are like "Visitors, Orders", and not like "Orders A, Orders B"."""
     named = {words.words_in(c.name) & words.MEASURE for c in numbers if len(c.name) > 1}
     exact = any(
@@ -336,27 +338,27 @@ def _are_measures(numbers: list[Column]) -> bool:
     return len(numbers) > 1 and (exact or len(named - {frozenset()}) > 1)
 
 
-def _with_word(columns: list[Column], vocabulary: frozenset[str]) -> list[Column]:
+def _with_word(columns: list[ColumnProfile], vocabulary: frozenset[str]) -> list[ColumnProfile]:
     return [
         c for c in columns if words.words_in(c.name) & vocabulary or words.means(c.name, vocabulary)
     ]
 
 
-def _numeric(columns: list[Column]) -> list[Column]:
+def _numeric(columns: list[ColumnProfile]) -> list[ColumnProfile]:
     return [c for c in columns if c.name and c.texts and c.role in ("numbers", "doubtful")]
 
 
-def _is_numbering(column: Column) -> bool:
+def _is_numbering(column: ColumnProfile) -> bool:
     return column.is_counts and _repeats(column) and 1 < len(set(column.texts)) <= 50
 
 
-def _repeats(column: Column) -> bool:
+def _repeats(column: ColumnProfile) -> bool:
     """Whether nearly every row has one of a few labels, as in a log."""
     filled = len(column.texts)
     return filled > 0.9 * len(column.values) and len(set(column.texts)) <= 0.75 * filled
 
 
-def _numbered_machines(numbers: list[Column]) -> Column | None:
+def _numbered_machines(numbers: list[ColumnProfile]) -> ColumnProfile | None:
     """Of two columns, the one that repeats 1, 2, 3 beside rewards of quite another sort."""
     if len(numbers) != 2:
         return None

@@ -90,7 +90,9 @@ def _outline(observed: Observed) -> str:
         else f"{e.name}: mean {e.mean:,.5g}"
         for e in found[:_OUTLINED]
     ]
-    return "; ".join(parts + [f"{len(found) - _OUTLINED:,} more"] * (len(found) > _OUTLINED))
+    if len(found) > _OUTLINED:
+        parts.append(f"{len(found) - _OUTLINED:,} more")
+    return "; ".join(parts)
 
 
 def _guessed_wide(table: Table, layout: Layout) -> Layout:

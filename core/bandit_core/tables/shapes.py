@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.limits import MAX_MACHINES, MIN_MACHINES
 from bandit_core.numerics.types import Floats
-from bandit_core.tables.body import NO_NAME, Block, Body, Labels, Mask, natural_order, read_body
+from bandit_core.tables.body import (
+    NO_NAME,
+    Body,
+    Labels,
+    Mask,
+    NumberColumns,
+    natural_order,
+    read_body,
+)
 from bandit_core.tables.cells import BLANK
-from bandit_core.tables.layout import Layout, Reading
+from bandit_core.tables.layout import Blank, Layout, Reading
 from bandit_core.tables.observed import Observed
 from bandit_core.tables.table import Table
 from bandit_core.tables.words import fold, is_summary, is_total, listed, no_such, quote
@@ -22,7 +31,7 @@ def read_wide(table: Table, layout: Layout) -> Reading:
     columns = _machine_columns(table, layout.columns or [])
     check_machine_count(table, layout.columns or [])
     body = read_body(table, columns, find_rounds=layout.blank == 0)
-    block = Block(table, columns, body.numbers)
+    block = NumberColumns(table, columns, body.numbers)
     block.drop_rows(body.totals)
     rewards = block.values(layout)
     if (block.numbers["form"] == BLANK).any():
@@ -50,7 +59,7 @@ def read_log(table: Table, machine: int | None, reward: int, layout: Layout) -> 
     """A row per pull. With no `machine` column, the sheet is one machine."""
     body = _labelled_body(table, [reward], machine)
     totals = body.totals | _closing_summary(body.labels)
-    block = Block(table, [reward], body.numbers)
+    block = NumberColumns(table, [reward], body.numbers)
     block.drop_rows(totals)
     values = block.values(layout)
     names, codes = body.labels.names, np.where(totals, NO_NAME, body.labels.codes)
@@ -78,7 +87,7 @@ def read_log(table: Table, machine: int | None, reward: int, layout: Layout) -> 
 def read_counts(table: Table, machine: int | None, columns: list[int], layout: Layout) -> Reading:
     """Rows that add up per machine. With no `machine` column, the sheet is one machine."""
     body = _labelled_body(table, columns, machine)
-    block = Block(table, columns, body.numbers)
+    block = NumberColumns(table, columns, body.numbers)
     block.drop_rows(body.totals)
     counts = _count_values(block, layout)
     totals = body.totals
@@ -122,7 +131,7 @@ def read_sideways(table: Table, labels: int, names: list[str], layout: Layout) -
     if len(found[0]) != len(found[1]) or np.isin(found[0], found[1]).any():
         both = listed(list(layout.measures.values()))
         raise table.error(f"the rows {both} do not come in pairs.", column=labels)
-    block = Block(table, columns, body.numbers)
+    block = NumberColumns(table, columns, body.numbers)
     block.drop_rows(~np.isin(np.arange(len(body.numbers)), found))
     values, rows = _count_values(block, layout), np.column_stack(found)
     if layout.blank == 0:  # also where a whole row is blank
@@ -166,7 +175,7 @@ def _machine_columns(table: Table, names: list[str]) -> list[int]:
     return columns
 
 
-def _in_rounds(block: Block, body: Body, rewards: Floats, layout: Layout) -> Mask:
+def _in_rounds(block: NumberColumns, body: Body, rewards: Floats, layout: Layout) -> Mask:
     """The cells of a wide table that belong to a round, whether or not they are filled."""
     table, filled = block.table, ~np.isnan(rewards)
     if layout.blank != 0:
@@ -185,7 +194,7 @@ def _down_to_last(filled: Mask) -> Mask:
     return np.logical_or.accumulate(filled[::-1])[::-1]
 
 
-def _settle_blanks(block: Block, rewards: Floats, cells: Mask, layout: Layout) -> None:
+def _settle_blanks(block: NumberColumns, rewards: Floats, cells: Mask, layout: Layout) -> None:
     """Makes the blanks among `cells` 0 if so told, and asks if they look like the missing zeros."""
     blanks = cells & (block.numbers["form"] == BLANK)
     if layout.blank == 0:
@@ -203,7 +212,7 @@ def _settle_blanks(block: Block, rewards: Floats, cells: Mask, layout: Layout) -
             )
 
 
-def _count_values(block: Block, layout: Layout) -> Floats:
+def _count_values(block: NumberColumns, layout: Layout) -> Floats:
     counts = block.values(layout, whole=True)
     block.refuse(
         (counts < 0) | (counts % 1 > 0) | (block.numbers["unit"] > 0),
@@ -224,7 +233,7 @@ def _paired_counts(
     for pair, side in np.argwhere(empty & ~empty[:, ::-1])[:1] if layout.blank != "skip" else ():
         raise table.question(
             "the count is missing. Fill it in, or say whether it is 0 or is to be skipped.",
-            [replace(layout, blank=0)] * (layout.blank is None) + [replace(layout, blank="skip")],
+            [replace(layout, blank=each) for each in get_args(Blank) if each != layout.blank],
             table.row_number(rows[pair, side]),
             int(columns[pair, side]),
         )
@@ -244,7 +253,7 @@ def _paired_counts(
 
 
 def _refuse_unnamed(
-    block: Block, filled: Mask, codes: NDArray[np.intp], machine: int | None
+    block: NumberColumns, filled: Mask, codes: NDArray[np.intp], machine: int | None
 ) -> None:
     if machine is not None:
         mend = f"Fill in {quote(block.table.names[machine])}, or delete the row."

@@ -6,7 +6,7 @@ import pytest
 
 from bandit_core.config.setup import Setup
 from bandit_core.duel import models
-from bandit_core.duel.likeness import ACCOUNTS, fit_history
+from bandit_core.duel.likeness import CHOICE_MODELS, fit_history
 from bandit_core.duel.models import History, NoisyUCB
 from bandit_core.game.game import Game
 from bandit_core.policies import ProblemSpec, make_policy
@@ -41,7 +41,7 @@ def test_their_parameters_are_recovered(name):
         assert getattr(fit.policy, key) == pytest.approx(value, rel=0.2)
 
 
-@pytest.mark.parametrize("account", ACCOUNTS, ids=lambda account: account.name)
+@pytest.mark.parametrize("account", CHOICE_MODELS, ids=lambda account: account.name)
 @pytest.mark.parametrize("name", SIMULATED)
 def test_the_search_climbs_the_engines_own_likelihood(account, name):
     pulls = history(SIMULATED[name], rounds=80)

@@ -3,12 +3,12 @@ import pytest
 from bandit_core.duel import match
 from bandit_core.duel.debrief import debrief
 from bandit_core.duel.ladder import find_challenge
-from bandit_core.duel.records import Entry, Record, Records, entry_of
+from bandit_core.duel.records import MatchResult, PersonalRecord, Records, entry_of
 from bandit_core.errors import InputError
 
 
 def entry(identity, score, stars=1, won=False):
-    return Entry(match=identity, challenge="warm-up", score=score, stars=stars, won=won)
+    return MatchResult(match=identity, challenge="warm-up", score=score, stars=stars, won=won)
 
 
 def test_records_gather_from_two_windows_and_a_match_counts_once(tmp_path):
@@ -16,7 +16,7 @@ def test_records_gather_from_two_windows_and_a_match_counts_once(tmp_path):
     assert not one.add(entry("a", 50, stars=3))
     assert two.add(entry("b", 60, won=True))
     assert not one.add(entry("a", 100))
-    assert one.by_challenge() == {"warm-up": Record(played=2, won=1, stars=3, best=60)}
+    assert one.by_challenge() == {"warm-up": PersonalRecord(played=2, won=1, stars=3, best=60)}
 
 
 def test_a_damaged_line_costs_only_itself(tmp_path):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from bandit_core.duel.percentile import Standing, Trial, play_trial
+from bandit_core.duel.percentile import DuelBatch, OpponentRuns, play_batch
 
 DEALT = {"kind": "bernoulli", "count": 3, "p": {"uniform": [0, 1]}}
 
 
 def standings(game):
-    steps = play_trial(Trial.of(game))
+    steps = play_batch(DuelBatch.of(game))
     while True:
         try:
             next(steps)
@@ -38,5 +38,5 @@ def test_the_first_run_is_the_duel_itself_and_the_rest_have_other_luck(duel):
 
 
 def test_the_place_is_counted():
-    standing = Standing("A", 1, np.array([1, 2, 0.1 + 0.2 + 2.7, 4, 5, 6]), 3)
+    standing = OpponentRuns("A", 1, np.array([1, 2, 0.1 + 0.2 + 2.7, 4, 5, 6]), 3)
     assert (standing.better, standing.worse) == (2, 3)

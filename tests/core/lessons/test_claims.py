@@ -13,8 +13,8 @@ from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
 from bandit_core.lab.ranking import gap
 from bandit_core.lessons import catalogue
-from bandit_core.lessons.live import fill_in, late_reward, reward, stuck
 from bandit_core.lessons.marking import is_right, winners
+from bandit_core.lessons.placeholders import fill_in, late_reward, reward, stuck
 from bandit_core.policies import ProblemSpec, make_policy
 from bandit_core.policies.posteriors import posterior
 

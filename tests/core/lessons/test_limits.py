@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bandit_core.lessons import catalogue, tables
+from bandit_core.lessons import catalogue
 
 TABLE = "A,B\n1,0\n0,0\n1,1\n"
 COINS = 'machines = { kind = "bernoulli", p = [0.2, 0.8] }'
@@ -59,7 +59,7 @@ def test_a_pipe_or_a_looping_link_in_the_folder_stops_no_other_lesson(folder):
 
 
 def test_steps_share_the_lessons_table_and_other_readings_add_up(folder, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_FILE_BYTES", 2 * len(TABLE) + 10)
+    monkeypatch.setattr("bandit_core.lessons.lesson.MAX_FILE_BYTES", 2 * len(TABLE) + 10)
     lesson = read(folder, naming("data/own.csv") + "\n[[steps]]\nsetup = {seed = 2}" * 9).lesson
     assert lesson.setup_at(9).machines.observed is lesson.setup.machines.observed
     again = "\n[[steps]]\nsetup.machines = {kind = 'data', file = 'data/own.csv'}"

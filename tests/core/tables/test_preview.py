@@ -7,11 +7,11 @@ from bandit_core.config.toml import load_setup, save_setup
 from bandit_core.errors import InputError
 from bandit_core.lab.table_setups import comparison_setup, game_setup
 from bandit_core.tables.layout import Layout
-from bandit_core.tables.preview import preview, survey
+from bandit_gui.features.table_import.preview import preview, scan_file
 
 
 def guessed(path):
-    (found,) = survey(path)
+    (found,) = scan_file(path)
     return found.table, found.layouts[found.shape]
 
 
@@ -51,7 +51,7 @@ def test_notes_say_what_was_left_out(table):
 
 def test_a_saved_set_up_reads_the_same_machines_again(workbook, tmp_path):
     rows = [["Spring"], ["day", "a", "b"], [3, 1.5, 2], [1, 0, 4]]
-    found = survey(workbook(March=[["x", "y"], [5, 7]], April=rows))[1]
+    found = scan_file(workbook(March=[["x", "y"], [5, 7]], April=rows))[1]
     machines = preview(found.table, Layout(columns=["a", "b"], replay=True)).machines
     save_setup(game_setup(machines), tmp_path / "mine.toml")
     assert load_setup(tmp_path / "mine.toml").machines == machines

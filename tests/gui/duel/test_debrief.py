@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from bandit_core.duel import match
-from bandit_core.duel.percentile import Standing
+from bandit_core.duel.percentile import OpponentRuns
 from bandit_core.errors import InputError
 from bandit_core.game.saved import save_game
 from bandit_gui.screens.duel.debrief.standing_view import share_beaten
@@ -108,4 +108,4 @@ def test_a_picture_is_not_written_under_another_formats_name(screen, short, fini
 @pytest.mark.parametrize(("beaten", "shown"), [(0, "0%"), (1, "<1%"), (199, "99%"), (200, "100%")])
 def test_only_none_and_all_of_the_runs_read_as_0_and_100_percent(beaten, shown):
     regrets = np.where(np.arange(200) < beaten, 2.0, 0.0)
-    assert share_beaten(Standing("UCB1", 1, regrets, mine=1.0)) == shown
+    assert share_beaten(OpponentRuns("UCB1", 1, regrets, person_regret=1.0)) == shown

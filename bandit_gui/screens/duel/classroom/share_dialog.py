@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QPlainTextEdit, QVBoxLayout
 from bandit_core.config.setup import Setup
 from bandit_core.duel import sharing
 from bandit_core.duel.codes import encode, shareable
-from bandit_core.duel.limits import check_fits
 from bandit_gui import theme
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
@@ -51,7 +50,7 @@ class ShareDialog(QDialog):
         self.offer(deal())
 
     def offer(self, setup: Setup) -> None:
-        check_fits(setup)
+        sharing.check_fits(setup)
         code, self.setup = encode(setup), shareable(setup)
         names = ", ".join(entrant.label for entrant in setup.entrants())
         self.title.setText(setup.title or "Untitled")

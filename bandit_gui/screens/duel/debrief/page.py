@@ -18,7 +18,7 @@ from bandit_core.duel.debrief import Debrief
 from bandit_core.duel.ladder import Challenge, find_challenge, next_challenge
 from bandit_core.duel.likeness import Likeness, fit_history
 from bandit_core.duel.models import History
-from bandit_core.duel.percentile import RUNS, Standing, Trial, play_trial
+from bandit_core.duel.percentile import RUNS, DuelBatch, OpponentRuns, play_batch
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import percent
@@ -79,7 +79,7 @@ class DebriefPage(QWidget):
         self._jobs = {
             "likeness": submit(partial(fit_history, History.of(game)), done=self._show_likeness),
             "standing": submit(
-                partial(play_trial, Trial.of(game)),
+                partial(play_batch, DuelBatch.of(game)),
                 done=self._show_standings,
                 failed=self._show_failure,
                 progress=self._show_progress,
@@ -125,7 +125,7 @@ class DebriefPage(QWidget):
         if share:
             self.skill.standing.set_standings([], f"Playing {RUNS:,} runs… {percent(share)}")
 
-    def _show_standings(self, standings: list[Standing], note: str = "") -> None:
+    def _show_standings(self, standings: list[OpponentRuns], note: str = "") -> None:
         self.skill.standing.set_standings(standings, note or "No opponent can be run again.")
         self._finish("standing")
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from bandit_core.duel.percentile import Standing
+from bandit_core.duel.percentile import OpponentRuns
 from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, draw_name, draw_ticks, rows, slim, text_size
@@ -18,10 +18,10 @@ _SHOWN_SHARE = 0.995  # the rarest disasters are piled into the last bar
 class StandingView(Painted):
     def __init__(self) -> None:
         super().__init__("Your place among each opponent's runs")
-        self.standings: list[Standing] = []
+        self.standings: list[OpponentRuns] = []
         self.note = ""
 
-    def set_standings(self, standings: list[Standing], note: str = "") -> None:
+    def set_standings(self, standings: list[OpponentRuns], note: str = "") -> None:
         """The note is shown when there are none."""
         self.standings, self.note = standings, note
         lines = [f"{standing.label}: {standing.sentence}." for standing in standings]
@@ -36,7 +36,8 @@ class StandingView(Painted):
         if not self.standings:
             write(painter, box, self.note, px(14), theme.colour("muted"))
             return
-        mine, plot = self.standings[0].mine, box.adjusted(px(215), px(24), -px(16), -px(38))
+        mine = self.standings[0].person_regret
+        plot = box.adjusted(px(215), px(24), -px(16), -px(38))
         top = max(mine, *(float(np.quantile(s.regrets, _SHOWN_SHARE)) for s in self.standings))
         scale = fit_scale(0, top, 6, limits=(0, None))
         line = plot.left() + float(scale.share(mine)) * plot.width()
@@ -52,13 +53,13 @@ class StandingView(Painted):
         _draw_person(painter, plot, line, f"You: {number(mine)}")
 
 
-def share_beaten(standing: Standing) -> str:
+def share_beaten(standing: OpponentRuns) -> str:
     """Rounded down, so that 100% is every run, but 0% is none."""
     whole = standing.worse * 100 // len(standing.regrets)
     return "<1%" if standing.worse and not whole else f"{whole}%"
 
 
-def _draw_words(painter: QPainter, box: QRectF, standing: Standing) -> None:
+def _draw_words(painter: QPainter, box: QRectF, standing: OpponentRuns) -> None:
     share = share_beaten(standing)
     if box.height() < theme.px(66):
         name = box.adjusted(0, 0, -theme.px(44), 0)
@@ -74,7 +75,7 @@ def _draw_words(painter: QPainter, box: QRectF, standing: Standing) -> None:
 
 
 def _draw_runs(
-    painter: QPainter, row: QRectF, standing: Standing, scale: Scale, line: float
+    painter: QPainter, row: QRectF, standing: OpponentRuns, scale: Scale, line: float
 ) -> None:
     counts, _ = np.histogram(scale.share(standing.regrets).clip(0, 1), _BINS, (0, 1))
     heights, width = counts / counts.max() * row.height() * 0.88, row.width() / _BINS

@@ -19,7 +19,7 @@ from bandit_core.config.setup import Setup
 from bandit_core.duel.debrief import STARS
 from bandit_core.duel.ladder import Challenge, ladder
 from bandit_core.duel.match import start_duel
-from bandit_core.duel.records import Record
+from bandit_core.duel.records import PersonalRecord
 from bandit_gui import theme
 from bandit_gui.screens.duel.classroom.bar import ClassBar
 from bandit_gui.screens.duel.lobby.opponents import Opponents
@@ -67,7 +67,7 @@ class Lobby(QWidget):
         practice = self.practice.isChecked()
         self.started.emit(start_duel(self.deal(), practice=practice, challenge=self.challenge.key))
 
-    def show_records(self, records: dict[str, Record]) -> None:
+    def show_records(self, records: dict[str, PersonalRecord]) -> None:
         for tile in self.tiles:
             tile.set_record(records.get(tile.challenge.key))
         stars = sum(tile.record.stars for tile in self.tiles if tile.record)

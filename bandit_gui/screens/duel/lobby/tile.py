@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from bandit_core.duel.ladder import Challenge
-from bandit_core.duel.records import Record
+from bandit_core.duel.records import PersonalRecord
 from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import draw_icon, draw_stars, rows, slim
@@ -17,7 +17,7 @@ def size_text(challenge: Challenge) -> str:
     return f"{challenge.setup.machines.size} machines · {challenge.setup.rounds} rounds"
 
 
-def record_text(record: Record | None) -> str:
+def record_text(record: PersonalRecord | None) -> str:
     if record is None:
         return "Not yet played"
     return f"Best score {number(record.best, 0)} · won {record.won} of {record.played}"
@@ -34,7 +34,7 @@ class Tile(QAbstractButton):
         self.set_record(None)
         theme.changed.connect(self.updateGeometry)
 
-    def set_record(self, record: Record | None) -> None:
+    def set_record(self, record: PersonalRecord | None) -> None:
         self.record = record
         stars = f"{record.stars if record else 0} of 3 stars"
         self.setAccessibleDescription(

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from bandit_core.lessons.catalogue import Entry
+from bandit_core.lessons.catalogue import LessonFile
 from bandit_gui.screens.learn.lessons.parts import WordyButton
 from bandit_gui.screens.learn.lessons.progress import Progress
 from bandit_gui.widgets.text import label, tooltip
@@ -15,7 +15,7 @@ from bandit_gui.widgets.text import label, tooltip
 class Contents(QWidget):
     chosen = Signal(object)
 
-    def __init__(self, entries: Sequence[Entry], progress: Progress) -> None:
+    def __init__(self, entries: Sequence[LessonFile], progress: Progress) -> None:
         super().__init__()
         self.buttons: list[WordyButton] = []
         self.problems = [label(e.problem, "error", wrap=True) for e in entries if e.problem]
@@ -45,5 +45,5 @@ class Contents(QWidget):
         waiting = [each for each in self.buttons if not each.accessibleDescription()]
         (waiting or self.buttons)[0].setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _choose(self, entry: Entry, *_: object) -> None:
+    def _choose(self, entry: LessonFile, *_: object) -> None:
         self.chosen.emit(entry)

@@ -12,7 +12,7 @@ from bandit_core.explain.round_trace import Phase
 from bandit_core.files import replacing
 from bandit_core.lessons import catalogue
 from bandit_core.lessons.lesson import Lesson, Show
-from bandit_core.lessons.marking import Activity, is_done
+from bandit_core.lessons.marking import ScreenState, is_done
 from bandit_gui import theme
 from bandit_gui.screens.learn.lessons.contents import Contents
 from bandit_gui.screens.learn.lessons.progress import Progress
@@ -119,7 +119,7 @@ class Guide(QWidget):
                 self._screen.tabs.stage.turn_to("figure")
         self.watch(self._screen.tabs.activity())
 
-    def watch(self, activity: Activity) -> None:
+    def watch(self, activity: ScreenState) -> None:
         if (page := self.page) is None or self.entry is None or self.entry.lesson is None:
             return
         if page.step.task and not page.task_done and is_done(page.step.task, activity):

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from bandit_core.lab import Results
 from bandit_core.lessons.lesson import Question, Step
-from bandit_core.lessons.live import fill_in
 from bandit_core.lessons.marking import is_right, winners
+from bandit_core.lessons.placeholders import fill_in
 from bandit_core.numerics.parsing import parse_number
 from bandit_gui import theme
 from bandit_gui.screens.learn.lessons.parts import Prose, WordyButton

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_core.lab import Results
 from bandit_core.lessons.lesson import Step
-from bandit_core.lessons.live import fill_in
+from bandit_core.lessons.placeholders import fill_in
 from bandit_gui import theme
 from bandit_gui.screens.learn.lessons.parts import Prose
 from bandit_gui.screens.learn.lessons.question_box import QuestionBox

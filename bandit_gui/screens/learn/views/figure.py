@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from bandit_core.lab import Results
 from bandit_core.lab.ranking import ranking
-from bandit_core.lessons.lesson import Figure
-from bandit_core.lessons.live import MEASURES
+from bandit_core.lessons.lesson import StepFigure
+from bandit_core.lessons.placeholders import MEASURES
 from bandit_core.report.plot import Plot
 from bandit_core.report.plots import make_plot
 from bandit_gui.jobs.batch import Batch
@@ -26,7 +26,7 @@ class FigureView(Card):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
-        self.figure: Figure | None = None
+        self.figure: StepFigure | None = None
         self.results: Results | None = None  # once they are complete
         self._shown: Results | None = None
         self._picked: int | None = None
@@ -46,7 +46,7 @@ class FigureView(Card):
         self.body.addWidget(self.ranking)
         self.body.addLayout(foot)
 
-    def prepare(self, figure: Figure) -> None:
+    def prepare(self, figure: StepFigure) -> None:
         """Start simulating, so that the figure is ready once the student has predicted it."""
         self._picked = None
         if figure is not self.figure:

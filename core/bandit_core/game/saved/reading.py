@@ -30,9 +30,9 @@ from bandit_core.limits import (
     MAX_REWARD,
     MIN_MACHINES,
 )
-from bandit_core.nesting import check_nesting
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import POLICIES, ProblemSpec, make_policy
+from bandit_core.schema import check_nesting
 from bandit_core.tables.observed import Observed
 
 _DAMAGE = (BadZipFile, zlib.error, KeyError, ValueError, EOFError, OverflowError, RuntimeError)

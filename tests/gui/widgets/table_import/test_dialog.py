@@ -5,10 +5,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from bandit_core.errors import InputError
-from bandit_core.tables.preview import preview, survey
 from bandit_gui import theme
 from bandit_gui.features.table_import.dialog import TableImportDialog
 from bandit_gui.features.table_import.estimate_view import EstimateView
+from bandit_gui.features.table_import.preview import preview, scan_file
 from bandit_gui.jobs.threads import finish_background_work
 
 COUNTS = "Spring test\n\nheadline,views,clicks\n<b>Al,100,50\n=1+1,20,0\n"
@@ -162,7 +162,7 @@ def test_closing_during_a_reading_drops_it(dialog, load):
 
 def test_the_intervals_keep_their_room_in_a_narrow_view(show, tmp_path):
     (path := tmp_path / "clicks.csv").write_text("A,B\n0,1\n1,1\n0,0\n")
-    (found,) = survey(path)
+    (found,) = scan_file(path)
     view = show(EstimateView(), 380, 200)
     view.show_estimates(preview(found.table, found.layouts["wide"]).estimates)
     assert view.columnWidth(4) >= 110

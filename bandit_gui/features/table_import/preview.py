@@ -13,7 +13,9 @@ from bandit_core.tables.table import QuestionError, Table, open_tables
 
 
 @dataclass(frozen=True)
-class Survey:
+class TableScan:
+    """What a table's names and first rows suggest about how to read it."""
+
     table: Table
     shape: Shape  # the likeliest
     layouts: dict[Shape, Layout]  # the likeliest columns, whichever shape is chosen
@@ -23,7 +25,7 @@ class Survey:
 
 
 @dataclass(frozen=True)
-class Question:
+class OpenQuestion:
     """What must be settled first, and each answer with the machines that it would give."""
 
     error: QuestionError
@@ -38,23 +40,23 @@ class Preview:
     notes: list[str]
 
 
-def survey(path: Path) -> list[Survey]:
-    """A survey of each table in the file."""
-    surveys = []
+def scan_file(path: Path) -> list[TableScan]:
+    """A scan of each table in the file."""
+    scans = []
     for table in open_tables(path):
         found = guess(table)
         layouts = found.defaults | {each.shape: each for each in reversed(found.layouts)}
         shape = found.layouts[0].shape if found.layouts else "wide"
-        surveys.append(Survey(table, shape, layouts, found, row_names(table), like_sheets(table)))
-    return surveys
+        scans.append(TableScan(table, shape, layouts, found, row_names(table), like_sheets(table)))
+    return scans
 
 
-def attempt(table: Table, layout: Layout | Guess) -> Preview | Question:
+def attempt(table: Table, layout: Layout | Guess) -> Preview | OpenQuestion:
     """The machines under the user's layout, or under the guess if that leaves no doubt."""
     try:
         return preview(table, layout.only(table) if isinstance(layout, Guess) else layout)
     except QuestionError as error:
-        return Question(error, answers(table, error))
+        return OpenQuestion(error, answers(table, error))
 
 
 def preview(table: Table, layout: Layout) -> Preview:

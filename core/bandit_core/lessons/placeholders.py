@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bandit_core.errors import InputError, suggest
-from bandit_core.numerics.formatting import fixed, percent
+from bandit_core.numerics.formatting import fixed, number, percent
 
 if TYPE_CHECKING:
     from bandit_core.config.setup import Setup
@@ -36,7 +36,7 @@ def stuck(outcome: Outcome) -> float:
 MEASURES: dict[str, Callable[[Outcome, Setup], str]] = {
     "reward": lambda outcome, setup: fixed(reward(outcome, setup)),
     "late": lambda outcome, setup: fixed(late_reward(outcome, setup)),
-    "regret": lambda outcome, _: f"{outcome.regret.mean:,.{0 if outcome.regret.mean > 20 else 1}f}",
+    "regret": lambda outcome, _: number(outcome.regret.mean, 0 if outcome.regret.mean > 20 else 1),
     "best": lambda outcome, _: percent(outcome.best_share.mean),
     "stuck": lambda outcome, _: percent(stuck(outcome)),
 }
