@@ -9,14 +9,11 @@ from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 
-from bandit_core.cli import COMMANDS, add_policy_option
+from bandit_core.cli import COMMANDS, PROGRAM, add_policy_option, interrupted
 from bandit_core.errors import InputError
 
-PROGRAM = "bandit-arcade"
 BAD_INPUT = 2
-# What a shell reports for SIGINT and SIGPIPE.
-INTERRUPTED = 130
-PIPE_CLOSED = 141
+PIPE_CLOSED = 141  # what a shell reports for SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,11 +35,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return interrupted()
     return status
-
-
-def interrupted() -> int:
-    print(f"{PROGRAM}: interrupted", file=sys.stderr, flush=True)
-    return INTERRUPTED
 
 
 def _run_command(name: str, *words: str) -> int:

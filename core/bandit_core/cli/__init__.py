@@ -1,12 +1,15 @@
 """The commands that follow `bandit-arcade`.
 
-Each is a module here, named as the command with `_` for `-`, holding `configure(parser)` and
-`main(args) -> int`. Only the module of the command typed is imported.
+Each but `duel` is a module here, named as the command with `_` for `-`, holding
+`configure(parser)` and `main(args) -> int`. Only the module of the command typed is imported.
 """
 
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
+PROGRAM = "bandit-arcade"
+INTERRUPTED = 130  # what a shell reports for SIGINT
 COMMANDS = {
     "duel": "open a duel against a set-up's players",
     "run": "run an experiment with no display",
@@ -16,6 +19,11 @@ COMMANDS = {
     "new-policy": "write a template for a policy of your own",
     "check": "compare a policy of your own with a built-in one",
 }
+
+
+def interrupted() -> int:
+    print(f"{PROGRAM}: interrupted", file=sys.stderr, flush=True)
+    return INTERRUPTED
 
 
 def add_policy_option(parser: ArgumentParser) -> None:

@@ -10,13 +10,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from bandit_core.cli import add_policy_option
+from bandit_core.cli import add_policy_option, interrupted
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup
 from bandit_core.errors import InputError
 from bandit_core.lab import PlayerResult, Progress, Results, run_experiment
 from bandit_core.lab.outcome import MEASURES
-from bandit_gui.__main__ import interrupted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -34,12 +34,12 @@ class Guide(QWidget):
         super().__init__()
         self._screen = screen
         self.progress = Progress(screen.context.settings)
-        self.entry: catalogue.Entry | None = None
+        self.entry: catalogue.LessonFile | None = None
         self.number = 0
         self.page: StepPage | None = None
         self.contents: Contents | None = None
         self._opened: list[Path] = []
-        self._built_in: list[catalogue.Entry] = []
+        self._built_in: list[catalogue.LessonFile] = []
         self._staged: object = None  # the game that the lesson last started, and its step
         self._lent = False  # whether History holds the lesson's text in place of the user's
         self._scroll = Scroller()
@@ -89,7 +89,7 @@ class Guide(QWidget):
         self._opened.append(path)
         self._screen.context.toast(f"Edit {path.name}, then choose it in the list of lessons.")
 
-    def begin(self, entry: catalogue.Entry) -> None:
+    def begin(self, entry: catalogue.LessonFile) -> None:
         assert entry.lesson
         self.entry, self.contents, self._staged = entry, None, None
         self._foot.show()
