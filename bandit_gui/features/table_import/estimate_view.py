@@ -4,54 +4,35 @@ import math
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import (
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableWidgetItem,
-)
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from bandit_core.numerics.formatting import NOTHING, number, percent
 from bandit_core.tables.estimates import Estimate
 from bandit_gui import theme
-from bandit_gui.features.table_import.sheet_view import ReadOnlyTable
-from bandit_gui.widgets.painting import LEFT, NO_PEN, RIGHT, SMOOTH, saved
-from bandit_gui.widgets.text import tooltip
+from bandit_gui.widgets.painting import LEFT, NO_PEN, SMOOTH, saved
+from bandit_gui.widgets.table import Cell, Heading, ReadOnlyTable
 
 _PICTURE = 4
 
 
 class EstimateView(ReadOnlyTable):
     def __init__(self) -> None:
-        super().__init__("Machines, with sample sizes and intervals")
-        self.setColumnCount(_PICTURE + 1)
-        self.setShowGrid(False)
+        super().__init__("Machines, with sample sizes and intervals", stretch=_PICTURE)
         self._picture = _IntervalPicture(self)
         self.setItemDelegateForColumn(_PICTURE, self._picture)
+        self.verticalHeader().show()
 
     def show_estimates(self, found: list[Estimate]) -> None:
+        def cells(row: int) -> list[Cell]:
+            each = found[row]
+            texts, best = [*_texts(each, decimals), ""], each.mean == self._picture.best
+            return [Cell(text, tip=each.name, bold=best) for text in texts]
+
         self._picture.show(found)
-        self.setRowCount(len(found))
-        titles = ["Machine", "Observations", "Rate" if found[0].is_rate else "Mean", "95% interval"]
-        for column, title in enumerate([*titles, ""]):
-            self.setHorizontalHeaderItem(column, _item(title, column))
         decimals = _decimals(found)
-        for row, estimate in enumerate(found):
-            for column, text in enumerate(_texts(estimate, decimals)):
-                item = _item(text, column)
-                item.setFont(theme.font(bold=estimate.mean == self._picture.best))
-                item.setToolTip(tooltip(estimate.name))
-                self.setItem(row, column, item)
-        header = self.horizontalHeader()
-        header.setStretchLastSection(False)  # or the next width would not be kept as its least
-        self.fit_columns(theme.px(200))
-        self.setColumnWidth(_PICTURE, theme.px(110))
-        header.setStretchLastSection(True)
-
-
-def _item(text: str, column: int) -> QTableWidgetItem:
-    item = QTableWidgetItem(text)
-    item.setTextAlignment(RIGHT if column else LEFT)
-    return item
+        titles = "Observations", "Rate" if found[0].is_rate else "Mean", "95% interval"
+        headings = [Heading("Machine", LEFT), *map(Heading, titles), Heading("", width=110)]
+        self.show_rows(headings, len(found), cells)
 
 
 def _decimals(found: list[Estimate]) -> int:

@@ -33,6 +33,9 @@ def _write(file: BinaryIO, rows: Iterable[Iterable[object]]) -> None:
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.15g}"
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    return as_text(value) if isinstance(value, str) else value
+
+
+def as_text(text: str) -> str:
+    """Marked so that a spreadsheet does not take it for a formula."""
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

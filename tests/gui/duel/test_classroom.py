@@ -24,8 +24,8 @@ def returns(tmp_path, short):
 
 
 def names(screen):
-    items = map(screen.results.board.topLevelItem, range(screen.results.board.topLevelItemCount()))
-    return [item.text(1) for item in items if item.text(0)]
+    rows = map(screen.results.board.texts, range(screen.results.board.rowCount()))
+    return [name for rank, name, *_ in rows if rank]
 
 
 def test_the_code_and_the_file_give_everyone_the_same_duel(window, screen, choose_file, tmp_path):
@@ -85,7 +85,7 @@ def test_dropped_games_give_a_leaderboard_a_curve_and_a_csv(
     rows = list(csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
     assert rows[1][:4] == ["1", "'=1+1", "ranked", "0"]
     board = screen.results.board
-    board.itemActivated.emit(board.topLevelItem(0), 0)
+    board.activated.emit(board.model().index(0, 0))
     qtbot.waitUntil(lambda: screen.game is not None and screen.page is screen.debrief)
     assert screen.game.person.label == "=1+1"
 
@@ -105,6 +105,6 @@ def test_a_class_folder_is_searched_as_score_searches_it(window, screen, returns
     window.context.open_files([tmp_path / "work.zip"])  # a late return
     qtbot.waitUntil(lambda: names(screen) == NAMES, timeout=30000)
     board = screen.results.board
-    board.itemActivated.emit(board.topLevelItem(0), 0)
+    board.activated.emit(board.model().index(0, 0))
     qtbot.waitUntil(lambda: screen.game is not None and screen.page is screen.debrief)
     assert screen.game.person.label == NAMES[0]

@@ -70,7 +70,7 @@ def test_drift_adds_recovery_and_a_window_narrows_the_score(lab, settle, qtbot, 
     qtbot.mouseClick(lab.sidebar.drifts.add, LEFT)
     whole = settle(lab)
     assert lab.plot.lines.drifts.tolist() == [50]
-    assert lab.ranking.table.cells.columns[-1].title == "Recovery"
+    assert lab.ranking.table.headings[-1].title == "Recovery"
     lab.sidebar.size_editor.windowed.click()
     curve = whole[0].regret_curve.mean
     assert settle(lab)[0].regret.mean == pytest.approx(curve[99] - curve[49])

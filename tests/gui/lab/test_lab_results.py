@@ -107,7 +107,7 @@ def test_a_table_shows_its_sample_sizes_and_the_gain(lab, settle, qtbot, tmp_pat
     lab.open_setup(Setup.build(machines=machines, players=[{"policy": "oracle"}], runs=50))
     settle(lab)
     qtbot.waitUntil(lambda: "even split" in lab.ranking.verdict.text(), timeout=LONG)
-    titles = [column.title for column in lab.ranking.table.cells.columns]
+    titles = [column.title for column in lab.ranking.table.headings]
     assert {"Fixed regret", "Gain over A/B"} <= set(titles)
     assert "cannot be told from an even split" in lab.ranking.verdict.text()
     qtbot.waitUntil(lambda: lab.ranking.machines.rowCount() == 2, timeout=LONG)

@@ -84,9 +84,9 @@ def test_users_text_stays_text(play):
     machines = {"kind": "bernoulli", "p": [0.1, 0.2]}
     players = [{"policy": "ucb1", "label": "<b>Al & 李雷"}]
     play.open_setup(Setup.build(title="<i>x", machines=machines, players=players))
-    row = play.players.scoreboard.topLevelItem(1)
-    assert row.text(0) == "<b>Al & 李雷"
-    assert "&lt;b&gt;Al" in row.toolTip(0)
+    name = play.players.scoreboard.item(1, 0)
+    assert name.text() == "<b>Al & 李雷"
+    assert "&lt;b&gt;Al" in name.toolTip()
 
 
 def test_a_game_that_is_left_behind_is_let_go(play, press):

@@ -11,8 +11,7 @@ from bandit_gui.jobs.threads import finish_background_work
 
 def rows(play):
     board = play.players.scoreboard
-    items = map(board.topLevelItem, range(board.topLevelItemCount()))
-    return [[item.text(column) for column in range(3)] for item in items]
+    return [board.texts(row) for row in range(board.rowCount())]
 
 
 def test_it_opens_on_millers_machines_with_the_person_ready(window):

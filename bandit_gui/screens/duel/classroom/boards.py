@@ -1,65 +1,49 @@
 """The two lists of a class's results."""
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QListWidget,
-    QListWidgetItem,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from bandit_core.duel.marking import Marks
 from bandit_core.duel.verification import Score
 from bandit_core.numerics.formatting import number, percent, signed
 from bandit_gui import theme
-from bandit_gui.widgets.painting import RIGHT
+from bandit_gui.widgets.painting import LEFT
+from bandit_gui.widgets.table import Cell, Heading, ReadOnlyTable
 from bandit_gui.widgets.text import tooltip
 
-_HEADINGS = ("Rank", "Name", "Regret", "Winnings", "Luck", "Best machine")
-_NAME = 1
+_FIGURES = "Regret", "Winnings", "Luck", "Best machine"
+_HEADINGS = Heading("Rank", LEFT), Heading("Name", LEFT), *map(Heading, _FIGURES)
 _MOST_SKIPPED = 500
 _MEDALS = {1: "gold", 2: "muted", 3: "lamp_shade"}
-_FILE = Qt.ItemDataRole.UserRole
 
 
-class Leaderboard(QTreeWidget):
+class Leaderboard(ReadOnlyTable):
     """People, with the algorithms standing where their regret puts them."""
 
     opened = Signal(object)  # a HandIn
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Leaderboard")
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
-        self.setHeaderLabels(_HEADINGS)
-        self.header().setStretchLastSection(False)
-        self.header().setResizeContentsPrecision(30)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
-        _align(self.headerItem())
-        self.itemActivated.connect(self._open)
+        super().__init__("Leaderboard", stretch=1, least=80)
+        self._files: list[object] = []
+        self.activated.connect(self._open)
 
     def show_marks(self, marks: Marks) -> None:
-        entries = []
-        for seat, rival in enumerate(marks.algorithms, 1):
-            entries.append((rival.regret, item := _item("", rival.label, rival)))
-            item.setIcon(0, theme.player_icon(seat))
+        entries: list[tuple[Score, Cell, Cell, object]] = [
+            (rival, Cell("", theme.player_icon(seat)), Cell(rival.label), None)
+            for seat, rival in enumerate(marks.algorithms, 1)
+        ]
         for game in marks.ranked:
             assert game.person is not None
-            entries.append(
-                (game.person.regret, item := _item(str(game.rank), game.name, game.person))
-            )
-            item.setData(0, _FILE, game.file)
-            item.setToolTip(_NAME, tooltip(f"{game.path}\nDouble-click for the debrief."))
-            if game.rank in _MEDALS:
-                item.setIcon(0, theme.icon("trophy", _MEDALS[game.rank]))
-        self.clear()
-        self.addTopLevelItems([item for _, item in sorted(entries, key=lambda entry: entry[0])])
+            medal = theme.icon("trophy", _MEDALS[game.rank]) if game.rank in _MEDALS else None
+            name = Cell(game.name, tip=f"{game.path}\nDouble-click for the debrief.")
+            entries.append((game.person, Cell(str(game.rank), medal), name, game.file))
+        entries.sort(key=lambda entry: entry[0].regret)
+        self._files = [entry[3] for entry in entries]
+        self.clearSelection()
+        self.show_rows(_HEADINGS, len(entries), lambda row: _cells(*entries[row][:3]))
 
-    def _open(self, item: QTreeWidgetItem) -> None:
-        if file := item.data(0, _FILE):
+    def _open(self, index: QModelIndex) -> None:
+        if file := self._files[index.row()]:
             self.opened.emit(file)
 
 
@@ -91,13 +75,6 @@ class FlagList(QListWidget):
             self.addItem(f"{more:,} more were skipped. The CSV lists them all.")
 
 
-def _item(rank: str, name: str, score: Score) -> QTreeWidgetItem:
+def _cells(score: Score, rank: Cell, name: Cell) -> list[Cell | str]:
     amounts = number(score.regret, 1), number(score.reward, 1), signed(score.luck, 1)
-    item = QTreeWidgetItem([rank, name, *amounts, percent(score.best_share)])
-    _align(item)
-    return item
-
-
-def _align(item: QTreeWidgetItem) -> None:
-    for column in range(_NAME + 1, len(_HEADINGS)):
-        item.setTextAlignment(column, RIGHT)
+    return [rank, name, *amounts, percent(score.best_share)]

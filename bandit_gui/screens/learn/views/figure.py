@@ -10,10 +10,11 @@ from bandit_core.lessons.placeholders import MEASURES
 from bandit_core.report.plot import Plot
 from bandit_core.report.plots import make_plot
 from bandit_gui.jobs.batch import Batch
-from bandit_gui.screens.learn.table import Rows, Table
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.charts.plots import PlotChart
 from bandit_gui.widgets.controls import Card, button
+from bandit_gui.widgets.painting import LEFT
+from bandit_gui.widgets.table import Heading, ReadOnlyTable
 from bandit_gui.widgets.text import ElidedLabel
 
 _COLUMNS = {"regret": "Regret", "reward": "Reward per round", "best": "Best machine"}
@@ -31,7 +32,7 @@ class FigureView(Card):
         self._shown: Results | None = None
         self._picked: int | None = None
         self._labels: list[str] = []
-        self.chart, self.ranking = PlotChart(), Table("Ranking", stretch=1)
+        self.chart, self.ranking = PlotChart(), ReadOnlyTable("Ranking", stretch=1)
         self.caption = ElidedLabel(role="muted")
         self.to_lab = button("Open in the Lab", "flask", on_click=self._open_in_lab)
         self._batch = Batch(context.worker, self)
@@ -74,8 +75,9 @@ class FigureView(Card):
             measures = [MEASURES[name](player, setup) for name in _COLUMNS]
             return [place, player.label + "   ← your pick" * picked, *measures]
 
-        self.ranking.fill(Rows(("", "Player", *_COLUMNS.values()), len(standings), cells))
-        self.ranking.fit_rows(min(len(labels), _MOST_ROWS))
+        headings = [Heading(""), Heading("Player", LEFT), *map(Heading, _COLUMNS.values())]
+        self.ranking.show_rows(headings, len(standings), cells)
+        self.ranking.setFixedHeight(self.ranking.height_for(min(len(labels), _MOST_ROWS)))
 
     def _progress(self, fraction: float, compiling: str | None) -> None:
         doing = (

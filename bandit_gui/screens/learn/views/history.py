@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPlainTextEdit, QVBoxLay
 
 from bandit_core.environment.environment import Environment
 from bandit_core.errors import InputError
-from bandit_core.explain.history import Review, review, summary
+from bandit_core.explain.history import Motive, Review, review, summary
 from bandit_core.explain.history_text import parse_history
 from bandit_core.explain.round_trace import Phase
 from bandit_core.limits import MAX_WINDOW_MACHINES, MIN_MACHINES
@@ -20,9 +20,10 @@ from bandit_gui.jobs.threads import Task, in_background
 from bandit_gui.screens.learn.caption import Caption
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.pictures import DecisionPicture
-from bandit_gui.screens.learn.table import VERDICTS, Rows, Table
 from bandit_gui.widgets.editor import Choice
 from bandit_gui.widgets.numbers import NumberBox
+from bandit_gui.widgets.painting import CENTRE
+from bandit_gui.widgets.table import Cell, Heading, ReadOnlyTable
 from bandit_gui.widgets.text import label
 
 _EXAMPLE = (
@@ -36,6 +37,13 @@ _RANGES = {
 }
 _TYPING_MS = 120
 _KEY = "learn/history"
+
+_VERDICTS = {  # brief, so that the column fits while presenting
+    Motive.EXPLORED: Cell("must have", ink="gold"),
+    Motive.EITHER: Cell("may have"),
+    Motive.GREEDY: Cell("greedy"),
+    Motive.IMPOSSIBLE: Cell("impossible", ink="bad"),
+}
 
 
 class HistoryView(QWidget):
@@ -60,7 +68,8 @@ class HistoryView(QWidget):
         self.rewards = Choice({name: name for name in _RANGES}, "Rewards")
         self.rewards.setMinimumContentsLength(15)
         self.rewards.activated.connect(self.refresh)
-        self.past, self.next = Table("Past pulls"), Table("The next round")
+        self.past = ReadOnlyTable("Past pulls", stretch=-1)
+        self.next = ReadOnlyTable("The next round", stretch=-1)
         self.picture, self.caption = DecisionPicture(toss=False), Caption()
         self._lay_out()
 
@@ -118,8 +127,8 @@ class HistoryView(QWidget):
     def _show(self, found: Review | None, problem: str = "") -> None:
         self._task, self.review = None, found
         self.picture.show_trace(found.next if found else None, Phase.SCORE, title="Next round")
-        self.past.fill(_past_pulls(found))
-        self.next.fill(_next_round(found))
+        _show_past_pulls(self.past, found)
+        _show_next_round(self.next, found)
         self.caption.say(summary(found) if found else problem, None if found else "error")
         self.reviewed.emit()
 
@@ -140,23 +149,18 @@ def _review(
     return review(policy, spec, parse_history(text, names), seed, environment)
 
 
-def _past_pulls(found: Review | None) -> Rows:
+def _show_past_pulls(table: ReadOnlyTable, found: Review | None) -> None:
     past = found.past if found else []
 
-    def cells(row: int) -> Sequence[str]:
+    def cells(row: int) -> Sequence[Cell | str]:
         (machine, reward), _, motive, q = past[row]
-        return (
-            str(row + 1),
-            str(machine + 1),
-            exact(reward),
-            fixed(q),
-            VERDICTS[motive],
-        )
+        return (str(row + 1), str(machine + 1), exact(reward), fixed(q), _VERDICTS[motive])
 
-    return Rows(("Round", "Machine", "Reward", "New Q", "Explored?"), len(past), cells)
+    titles = "Round", "Machine", "Reward", "New Q", "Explored?"
+    table.show_rows([Heading(title, CENTRE) for title in titles], len(past), cells)
 
 
-def _next_round(found: Review | None) -> Rows:
+def _show_next_round(table: ReadOnlyTable, found: Review | None) -> None:
     def cells(a: int) -> Sequence[str]:
         assert found
         decision = found.next.decision
@@ -164,4 +168,5 @@ def _next_round(found: Review | None) -> Rows:
         known = str(a + 1), fixed(decision.q[a], 3), plain(decision.n[a])
         return *known, fixed(score, 3), f"{chance:.4f}"
 
-    return Rows(("Machine", "Q", "N", "Score", "P"), found.next.spec.size if found else 0, cells)
+    headings = [Heading(title, CENTRE) for title in ("Machine", "Q", "N", "Score", "P")]
+    table.show_rows(headings, found.next.spec.size if found else 0, cells)

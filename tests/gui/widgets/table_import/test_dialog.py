@@ -44,7 +44,7 @@ def load(dialog, path):
 
 
 def texts(view, row):
-    return [item.text() for c in range(view.columnCount()) if (item := view.item(row, c))]
+    return [item.text() for c in range(view.columnCount()) if (item := view.item(row, c)).text()]
 
 
 def test_nothing_can_be_used_before_a_table_is_read(dialog):
