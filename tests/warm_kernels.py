@@ -1,8 +1,9 @@
-"""Fill the kernel cache, on every core, so that parallel tests do not each compile the same code."""
+"""Fill the kernel cache on every core, so that parallel tests do not each compile the same code."""
 
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 
-from bandit_core import load_setup
+from bandit_core import InputError, load_setup
 from bandit_core.compiled.jobs import CompiledPlayer
 from bandit_core.compiled.plan import Plan, cores
 from bandit_core.compiled.steps import program
@@ -16,7 +17,8 @@ def compile_simulator():
 
 
 def compile_policy(name):
-    program(POLICIES[name].build(), SETUP.spec)
+    with suppress(InputError):  # It has a parameter with no default.
+        program(POLICIES[name].build(), SETUP.spec)
 
 
 if __name__ == "__main__":

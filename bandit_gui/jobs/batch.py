@@ -104,7 +104,7 @@ class Batch(QObject):
         """A job that is compiling is spared, as the next one needs the same code."""
         job.drop()
         self._job = None
-        self._stale = [old for old in self._stale if old.number in self._worker.jobs] + [job]
+        self._stale = [old for old in self._stale if old.request in self._worker.jobs] + [job]
         if not self._compiling:
             QTimer.singleShot(_STALE_MS, self._worker, partial(self._worker.force_to_stop, job))
 

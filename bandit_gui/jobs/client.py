@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from time import monotonic, sleep
 from typing import Any
 
@@ -12,9 +11,8 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from bandit_core.errors import InputError
+from bandit_core.process import ChildEnded, ChildProcess, Request
 from bandit_gui.jobs.cache import OutcomeCache
-from bandit_gui.jobs.link import GONE, Link
-from bandit_gui.jobs.process import Request
 
 _GRACE_MS = 300  # for a cancelled job to stop, before the process is killed
 _LAST_WAIT = 30  # seconds
@@ -29,13 +27,12 @@ Handler = Callable[[Any], object]
 class Job:
     """A function under way in the worker. It reports until dropped, or its owner is deleted."""
 
+    request: Request  # the latest, as a job is sent again after a restart
+
     def __init__(
-        self, worker: Worker, owner: QObject, call: Callable[[], Any], **handlers: Handler | None
+        self, worker: Worker, owner: QObject, vital: bool, **handlers: Handler | None
     ) -> None:
-        self.number = next(worker.numbers)
-        self.call = call
-        self.deaths = 0
-        self.vital = False
+        self.vital, self.deaths = vital, 0
         self._worker, self._owner, self._handlers = worker, owner, handlers
 
     @property
@@ -45,7 +42,7 @@ class Job:
     def drop(self) -> None:
         """Report nothing more. A generator stops at its next yield; a function runs to its end."""
         self._handlers = {}
-        self._worker.ask_to_stop(self)
+        self._worker.process.cancel(self.request)
 
     def cancel(self) -> None:
         """Drop it, and kill the process if it does not stop at once. Other jobs then start over."""
@@ -57,25 +54,37 @@ class Job:
             handler(value)
 
 
+class _WorkerProcess(ChildProcess):
+    """Passes what happens on the pipe's threads to the window's thread."""
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__(concurrent=True)
+        self._worker = worker
+
+    def on_progress(self, request: Request, progress: Any) -> None:
+        self._worker.later(self._worker.take_progress, request, progress)
+
+    def on_end(self, requests: list[Request], reason: str | None) -> None:
+        super().on_end(requests, reason)
+        self._worker.later(self._worker.recover, requests, reason is None)
+
+
 class Worker(QObject):
     """Get it with `context.worker`. The process starts with the first job."""
 
     died = Signal(str)
-    _arrived = Signal(object)
+    _posted = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.cache = OutcomeCache()
-        self.numbers = count(1)
-        self.jobs: dict[int, Job] = {}
-        self._preparations: dict[str, Callable[[], Any]] = {}
-        self._link: Link | None = None
-        self._closed = False
-        self._arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self.jobs: dict[Request, Job] = {}
+        self.process = _WorkerProcess(self)
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
     def pid(self) -> int | None:
-        return self._link.process.pid if self._link else None
+        return self.process.pid
 
     def submit(
         self,
@@ -92,34 +101,17 @@ class Worker(QObject):
         its exception is raised on the window's thread. After a restart it is run again. A `vital`
         job, such as writing a user's files, is waited for when the window closes.
         """
-        job = Job(self, owner, call, done=done, failed=failed or _raise, progress=progress)
-        job.vital = vital
-        self.jobs[job.number] = job
-        self._send(job.number, "run", call)
+        job = Job(self, owner, vital, done=done, failed=failed or _raise, progress=progress)
+        self._start(job, call)
         return job
 
-    def prepare(self, name: str, call: Callable[[], Any]) -> None:
-        """Run `call` before any later job, in this process and each restarted one."""
-        self._preparations[name] = call
-        if self._link:
-            self._send(0, "prepare", call)
-
-    def ask_to_stop(self, job: Job) -> None:
-        if job.number in self.jobs:
-            self._send(job.number, "stop")
-
     def force_to_stop(self, job: Job) -> None:
-        if job.number in self.jobs:
+        if job.request in self.process.running:
             self.restart()
 
     def restart(self) -> None:
         """Kill the process. The jobs that are still wanted start again in a new one."""
-        link, self._link = self._link, None
-        if link:
-            link.end()
-        self.jobs = {number: job for number, job in self.jobs.items() if job.wanted}
-        for job in self.jobs.values():
-            self._send(job.number, "run", job.call)
+        self.process.kill("it was restarted.")
 
     def close(self) -> None:
         for job in [job for job in self.jobs.values() if not job.vital]:
@@ -128,41 +120,46 @@ class Worker(QObject):
         while any(job.vital for job in self.jobs.values()) and monotonic() < deadline:
             sleep(0.02)
             QCoreApplication.sendPostedEvents(self)
-        self._closed = True
         self.jobs.clear()
-        self.restart()
+        self.process.close()
 
-    def _send(self, number: int, request: Request, call: Callable[[], Any] | None = None) -> None:
-        if self._closed:
-            return
-        if self._link is None:
-            self._link = Link(self._arrived.emit)
-            for preparation in self._preparations.values():
-                self._link.send(0, "prepare", preparation)
-        self._link.send(number, request, call)
+    def later(self, method: Callable[..., None], *arguments: object) -> None:
+        """Call a method on the window's thread."""
+        self._posted.emit(partial(method, *arguments))
 
-    def _receive(self, message: tuple[Link, int, str, Any]) -> None:
-        link, number, reply, value = message
-        if link is not self._link:
-            return
-        if reply == GONE:
-            self._recover()
-        elif job := self.jobs.get(number):
-            if reply != "progress":
-                del self.jobs[number]
-            elif not job.wanted:
+    def take_progress(self, request: Request, progress: object) -> None:
+        if job := self.jobs.get(request):
+            if not job.wanted:
                 job.drop()
-            job.report(reply, value)
+            job.report("progress", progress)
 
-    def _recover(self) -> None:
-        for job in self.jobs.values():
-            job.deaths += 1
-        lost = [self.jobs.pop(job.number) for job in list(self.jobs.values()) if job.deaths > 1]
-        self.restart()
-        if not lost:
+    def recover(self, requests: list[Request], crashed: bool) -> None:
+        """Start the interrupted jobs again, except those that have now crashed it twice."""
+        lost = []
+        for job in [self.jobs.pop(request) for request in requests if request in self.jobs]:
+            job.deaths += crashed
+            if job.deaths > 1:
+                lost.append(job)
+            elif job.wanted:
+                self._start(job, job.request.call)
+        if crashed and not lost:
             self.died.emit(RESTARTED)
         for job in lost:
             job.report("failed", InputError(DIED_AGAIN))
+
+    def _start(self, job: Job, call: object) -> None:
+        job.request = self.process.submit(call)
+        self.jobs[job.request] = job
+        job.request.add_done_callback(partial(self.later, self._finish))
+
+    def _finish(self, request: Request) -> None:
+        error = request.exception()
+        if not isinstance(error, ChildEnded) and (job := self.jobs.pop(request, None)):
+            job.report("failed" if error else "done", error or request.result())
+
+    def _call(self, call: Callable[[], None]) -> None:
+        if not self.process.closed:
+            call()
 
 
 def _raise(error: Exception) -> None:

@@ -2,7 +2,6 @@
 
 import logging
 import tempfile
-import threading
 import time
 from pathlib import Path
 
@@ -47,9 +46,9 @@ def stuck(path):
     path.write_text("def choose():\n    while True:\n        pass\n")
     game = Game(MILLER)
     game.add_player(load_policy(path).build())
-    hosts.impatient.add(threading.current_thread())
+    hosts.set_blocking(False)
     frames = [timed(lambda: (game.pull(0), game.catch_up(0.006))) for _ in range(100)]
-    hosts.impatient.clear()
+    hosts.set_blocking(True)
     report_time("Slowest frame's work beside an endless loop", max(frames), FRAME)
 
 

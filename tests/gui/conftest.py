@@ -1,10 +1,11 @@
 """A real main window, which must leave nothing running when it closes."""
 
 import gc
-import multiprocessing
 import sys
 import threading
+from contextlib import suppress
 
+import psutil
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtGui import QKeySequence
@@ -30,7 +31,7 @@ def make_window(qtbot, monkeypatch):
 
     windows = []
     threads = set(threading.enumerate())
-    processes = set(multiprocessing.active_children())
+    processes = workers()
     fail_the_test = sys.excepthook
 
     def report(kind, error, trace):
@@ -52,7 +53,7 @@ def make_window(qtbot, monkeypatch):
     yield make
     leaks = [leak for window in windows for leak in close_and_list_timers(window)]
     leaks += [thread for thread in set(threading.enumerate()) - threads if is_leaked(thread)]
-    leaks += set(multiprocessing.active_children()) - processes
+    leaks += workers() - processes
     assert not leaks, f"still running after the window closed: {leaks}"
 
 
@@ -93,6 +94,15 @@ def messages(qtbot):
         return texts
 
     return read
+
+
+def workers():
+    found = set()
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "bandit_core.process" in child.cmdline():
+                found.add(child)
+    return found
 
 
 def close_and_list_timers(window):

@@ -1,34 +1,33 @@
-"""The files that the user has loaded in this sitting. None is remembered for the next."""
+"""The policy files that the user has loaded. None is remembered once the window closes."""
 
 from __future__ import annotations
 
-import threading
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from bandit_core.custom import hosts
-from bandit_core.custom.player import faults
+from bandit_core.custom import OwnPolicy, hosts
 from bandit_gui.features.own_policy.own_file import OwnFile
 
 if TYPE_CHECKING:
     from bandit_gui.services.context import AppContext
 
-POLL_MS = 150
+POLL_MS = 150  # between looks at whether a file was saved, or its code is stuck
 
 
 class Workbench(QObject):
     changed = Signal()
+    _faulted = Signal(object, str)  # a policy class, and the message
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._context = context
         self.files: list[OwnFile] = []  # the one last loaded, saved or in trouble comes last
         self._warned: set[OwnFile] = set()
-        hosts.impatient.add(threading.current_thread())
-        faults.clear()
+        hosts.set_blocking(False)
+        self._faulted.connect(self._show_fault, Qt.ConnectionType.QueuedConnection)
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -56,6 +55,8 @@ class Workbench(QObject):
     def _read(self, file: OwnFile, news: str) -> None:
         before = file.policy
         file.read()
+        if file.policy:
+            hosts.game_host(file.policy).on_fault = partial(self._faulted.emit, file.policy)
         if file.policy is not before and file.policy:
             self._context.policies_changed.emit()
             if before is None:
@@ -67,12 +68,12 @@ class Workbench(QObject):
         assert file.policy
         self._context.seat_policy(file.policy.build())
 
+    def _show_fault(self, policy: type[OwnPolicy], problem: str) -> None:
+        for file in [file for file in self.files if file.policy is policy]:
+            file.fail(problem)
+            self._report(file)
+
     def _poll(self) -> None:
-        while faults:
-            policy, problem = faults.popleft()
-            for file in [file for file in self.files if file.policy is policy]:
-                file.fail(problem)
-                self._report(file)
         for file in list(self.files):
             if file.was_saved():
                 self._read(file, "was saved, and plays again")
@@ -101,4 +102,4 @@ class Workbench(QObject):
         for file in self.files:
             file.close()
         hosts.close_hosts()
-        hosts.impatient.discard(threading.current_thread())
+        hosts.set_blocking(True)

@@ -1,6 +1,6 @@
 """Policies that users write. docs/your-algorithm.md describes their files.
 
-Loading a file only reads it. Its code runs in a host process (`inside`), which can be ended.
+Loading a file only reads it. Its code runs in a host process (`child`), which can be ended.
 """
 
 from bandit_core.custom.comparison import check_policy, reference_for

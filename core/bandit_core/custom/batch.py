@@ -17,7 +17,7 @@ from bandit_core.custom.hosts import idle_batch_hosts
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.environment.machines import BernoulliMachines
 
-_GLANCE = 0.02  # seconds between looks at the signals
+_POLL_SECONDS = 0.02  # between looks at the signals
 _log = logging.getLogger(__name__)
 _announced: set[tuple[str, str]] = set()
 
@@ -52,14 +52,14 @@ class HostedPlayer:
             if signals[CANCELLED]:
                 return None
             try:
-                host = pool.get(timeout=_GLANCE)
+                host = pool.get(timeout=_POLL_SECONDS)
             except Empty:
                 continue
         host.file = str(self._policy.script.path)
         request = host.ask("share", *arguments)
         try:
-            while not wait([request], _GLANCE).done:
-                signals[ROUNDS_DONE] = request.pulls
+            while not wait([request], _POLL_SECONDS).done:
+                signals[ROUNDS_DONE] = request.progress.pulls if request.progress else 0
                 if signals[CANCELLED]:
                     host.cancel(request)
                     return None

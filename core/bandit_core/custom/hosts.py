@@ -1,4 +1,4 @@
-"""Which host runs what, and who may wait for one."""
+"""The hosts of games and of batches, and waiting for their answers."""
 
 import atexit
 import threading
@@ -14,9 +14,7 @@ MOST_BATCH_HOSTS = 4  # each holds its own copy of the compiler
 _game_hosts: dict[type[OwnPolicy], Host] = {}
 _batch_hosts: list[Host] = []
 _lock = threading.Lock()
-
-impatient: set[threading.Thread] = set()
-"""Threads, such as a window's, that wait only briefly and come back for the answer."""
+_this_thread = threading.local()
 
 
 def game_host(policy: type[OwnPolicy]) -> Host:
@@ -41,10 +39,18 @@ def idle_batch_hosts() -> LifoQueue[Host]:
         return _pool()
 
 
+def set_blocking(blocking: bool) -> None:
+    """Whether this thread waits for a host's answers, as it does unless told otherwise.
+
+    If not, a player trails its game and an agent raises NotReady, until the answer has come.
+    """
+    _this_thread.blocking = blocking
+
+
 def arrives(request: Request, seconds: float) -> bool:
-    """Wait for an answer: for that long on an impatient thread, and otherwise until it comes."""
-    patience = seconds if threading.current_thread() in impatient else None
-    return request.done() or bool(wait([request], patience).done)
+    """Wait for an answer: until it comes on a blocking thread, and otherwise for that long."""
+    timeout = None if getattr(_this_thread, "blocking", True) else seconds
+    return request.done() or bool(wait([request], timeout).done)
 
 
 @atexit.register

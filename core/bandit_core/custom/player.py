@@ -1,6 +1,5 @@
 """A user's policy within a game. It plays in the host, and may trail the game for a while."""
 
-from collections import deque
 from collections.abc import Mapping
 from math import inf
 from time import perf_counter
@@ -8,7 +7,7 @@ from typing import Any
 
 from bandit_core.custom.errors import Forgotten, PolicyFault
 from bandit_core.custom.host import Request
-from bandit_core.custom.hosts import arrives
+from bandit_core.custom.hosts import arrives, game_host
 from bandit_core.custom.messages import PlayResult
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.custom.remote import Record, RemoteAgent
@@ -19,10 +18,7 @@ from bandit_core.game.ledger import Column
 from bandit_core.game.player import Player
 from bandit_core.policies import POLICIES, Policy
 
-PATIENCE = 0.004  # seconds that an impatient thread waits: enough for an ordinary round
-
-faults: deque[tuple[type[OwnPolicy], str]] = deque(maxlen=16)
-"""(policy, message) of players that have stopped, for whoever tells the user."""
+PATIENCE = 0.004  # seconds that a non-blocking thread waits: enough for an ordinary round
 
 
 class OwnPlayer(Player):
@@ -143,7 +139,7 @@ class OwnPlayer(Player):
         if self._last and self.rounds >= self._last[0]:
             self.fault = self.fault or self._last[1]
         if self.fault:
-            faults.append((type(self.policy), self.fault))
+            game_host(type(self.policy)).on_fault(self.fault)
 
 
 def renew_players(game: Game) -> bool:

@@ -17,7 +17,7 @@ from bandit_core.game.trace import Decision, Update
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy, ProblemSpec
 
-PATIENCE = 0.025  # seconds that an impatient thread waits for a view; a frame may need three
+PATIENCE = 0.025  # seconds that a non-blocking thread waits for a view; a frame may need three
 _KEPT_ANSWERS = 32
 _EVENT = np.dtype([("machine", np.int16), ("reward", np.float64)])
 _ids = count()

@@ -1,5 +1,4 @@
 import pickle
-import threading
 
 import pytest
 
@@ -135,16 +134,26 @@ def test_nan_in_an_estimate_is_named(own, miller):
     assert player.q == [0] * 5
 
 
-def test_an_impatient_thread_is_not_held_up(own, miller, monkeypatch):
+def test_a_non_blocking_thread_is_not_held_up(own, miller, tmp_path):
+    gate = tmp_path / "gate"
+    source = f"""
+        import os
+        def choose():
+            while not os.path.exists({str(gate)!r}): pass
+            return 1
+    """
     game = Game(miller)
-    player = game.add_player(own("import time\ndef choose(): time.sleep(0.2); return 1").build())
-    with monkeypatch.context() as patch:
-        patch.setattr(hosts, "impatient", {threading.current_thread()})
+    player = game.add_player(own(source).build())
+    hosts.set_blocking(False)
+    try:
         game.pull(0)
         game.pull(0)
         assert (game.rounds, player.rounds) == (2, 0)
         with pytest.raises(NotReady):
             RoundTrace.of(player, 1)
+    finally:
+        hosts.set_blocking(True)
+    gate.touch()
     game.catch_up()
     assert player.ledger.choices.tolist() == [1, 1]
 

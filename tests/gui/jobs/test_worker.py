@@ -48,19 +48,16 @@ def test_one_process_starts_with_the_first_job_and_errors_come_back(worker, answ
     assert answer(os.getpid) == worker.pid
 
 
-def test_a_job_that_will_not_stop_is_killed_and_others_go_on(
-    qtbot, window, worker, answer, tmp_path
-):
-    worker.prepare("folder", partial(os.chdir, tmp_path))
+def test_a_job_that_will_not_stop_is_killed_and_others_go_on(qtbot, window, worker, answer):
     first, reports = answer(os.getpid), []
     stuck = worker.submit(window, partial(time.sleep, 600), reports.append)
-    worker.submit(window, partial(time.sleep, 1), lambda _: reports.append("other"))
+    until_restarted = partial(exec, f"import os, time\nif os.getpid() == {first}: time.sleep(600)")
+    worker.submit(window, until_restarted, lambda _: reports.append("other"))
     assert answer(partial(operator.add, 1, 2)) == 3
     stuck.cancel()
     qtbot.waitUntil(lambda: bool(reports), timeout=LONG)
     assert reports == ["other"]
     assert not psutil.pid_exists(first)
-    assert tmp_path.samefile(answer(os.getcwd))
 
 
 def test_a_job_that_kills_the_worker_is_tried_twice_and_then_reported(worker, answer):
@@ -105,10 +102,11 @@ def test_closing_waits_for_a_users_files(window, worker, tmp_path):
 def test_the_worker_ends_when_the_window_is_killed(qtbot):
     code = """
 import functools, time
-from bandit_gui.jobs.link import Link
-link = Link(lambda message: print(link.process.pid, flush=True))
-link.send(1, "run", functools.partial(exec, "while True: pass", {}))
-link.send(2, "run", int)
+from bandit_core.process import ChildProcess
+child = ChildProcess(concurrent=True)
+child.submit(functools.partial(exec, "while True: pass", {}))
+child.submit(int).result()
+print(child.pid, flush=True)
 time.sleep(600)
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:

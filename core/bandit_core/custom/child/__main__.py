@@ -1,84 +1,30 @@
-"""The host process: it answers requests on its standard streams, and dies with its owner."""
+"""The host process: a server that runs the functions of `requests` on its main thread."""
 
-import faulthandler
-import os
-import pickle
-import signal
-import sys
-import threading
-import time
-import traceback
-from queue import SimpleQueue
+from threading import Event
 from typing import Any
 
 from bandit_core.custom.child import requests
 from bandit_core.custom.child.activity import now
-from bandit_core.custom.errors import Forgotten
-from bandit_core.custom.host import PULSE_SECONDS
-from bandit_core.errors import InputError
-
-FROZEN_SECONDS = 12  # without a turn for the pulse, as in 10**10**10
+from bandit_core.custom.host import HEARTBEAT_SECONDS, Heartbeat
+from bandit_core.process import Server
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the owner to act on
-    Server().serve()
+class HostServer(Server):
+    concurrent = False
+    heartbeat_seconds = HEARTBEAT_SECONDS
+    frozen_seconds = 12
 
+    def answer(self, call: tuple[str, tuple[Any, ...]], cancelled: Event) -> Any:
+        name, arguments = call
+        now.cancelled = cancelled
+        return getattr(requests, name)(*arguments)
 
-class Server:
-    def __init__(self) -> None:
-        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        # The user's print() goes to standard error, and input() finds nothing to read.
-        self._nowhere = os.open(os.devnull, os.O_RDWR)
-        os.dup2(self._nowhere, 0)
-        os.dup2(2, 1)
-        sys.stdout = sys.stderr
-        self._requests: SimpleQueue[tuple[int, str, tuple[Any, ...]]] = SimpleQueue()
-        self._lock, self._busy = threading.Lock(), False
+    def on_cancel(self) -> None:
+        now.pass_on_cancel()
 
-    def serve(self) -> None:
-        for job in (self._listen, self._pulse):
-            threading.Thread(target=job, daemon=True).start()
-        while True:
-            number, name, arguments = self._requests.get()
-            now.request, self._busy = number, True
-            try:
-                reply = getattr(requests, name)(*arguments)
-            except (InputError, Forgotten) as error:
-                reply = error
-            except Exception:
-                reply = RuntimeError(traceback.format_exc())
-            with self._lock:
-                self._busy = False
-                self._write(reply)
-
-    def _listen(self) -> None:
-        try:
-            while True:
-                if isinstance(message := pickle.load(self._in), int):
-                    now.cancelled = message
-                    now.pass_on_cancel()
-                else:
-                    self._requests.put(message)
-        finally:
-            os._exit(0)
-
-    def _pulse(self) -> None:
-        while True:
-            # Its timer needs no interpreter lock, so it works when no Python thread can.
-            faulthandler.dump_traceback_later(FROZEN_SECONDS, exit=True, file=self._nowhere)
-            time.sleep(PULSE_SECONDS)
-            with self._lock:
-                if self._busy:
-                    self._write(now.pulse())
-
-    def _write(self, message: object) -> None:
-        try:
-            self._out.write(pickle.dumps(message))
-            self._out.flush()
-        except OSError:
-            os._exit(0)
+    def heartbeat(self) -> Heartbeat:
+        return now.heartbeat()
 
 
 if __name__ == "__main__":
-    main()
+    HostServer().serve()

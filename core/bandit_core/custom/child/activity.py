@@ -1,4 +1,4 @@
-"""What the host is doing, for the threads that watch over it."""
+"""What the host is doing, for its heartbeat, its faults and cancelling."""
 
 import sys
 import threading
@@ -21,7 +21,7 @@ CANCELLED, PULLS, FIRST_RUN, RUNS_LEFT, LIVE, LAST_ROUND, RUN, ROUND, FAILED, CO
 
 class Activity:
     def __init__(self) -> None:
-        self.request = self.cancelled = 0
+        self.cancelled = threading.Event()  # of the request under way
         self.script: Script | None = None
         self.calls = self.round = 0
         self.run: int | None = None
@@ -29,7 +29,7 @@ class Activity:
         self.compiled = False  # it runs as machine code, which has no frames to look at
 
     def pass_on_cancel(self) -> None:
-        if self.cancelled == self.request and (control := self.control) is not None:
+        if self.cancelled.is_set() and (control := self.control) is not None:
             control[CANCELLED] = 1
 
     def place(self, line: int | None) -> Place:
@@ -40,7 +40,7 @@ class Activity:
         file = self.script and str(self.script.path)
         return [(frame, line) for frame, line in frames if frame.f_code.co_filename == file]
 
-    def pulse(self) -> Heartbeat:
+    def heartbeat(self) -> Heartbeat:
         control = self.control
         pulls = 0 if control is None else int(control[PULLS])
         if self.compiled and self.script and control is not None:
