@@ -137,6 +137,7 @@ def test_a_deep_set_up_is_refused(name, little_memory):
         parse_setup(DEEP[name])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -71,6 +71,7 @@ ACTIONS = [
 ]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(ACTIONS), max_size=10))
 def test_a_game_round_trips_and_plays_on_the_same(tmp_path_factory, actions):
     game, path = new_game(), tmp_path_factory.mktemp("game") / "game.bandit"
@@ -150,6 +151,7 @@ def test_a_bad_header_is_named(saved, change, message):
         load_game(saved)
 
 
+@pytest.mark.slow
 def test_any_damaged_byte_is_refused_or_harmless(saved):
     data, expected, refused = saved.read_bytes(), contents(load_game(saved)), 0
     for at in range(len(data)):

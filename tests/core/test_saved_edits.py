@@ -61,6 +61,7 @@ def use(path):
     "".join(player.label for player in game.players).encode()  # it can be printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["drifts", "replay", "what-if", "own-policy", "duel-unfinished"])
 @settings(max_examples=80)
 @given(data=st.data())

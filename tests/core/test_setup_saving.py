@@ -101,6 +101,7 @@ def test_a_broken_file_is_replaced_whole(tmp_path):
     assert load_setup(path) == load_setup("leiden")
 
 
+@pytest.mark.slow
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(*[st.sampled_from(preset_names())] * 2, st.text(st.characters(codec="utf-8"), max_size=9))
 def test_any_setup_can_be_saved_over_any_other(tmp_path_factory, first, second, title):

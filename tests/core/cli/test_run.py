@@ -2,7 +2,6 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -129,11 +128,21 @@ def test_an_own_policy_joins_the_players(run, tmp_path, capsys):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_is_clean(tmp_path):
     words = ["run", "miller-comparison", "--rounds", "10000000", "--out", str(tmp_path / "out")]
-    code = f"from bandit_gui.__main__ import main; raise SystemExit(main({words}))"
-    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as child:
-        while not (tmp_path / "out").exists() and child.poll() is None:
-            time.sleep(0.05)
-        time.sleep(2)
+    code = f"""
+import threading, time
+from bandit_gui.__main__ import main
+
+def announce():
+    while threading.active_count() < 3:  # until the batch has a thread
+        time.sleep(0.01)
+    print(flush=True)
+
+threading.Thread(target=announce, daemon=True).start()
+raise SystemExit(main({words}))
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as child:
+        child.stdout.readline()
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=60)[1].strip() == "bandit-arcade: interrupted"
     assert child.returncode == 130

@@ -135,6 +135,7 @@ def test_a_fault_in_compiled_code_is_named(own, miller, monkeypatch, body, messa
         run(miller, policy)
 
 
+@pytest.mark.slow
 def test_a_long_batch_can_be_cancelled(own, miller):
     policy = own("notes = []\ndef choose(): return 0").build()
     with closing(simulate(miller.changed(rounds=10**7), [policy])) as reports:

@@ -137,6 +137,7 @@ def test_a_right_version_passes_however_it_draws(own, name):
     assert found.longest > 9500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WRONG)
 def test_a_classic_mistake_is_shown_on_a_short_history(own, name):
     source, against, hint = WRONG[name]
@@ -185,6 +186,7 @@ def test_a_mistake_that_shows_only_late_is_found(own, name):
     assert len(report.situation(found.difference)) < 250
 
 
+@pytest.mark.slow
 def test_it_is_unsure_when_time_runs_out(own):
     policy = own(EPSILON_GREEDY + "import time\nslow = [time.sleep(0.2)]").build()
     found = check_policy(policy, reference_for(policy, "epsilon-greedy"), seconds=1)
@@ -198,6 +200,7 @@ def test_it_is_unsure_when_the_built_in_never_shows_what_it_has_learnt(own):
     assert verdict(own(COIN), "uniform").outcome == "agrees"
 
 
+@pytest.mark.slow
 def test_right_code_that_cannot_be_rewound_is_not_called_wrong(own):
     source = UCB1.replace("def choose(q, n, t, k):", "def choose(q, n, k):\n    t = next(clock)")
     found = verdict(own(source + "clock = (t for t in range(1, 10**9))"), "ucb1")

@@ -39,6 +39,7 @@ def test_the_template_learns_sample_averages(own, miller):
     assert player.q == pytest.approx([ledger.rewards[ledger.choices == a].mean() for a in range(5)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [None, STATEFUL])
 def test_every_round_can_be_gone_back_to(own, miller, source):
     game, player = played(miller, own(source), 600)
@@ -51,6 +52,7 @@ def test_every_round_can_be_gone_back_to(own, miller, source):
     assert audit(game) == []
 
 
+@pytest.mark.slow
 def test_a_mind_on_its_own_gives_estimated_probabilities(own, miller):
     agent = own().build(epsilon=0.5).agent(miller.spec, 0)
     agent.observe(2, 5.0)
@@ -62,6 +64,7 @@ def test_a_mind_on_its_own_gives_estimated_probabilities(own, miller):
     assert (agent.rounds, agent.q[2]) == (1, 5)
 
 
+@pytest.mark.slow
 def test_new_parameters_hold_from_the_next_round_with_what_follows_from_them(own, miller):
     policy = own("""
         half = 0
@@ -76,6 +79,7 @@ def test_new_parameters_hold_from_the_next_round_with_what_follows_from_them(own
     assert [RoundTrace.of(player, t).decision.choice for t in (3, 2)] == [3, 0]
 
 
+@pytest.mark.slow
 def test_it_meets_a_drift_and_can_be_forced(own, miller):
     game, player = played(miller, own(), 20)
     game.drift()
@@ -86,6 +90,7 @@ def test_it_meets_a_drift_and_can_be_forced(own, miller):
     assert audit(game) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -117,6 +122,7 @@ def test_a_fault_is_named_and_the_game_goes_on(own, miller, monkeypatch, body, m
     assert (game.players[0].fault, game.players[0].rounds) == (None, 8)
 
 
+@pytest.mark.slow
 def test_the_rounds_before_an_endless_loop_are_kept(own, miller, monkeypatch):
     monkeypatch.setattr(host, "LIMIT_SECONDS", 0.3)
     game = Game(miller, person=None)
@@ -127,6 +133,7 @@ def test_the_rounds_before_an_endless_loop_are_kept(own, miller, monkeypatch):
     assert player.rounds == player.n[0] == 49
 
 
+@pytest.mark.slow
 def test_nan_in_an_estimate_is_named(own, miller):
     source = "def choose(q): return 1\ndef update(q, n, machine): q[machine] /= n[machine]"
     _, player = played(miller, own(source), 3)
@@ -158,6 +165,7 @@ def test_a_non_blocking_thread_is_not_held_up(own, miller, tmp_path):
     assert player.ledger.choices.tolist() == [1, 1]
 
 
+@pytest.mark.slow
 def test_a_restarted_host_is_told_everything_again(own, miller):
     policy = own(STATEFUL)
     _, whole = played(miller, policy, 40)
@@ -188,6 +196,7 @@ def test_a_saved_game_opens_without_the_file_and_goes_on_with_it(own, miller, tm
     assert load_game(path).players[0].fault is None
 
 
+@pytest.mark.slow
 def test_other_code_of_the_same_name_does_not_claim_a_saved_player(own, miller, tmp_path):
     game, player = played(miller, own(STATEFUL), 50)
     save_game(game, path := tmp_path / "game.bandit")
@@ -207,6 +216,7 @@ def test_an_edited_number_takes_effect_unless_its_control_was_moved(own, miller)
     assert not renew_players(game)
 
 
+@pytest.mark.slow
 def test_a_list_named_like_scores_is_shown_as_the_scores(own, miller):
     source = "def choose(k):\n    best_score = 9\n    UCB = list(range(k))\n    return k - 1\n"
     agent = Game(miller, person=None).add_player(own(source).build()).agent

@@ -89,6 +89,7 @@ def test_each_run_has_a_module_of_its_own(own, write, run):
     assert regrets(run(own(CALLER))) == [30.0] * 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "making",
     [
@@ -114,12 +115,14 @@ def test_a_generator_made_in_a_module_follows_the_seed(own, write, run, making):
     assert results.game(results[0], 4).players[0].regret == pytest.approx(regrets(results)[4])
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_module_names_its_line(own, write, run):
     write("helper.py", "def pick(k):\n    return k // 0")
     with pytest.raises(PolicyFault, match=r"mine\.py, line 2.*\(in helper\.py, line 2\)"):
         run(own(CALLER))
 
 
+@pytest.mark.slow
 def test_the_code_of_a_single_file_is_as_saved_games_have_it(own, write):
     write("experiment.py", "X = 1")
     write("random.py", "X = 1")

@@ -95,6 +95,7 @@ def test_a_pickle_carries_its_code_but_does_not_displace_a_later_version(own):
     assert POLICIES["mine"] is new
 
 
+@pytest.mark.slow
 def test_a_file_with_only_a_class_is_shown_functions_that_make_it_play(own, miller):
     source = (
         "class Agent:\n"

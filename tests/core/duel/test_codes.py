@@ -31,6 +31,7 @@ SETUPS = st.builds(
 )
 
 
+@pytest.mark.slow
 @given(SETUPS)
 def test_any_set_up_comes_back(setup):
     assert decode(encode(setup)) == shareable(setup)

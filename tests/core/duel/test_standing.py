@@ -15,6 +15,7 @@ def standings(game):
             return end.value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "drift", [[], [{"kind": "shuffle", "every": 7}], [{"kind": "walk", "sd": 0.1}]]
 )

@@ -95,6 +95,7 @@ def test_a_walk_moves_the_mean_and_is_reflected():
     assert np.diff(means, axis=0).std() == pytest.approx(0.02, rel=0.02)
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(0, 3), min_size=2, max_size=7), st.integers(0, 99))
 def test_a_shuffle_permutes_and_unseats_as_many_best_machines_as_it_can(means, seed):
     w = environment({"kind": "gaussian", "mean": means}, {"kind": "shuffle", "every": 2}, seed=seed)

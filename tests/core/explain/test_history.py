@@ -94,6 +94,7 @@ def test_a_bad_history_says_where(text, message):
         parse_history(text, NAMES)
 
 
+@pytest.mark.slow
 def test_too_many_pulls_are_refused():
     with pytest.raises(InputError, match="limit"):
         parse_history("1:0 " * (MAX_PULLS + 1), NAMES)

@@ -32,6 +32,7 @@ def test_the_interval_covers_the_true_regret(policy, runs, least, most):
     assert least < coverage(run_experiment(setup)[0].per_run["regret"], runs) < most
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("smoothing", ["exponential", "savitzky-golay"])
 @pytest.mark.parametrize("plot", ["reward", "best-share"])
 def test_a_smoothed_band_is_as_wide_as_the_curve_really_varies(plot, smoothing):
@@ -53,6 +54,7 @@ def test_a_band_keeps_its_width_on_a_large_mean():
     assert player.reward_curve.se.mean() == pytest.approx(2 / 2000**0.5, rel=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("runs", [3, 10, 100])
 def test_rare_stuck_runs_do_not_make_the_worse_player_a_clear_winner(runs):
     """UCB1's regret is 31 in the median and 45.6 on average. The other's is always near 40."""
@@ -62,6 +64,7 @@ def test_rare_stuck_runs_do_not_make_the_worse_player_a_clear_winner(runs):
     assert sum(each.clear and each.mean < 0 for each in gaps) <= 3
 
 
+@pytest.mark.slow
 def test_among_many_equal_players_none_is_a_clear_loser():
     machines = {"kind": "bernoulli", "p": [0.2, 0.8]}
     # Each of these pulls uniformly, with draws of its own.

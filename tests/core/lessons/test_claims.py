@@ -199,6 +199,7 @@ def test_9_thompson():
     assert accepts(9, 6, after("thompson", [(0, 1)]).probabilities[0])
 
 
+@pytest.mark.slow
 def test_10_forgetting():
     played = game(10, 1, 600)
     sure, fading = (posterior(RoundTrace.of(p, 600).decision.terms[2]) for p in played.players)

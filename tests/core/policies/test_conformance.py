@@ -180,6 +180,7 @@ def extremes(parameter):
     return [low, parameter.high]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", BUILT_IN, ids=lambda policy: policy.name)
 def test_every_parameter_works_at_both_ends_of_its_range(policy):
     for parameter in policy.parameters():

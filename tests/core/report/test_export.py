@@ -23,6 +23,7 @@ def test_text_stays_text_and_numbers_stay_numbers(tmp_path):
     assert rows(path)[0] == ["'=1+1", "'\t@x", "'-2", "-2.5", "李雷", 'a,"b"\n', "", ""]
 
 
+@pytest.mark.slow
 def test_a_legend_keeps_users_text(tmp_path):
     with figure_file(tmp_path / "a.png") as figure:
         add_legend(figure, figure.subplots().plot([1, 2]), ["_$x$"])
@@ -38,6 +39,7 @@ def test_each_format(fixed, tmp_path, suffix, start):
     assert path.read_bytes().startswith(start)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plot", TITLES)
 def test_log_axes_survive_zeros_and_a_single_run(fixed, tmp_path, plot):
     results = run_experiment(fixed.setup, runs=1)
@@ -98,6 +100,7 @@ def one_figure(monkeypatch):
     monkeypatch.setattr("bandit_core.report.export.TITLES", ["regret"])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("one_figure")
 @pytest.mark.parametrize("manifest", [True, False], ids=["today's", "from 0.1.0"])
 def test_replacing_deletes_our_stale_figures_and_nothing_else(fixed, tmp_path, manifest):

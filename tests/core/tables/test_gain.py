@@ -89,11 +89,13 @@ def buttons(table, clicks, views=1000, **keys):
     return thompson_gain(table, text, machine="ad", trials="views", successes="clicks", **keys)
 
 
+@pytest.mark.slow
 def test_identical_buttons_seldom_claim_a_gain(table):
     tables = np.random.default_rng(1).binomial(1000, 0.04, (40, 3))
     assert sum(buttons(table, clicks).low > 0 for clicks in tables) <= 3
 
 
+@pytest.mark.slow
 def test_a_clear_winner_is_claimed_and_its_true_gain_covered(table):
     true = buttons(table, [40, 40, 90], runs=1000).mean
     tables = np.random.default_rng(2).binomial(1000, [0.04, 0.04, 0.09], (20, 3))

@@ -114,6 +114,7 @@ KEYS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "value",
     ["a, b", "@ByteArray(\\0\\x1)", "@Variant(\\0)", "x" * 5000, r'"{\"a\": [1e999, 0]}"', "\\0"],
@@ -133,6 +134,7 @@ def test_damaged_settings_and_records_cost_only_themselves(make_window, messages
     assert window.show_screen("play").game.pull(0) in (0, 5)
 
 
+@pytest.mark.slow
 def test_games_that_are_only_looked_at_leave_no_autosave(window, qtbot):
     for path in FIXTURES.glob("*.bandit"):
         window.context.open_files([path])
@@ -153,6 +155,7 @@ def test_of_thousands_of_autosaves_the_newest_are_listed(window):
     assert titles == [f"Game{number}" for number in range(1999, 1984, -1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["duel", "duel-unfinished", "what-if", "own-policy"])
 def test_a_game_with_any_duel_note_opens_or_is_refused(window, messages, tmp_path, name):
     odd = {"scored": "yes", "id": [], "challenge": "no-such-rung", "rematch": None}

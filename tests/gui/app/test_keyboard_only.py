@@ -85,6 +85,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, press, screen):
     check_every_tab(window, press)
 
 
+@pytest.mark.slow
 def test_so_it_does_in_a_duel_and_its_debrief(window, press, qtbot):
     window.context.open_setup("duel", SHORT)
     check_every_tab(window, press)

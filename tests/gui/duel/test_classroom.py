@@ -56,6 +56,7 @@ def test_a_mistyped_code_is_kept_for_mending(screen, qtbot, press):
     assert bar.code.text() == "0XSY-E5YE 1234" and screen.game is None
 
 
+@pytest.mark.slow
 def test_handing_in_saves_the_duel_under_the_students_name(
     window, screen, short, finish, choose_file, tmp_path
 ):
@@ -90,6 +91,7 @@ def test_dropped_games_give_a_leaderboard_a_curve_and_a_csv(
     assert screen.game.person.label == "=1+1"
 
 
+@pytest.mark.slow
 def test_a_class_folder_is_searched_as_score_searches_it(window, screen, returns, qtbot, tmp_path):
     (folder := tmp_path / "class" / "group" / "student" / "week 1").mkdir(parents=True)
     for path in returns[2:]:

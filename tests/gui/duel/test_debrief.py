@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 
 from bandit_core.duel import match
@@ -28,6 +28,7 @@ def test_the_whole_debrief_arrives_and_is_saved_as_a_picture(
         assert len({image.pixel(x, y + dy) for x in range(0, 1200, 3) for dy in (0, 9, 40)}) > 4
 
 
+@pytest.mark.slow
 def test_a_ladder_duel_makes_a_record_and_leads_on(screen, finish, press):
     press("Space")
     finish(int(screen.game.means.argmax()))
@@ -42,6 +43,7 @@ def test_a_ladder_duel_makes_a_record_and_leads_on(screen, finish, press):
     assert (record.played, record.stars, record.best) == (2, 3, 100)
 
 
+@pytest.mark.slow
 def test_practice_and_someone_elses_duel_make_no_record(window, screen, finish, tmp_path, qtbot):
     screen.lobby.practice.click()
     screen.lobby.start.click()
@@ -61,11 +63,12 @@ def test_keys_still_held_after_the_last_pull_do_nothing(screen, short, press, fi
     assert finish().game.rounds == 2
 
 
+@pytest.mark.slow
 def test_starting_another_duel_at_once_is_not_interrupted_by_the_debrief(screen, press, qtbot):
     press("Space", *"1" * 30)
     screen.lobby.begin()
     qtbot.waitUntil(lambda: bool(screen.ending.records.entries()))
-    qtbot.wait(700)
+    qtbot.waitUntil(lambda: not any(t.isActive() for t in screen.ending.findChildren(QTimer)))
     assert screen.page is screen.match_page and screen.game.rounds == 0
 
 
@@ -82,6 +85,7 @@ def opened(window, monkeypatch):
     return calls
 
 
+@pytest.mark.slow
 def test_each_moment_and_any_pull_opens_in_learn(
     window, screen, short, finish, press, opened, qtbot
 ):

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit
 
 from bandit_core.duel import match
@@ -59,6 +60,7 @@ def test_an_autosaved_duel_resumes_blind_in_the_next_sitting(window, make_window
     assert match.is_blind(screen.game) and match.match_id(screen.game) == match.match_id(first)
 
 
+@pytest.mark.slow
 def test_every_control_has_a_name(screen, finish, press):
     press("Space")
     finish()

@@ -32,6 +32,7 @@ def test_an_own_policy_duels_gives_hints_and_is_debriefed(screen, own_policy, fi
     assert [len(standing.regrets) for standing in page.skill.standing.standings] == [2000] * 3
 
 
+@pytest.mark.slow
 def test_a_duel_goes_on_without_an_opponent_whose_code_is_gone(
     screen, own_policy, finish, qtbot, tmp_path
 ):
@@ -45,6 +46,7 @@ def test_a_duel_goes_on_without_an_opponent_whose_code_is_gone(
     assert len(finish().result.split.splits) == 3
 
 
+@pytest.mark.slow
 def test_a_replayed_table_can_be_duelled_and_rematched(screen, finish, tmp_path):
     (tmp_path / "t.csv").write_text("A,B\n" + "1,4\n7,2\n" * 6)
     text = '[machines]\nkind = "data"\nfile = "t.csv"\nreplay = true'

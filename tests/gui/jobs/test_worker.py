@@ -68,6 +68,7 @@ def test_a_job_that_kills_the_worker_is_tried_twice_and_then_reported(worker, an
     assert answer(partial(operator.add, 1, 2)) == 3
 
 
+@pytest.mark.slow
 def test_only_the_changed_player_runs_again(qtbot, window, worker):
     batch = Batch(window.context.worker, window)
     before = finish(qtbot, batch, SMALL)
@@ -81,6 +82,7 @@ def test_only_the_changed_player_runs_again(qtbot, window, worker):
     assert not worker.jobs
 
 
+@pytest.mark.slow
 def test_clients_share_the_worker_and_stale_work_is_dropped(qtbot, window, worker):
     slow, quick = Batch(window.context.worker, window), Batch(window.context.worker, window)
     with qtbot.waitSignal(slow.advanced, timeout=LONG) as advanced:

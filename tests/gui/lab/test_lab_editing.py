@@ -22,6 +22,7 @@ def test_it_opens_on_millers_comparison_with_curves_on_the_screen(window, settle
     assert len(column) > 12
 
 
+@pytest.mark.slow
 def test_the_curve_ends_where_the_slider_does(lab, settle, qtbot):
     settle(lab)
     slider = epsilon(lab).single.widget.slider
@@ -35,6 +36,7 @@ def test_the_curve_ends_where_the_slider_does(lab, settle, qtbot):
     assert drawn.y[-1] == pytest.approx(run_experiment(lab.sidebar.setup)[0].regret.mean)
 
 
+@pytest.mark.slow
 def test_sweeping_and_removing_recolour_nobody(lab, settle, qtbot, type_into):
     qtbot.mouseClick(epsilon(lab).sweep, LEFT)
     type_into(epsilon(lab).many.widget, "0.01, 0.1, 0.5")
@@ -47,6 +49,7 @@ def test_sweeping_and_removing_recolour_nobody(lab, settle, qtbot, type_into):
     assert lab.model.answer.styles["UCB1"] == 4
 
 
+@pytest.mark.slow
 def test_with_no_players_it_says_what_to_do(lab, settle, qtbot, trigger):
     players = lab.sidebar.players
     for _ in range(4):
@@ -58,6 +61,7 @@ def test_with_no_players_it_says_what_to_do(lab, settle, qtbot, trigger):
     assert [player.label for player in settle(lab)] == ["UCB1"]
 
 
+@pytest.mark.slow
 def test_a_name_survives_a_change_of_parameter(lab, settle, type_into):
     type_into(lab.sidebar.players.name, "<b>Al")
     type_into(epsilon(lab).single.widget.box, "0,25")
@@ -65,6 +69,7 @@ def test_a_name_survives_a_change_of_parameter(lab, settle, type_into):
     assert (player.label, player.policy.epsilon) == ("<b>Al", 0.25)
 
 
+@pytest.mark.slow
 def test_drift_adds_recovery_and_a_window_narrows_the_score(lab, settle, qtbot, type_into):
     lab.sidebar.tabs.setCurrentIndex(2)
     qtbot.mouseClick(lab.sidebar.drifts.add, LEFT)
@@ -78,6 +83,7 @@ def test_drift_adds_recovery_and_a_window_narrows_the_score(lab, settle, qtbot, 
     assert settle(lab).setup.window == [31, 60]
 
 
+@pytest.mark.slow
 def test_parts_that_clash_are_named_and_nothing_stale_is_exported(lab, settle):
     settle(lab)
     lab.sidebar.edit(players=[{"policy": "explicit", "probabilities": [0.5, 0.5]}])
@@ -88,6 +94,7 @@ def test_parts_that_clash_are_named_and_nothing_stale_is_exported(lab, settle):
     assert lab.status.problem.isHidden()
 
 
+@pytest.mark.slow
 def test_a_game_arrives_with_its_drifts(window, settle):
     game = Game(load_setup("miller-comparison").changed(runs=8))
     game.advance(30)
@@ -115,6 +122,7 @@ def test_a_setup_is_saved_and_opened(lab, window, qtbot, press, choose_file, typ
     assert lab.sidebar.size_editor.seed.text() == "77"
 
 
+@pytest.mark.slow
 def test_the_next_sitting_resumes_the_experiment(lab, window, make_window, settle, type_into):
     type_into(lab.sidebar.size_editor.seed, "77")
     window.close()
@@ -139,6 +147,7 @@ def test_an_own_policy_plays_and_its_fault_is_shown(lab, window, settle, qtbot, 
     assert len(settle(lab)) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("unloading")
 @pytest.mark.parametrize("at_once", [False, True])
 def test_an_own_player_returns_with_its_file(lab, window, make_window, qtbot, tmp_path, at_once):
@@ -158,6 +167,7 @@ def test_an_own_player_returns_with_its_file(lab, window, make_window, qtbot, tm
     assert again.current.sidebar.setup.seed == 77
 
 
+@pytest.mark.slow
 def test_the_scored_rounds_are_shaded(lab, settle):
     def corners():
         image = lab.plot.lines.grab().toImage()

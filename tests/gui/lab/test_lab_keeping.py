@@ -50,6 +50,7 @@ def test_send_to_lab_in_a_new_sitting_can_be_undone(window, file, reseed, make_w
     assert again.current.sidebar.setup == load_setup(file).changed(seed=77)
 
 
+@pytest.mark.slow
 def test_a_replaced_experiment_outlasts_the_sitting(window, file, reseed, make_window, press):
     reseed(77)
     window.close()
@@ -64,6 +65,7 @@ def test_a_replaced_experiment_outlasts_the_sitting(window, file, reseed, make_w
     assert lab.sidebar.setup == load_setup(file).changed(seed=77)
 
 
+@pytest.mark.slow
 def test_two_windows_keep_an_experiment_each(window, file, reseed, make_window):
     reseed(77)
     other = make_window("lab")
@@ -72,6 +74,7 @@ def test_two_windows_keep_an_experiment_each(window, file, reseed, make_window):
     assert any("seed 88" in action.text() for action in earlier(other.current))
 
 
+@pytest.mark.slow
 def test_an_experiment_whose_table_is_away_is_kept(window, file, make_window, qtbot, tmp_path):
     (table := tmp_path / "t.csv").write_text("a,b\n1,2\n3,5\n")
     window.current.sidebar.edit(machines={"kind": "data", "file": str(table)})

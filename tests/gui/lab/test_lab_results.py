@@ -12,6 +12,7 @@ def click_row(qtbot, table, row, modifier=Qt.KeyboardModifier.NoModifier):
     qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, modifier, centre)
 
 
+@pytest.mark.slow
 def test_the_arrow_keys_go_through_every_plot(lab, settle, press):
     settle(lab)
     names = []
@@ -23,6 +24,7 @@ def test_the_arrow_keys_go_through_every_plot(lab, settle, press):
     assert lab.plot.controls.view == lab.sidebar.setup.figures[0]
 
 
+@pytest.mark.slow
 def test_log_axes_belong_to_one_plot_and_lai_robbins_is_drawn(lab, settle):
     settle(lab)
     controls, chart = lab.plot.controls, lab.plot.lines
@@ -35,6 +37,7 @@ def test_log_axes_belong_to_one_plot_and_lai_robbins_is_drawn(lab, settle):
     assert not chart.x_scale.log
 
 
+@pytest.mark.slow
 def test_a_presets_figures_are_listed(lab, settle, qtbot):
     lab.open_setup(load_setup("leiden").changed(runs=8))
     settle(lab)
@@ -42,6 +45,7 @@ def test_a_presets_figures_are_listed(lab, settle, qtbot):
     assert all(series.label.startswith("Optim") for series in lab.plot.lines.series)
 
 
+@pytest.mark.slow
 def test_two_selected_players_are_compared_and_stay_selected(lab, settle, qtbot):
     settle(lab)
     table = lab.ranking.table
@@ -54,6 +58,7 @@ def test_two_selected_players_are_compared_and_stay_selected(lab, settle, qtbot)
     assert all(label in lab.ranking.verdict.text() for label in labels)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("screen", ["Play", "Learn"])
 def test_the_worst_run_opens_as_the_very_same_game(lab, window, settle, qtbot, trigger, screen):
     settle(lab)
@@ -66,6 +71,7 @@ def test_the_worst_run_opens_as_the_very_same_game(lab, window, settle, qtbot, t
     assert game.players[0].ledger.regret[100] == pytest.approx(player.per_run["regret"].max())
 
 
+@pytest.mark.slow
 def test_a_long_job_shows_partial_curves_and_space_cancels_it(lab, window, qtbot, press):
     lab.sidebar.edit(runs=10**6, rounds=10_000)
     qtbot.waitUntil(
@@ -78,6 +84,7 @@ def test_a_long_job_shows_partial_curves_and_space_cancels_it(lab, window, qtbot
     qtbot.waitUntil(lambda: not window.context.worker.jobs)
 
 
+@pytest.mark.slow
 def test_a_killed_worker_is_reported_and_the_job_still_ends(lab, window, settle, qtbot):
     worker = window.context.worker
     with qtbot.waitSignal(worker.died):
@@ -101,6 +108,7 @@ def test_exports(lab, window, settle, qtbot, trigger, choose_file, tmp_path):
     assert load_setup(folder / "setup.toml").figures[1] == lab.plot.controls.view
 
 
+@pytest.mark.slow
 def test_a_table_shows_its_sample_sizes_and_the_gain(lab, settle, qtbot, tmp_path):
     (table := tmp_path / "rows.csv").write_text("A,B\n1,2\n4,3\n0,9\n")
     machines = {"kind": "data", "file": str(table), "replay": True}

@@ -27,6 +27,7 @@ def type_answer(guide, text):
     QTest.keyClick(guide.page.box.entry, Qt.Key.Key_Return)
 
 
+@pytest.mark.slow
 def test_the_first_lesson_from_start_to_finish(learn, press, qtbot, make_window):
     guide = begin(learn, 1)
     assert guide.next.text() == "Skip"
@@ -65,6 +66,7 @@ def test_a_lesson_resumes_with_its_stage_set(learn, make_window):
     assert (again.model.replay.round, again.model.revealed) == (12, True)
 
 
+@pytest.mark.slow
 def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
     guide = begin(learn, 8)
     guide.turn(1)
@@ -146,6 +148,7 @@ def set_parameter(field, value):
     QTest.keyClick(box, Qt.Key.Key_Return)
 
 
+@pytest.mark.slow
 def test_every_task_is_open_when_reached_out_of_turn(learn, qtbot, press):
     guide = begin(learn, 1)
     assert len(catalogue.built_in()) == 10

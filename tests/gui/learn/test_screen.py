@@ -79,6 +79,7 @@ def test_running_steps_by_itself_until_told_to_stop(learn, press):
     assert not learn.model.running
 
 
+@pytest.mark.slow
 def test_every_strategy_draws_its_pull_in_gold_under_that_machine(learn, open_policy):
     picture, row = learn.tabs.decision.picture, learn.tabs.decision.machines
     for kind in BUILT_IN:
@@ -208,6 +209,7 @@ def test_the_trace_is_exported(window, learn, qtbot, tmp_path):
     assert rows[0]["probability_1"] == "0.2"
 
 
+@pytest.mark.slow
 def test_a_users_policy_is_stepped_and_its_fault_is_shown(learn, qtbot, tmp_path, unloading):
     main(["new-policy", str(path := tmp_path / "mine.py")])
     lines = path.read_text().splitlines()

@@ -9,6 +9,7 @@ from bandit_core.policies import POLICIES
 from bandit_gui.features.own_policy.badge import Badge
 from bandit_gui.features.own_policy.check_dialog import CheckDialog
 from bandit_gui.features.own_policy.menu import OwnMenu
+from bandit_gui.jobs.threads import finish_background_work
 
 pytestmark = pytest.mark.usefixtures("unloading")
 SLOW = 60_000  # ms; a first compile on a busy machine
@@ -49,6 +50,7 @@ def hosts():
     ]
 
 
+@pytest.mark.slow
 def test_the_template_is_written_loaded_and_compiled(window, qtbot, press, tmp_path):
     window.findChild(OwnMenu).actions()[0].trigger()
     dialog = window.findChild(QFileDialog)
@@ -62,6 +64,7 @@ def test_the_template_is_written_loaded_and_compiled(window, qtbot, press, tmp_p
     qtbot.waitUntil(lambda: badge.text() == "mine.py: compiled", timeout=SLOW)
 
 
+@pytest.mark.slow
 def test_it_says_why_a_file_is_interpreted(window, qtbot, load):
     load("seen = []\ndef choose(): return 0")
     qtbot.waitUntil(lambda: "runs interpreted" in toast(window), timeout=SLOW)
@@ -83,6 +86,7 @@ def test_a_fault_is_shown_and_saving_the_mended_file_brings_it_back(window, qtbo
     assert own_player(window).fault is None
 
 
+@pytest.mark.slow
 def test_saving_an_imported_module_plays_the_game_again(window, qtbot, load, file):
     (helper := file.with_name("favourite.py")).write_text("MACHINE = 1")
     load("import favourite\ndef choose(): return favourite.MACHINE")
@@ -92,6 +96,7 @@ def test_saving_an_imported_module_plays_the_game_again(window, qtbot, load, fil
     qtbot.waitUntil(lambda: own_player(window).ledger.choices.tolist() == [2], timeout=SLOW)
 
 
+@pytest.mark.slow
 def test_the_check_says_when_it_is_unsure(window, qtbot, press, load):
     load("import random\nepsilon = 1.0\ndef choose(k): return random.randrange(k)")
     press("Ctrl+Shift+K")
@@ -126,8 +131,9 @@ def test_an_opened_file_runs_only_when_asked_and_is_not_remembered(make_window, 
     qtbot.waitUntil(lambda: own_player(window) is not None)
     window.close()
     del POLICIES["mine"]
-    make_window()
-    qtbot.wait(50)
+    reopened = make_window()
+    finish_background_work()
+    assert reopened.findChild(Badge) is None
     assert "mine" not in POLICIES
 
 

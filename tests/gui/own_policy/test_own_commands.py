@@ -38,6 +38,7 @@ def test_check_exits_0_on_agreement_and_1_on_a_difference(file, capfd):
     assert all(text in out for text in ("after the history", "Your chance", "90.0%"))
 
 
+@pytest.mark.slow
 def test_check_exits_3_when_unsure(file, capfd):
     file.write_text("import random\ndef choose(k): return random.randrange(k)")
     check = ["check", str(file), "--against", "epsilon-first", "--set", "explore_rounds=500"]

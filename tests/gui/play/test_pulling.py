@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
 from bandit_core.config.setup import Setup
 from bandit_core.game.game import Game
 from bandit_core.game.saved import load_game, save_game
+from bandit_gui.jobs.driver import GameDriver
 from bandit_gui.jobs.threads import finish_background_work
 
 
@@ -108,7 +109,7 @@ def test_run_pause_and_speed(play, press, qtbot):
     qtbot.waitUntil(lambda: play.game.rounds > 500)
     press("Space")
     stopped = play.game.rounds
-    qtbot.wait(50)
+    play.findChild(GameDriver).tick()
     assert (play.game.rounds, play.transport.run.text()) == (stopped, "Run")
 
 

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from bandit_gui import theme
@@ -55,11 +56,11 @@ def test_news_fades_by_itself(qtbot, toast):
     qtbot.waitUntil(toast.isHidden)
 
 
-def test_an_offer_waits_to_be_taken(qtbot, toast):
+def test_an_offer_waits_to_be_taken(toast):
     taken = []
     toast.show_message("Saved", seconds=0.01)
     toast.show_message("Resume?", action="Resume", on_action=lambda: taken.append(True))
-    qtbot.wait(40)
+    assert not toast.findChild(QTimer).isActive()
     assert toast.isVisible()
     toast.action.click()
     assert taken and toast.isHidden()
