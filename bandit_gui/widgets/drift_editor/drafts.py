@@ -30,7 +30,7 @@ def default_drift(kind: str, machines: Machines, after: int = 0) -> Drift:
     usual: dict[str, dict[str, Any]] = {"ramp": {"over": 100}, "walk": {"sd": 0.01}}
     keys = usual.get(kind, {})
     if issubclass(DRIFT_KINDS[kind], Retarget):
-        keys[machines.level_key or "mean"] = default_levels(machines)
+        keys[getattr(machines, "level_key", "mean")] = default_levels(machines)
     return DRIFT_KINDS[kind].build(after=after, **keys)
 
 
@@ -38,7 +38,7 @@ def refitted(drift: Drift, machines: Machines) -> Drift:
     """The drift with a level for each of these machines, keeping those that still make sense."""
     if not isinstance(drift, Retarget) or not isinstance(machines, LevelMachines):
         return drift
-    key, usual = str(machines.level_key), default_levels(machines)
+    key, usual = machines.level_key, default_levels(machines)
     kept = getattr(drift, key) or []
     levels = [*kept, *usual[len(kept) :]][: machines.size]
     return drift if levels == kept else drift.changed(**{"p": None, "mean": None, key: levels})

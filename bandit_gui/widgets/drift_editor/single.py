@@ -73,8 +73,8 @@ class DriftEditor(Editor):
 
     def _load_levels(self, drift: Drift) -> None:
         self.table.set_rows(self._machines.size)
-        self.table.set_titles(["New chance" if self._machines.level_key == "p" else "New mean"])
-        if isinstance(self._machines, LevelMachines):
+        if isinstance(machines := self._machines, LevelMachines):
+            self.table.set_titles([f"New {machines.title_of(machines.level_key).lower()}"])
             self.table.fill(0, [editable(level) for level in default_levels(self._machines)])
         if isinstance(drift, Retarget):
             self.table.fill(0, [editable(level) for level in drift.levels])
@@ -85,7 +85,7 @@ class DriftEditor(Editor):
         for name in ("over", "sd", "every"):
             if name in model.model_fields and (name != "every" or self.repeat.isChecked()):
                 keys[name] = getattr(self, name).checked()
-        if issubclass(model, Retarget) and machines.level_key:
+        if issubclass(model, Retarget) and isinstance(machines, LevelMachines):
             keys[machines.level_key] = self.table.read(0, Bounds(*machines.level_bounds).read)
         if keys["after"] == keys.get("every"):
             del keys["after"]  # which is what `every` means by itself

@@ -4,15 +4,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bandit_core.environment.distributions import distributions
 from bandit_core.environment.environment import Environment
-from bandit_core.environment.payouts import Bank
+from bandit_core.environment.machines.base import Machine, Machines
 from bandit_core.game.game import Game
 from bandit_core.game.ledger import SAT_OUT
 from bandit_core.game.player import Player
 from bandit_gui.widgets.machines import MachineRow, Truth
 
-_revealed: WeakKeyDictionary[MachineRow, tuple[Bank, bytes, list[Truth]]] = WeakKeyDictionary()
+_revealed: WeakKeyDictionary[MachineRow, tuple[Machines, list[Machine], list[Truth]]] = (
+    WeakKeyDictionary()
+)
 
 
 def show_machines(
@@ -48,14 +49,13 @@ def spin_last(row: MachineRow, player: Player) -> None:
 
 def _truths(row: MachineRow, environment: Environment, t: int) -> list[Truth]:
     """Worked out again only when the machines have moved."""
-    state = environment.levels(t).tobytes() + environment.scales(t).tobytes()
-    known = _revealed.get(row)
-    if known is None or known[0] is not environment.bank or known[1] != state:
+    machines, known = environment.machines_at(t), _revealed.get(row)
+    if known is None or known[0] is not environment.machines or known[1] != machines:
+        densities = map(environment.machines.density, machines)
+        means, best = environment.means(t).tolist(), environment.best(t).tolist()
         truths = [
-            Truth(
-                each.mean, each.rewards.tolist(), each.heights.tolist(), each.continuous, each.best
-            )
-            for each in distributions(environment, t)
+            Truth(means[index], rewards.tolist(), heights.tolist(), continuous, best[index])
+            for index, (rewards, heights, continuous) in enumerate(densities)
         ]
-        known = _revealed[row] = environment.bank, state, truths
+        known = _revealed[row] = environment.machines, machines, truths
     return known[2]

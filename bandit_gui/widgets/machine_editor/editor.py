@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from bandit_core.environment.machines import DataMachines, Machines
+from bandit_core.environment.machines import MACHINE_KINDS, DataMachines, Machines
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_WINDOW_MACHINES
 from bandit_gui.widgets.editor import Choice, Editor
 from bandit_gui.widgets.machine_editor.data_page import AskForTable, DataPage
-from bandit_gui.widgets.machine_editor.kinds import KINDS, starting_machines
+from bandit_gui.widgets.machine_editor.kinds import starting_machines
 from bandit_gui.widgets.machine_editor.typed_page import TypedPage
 
 
@@ -21,7 +21,7 @@ class MachineEditor(Editor):
         self._most = most
         self._latest: Machines | None = None
         self.kind = Choice(
-            {kind: wording.title for kind, wording in KINDS.items()}, "Kind of machine"
+            {kind: model.title for kind, model in MACHINE_KINDS.items()}, "Kind of machine"
         )
         self.typed, self.data = TypedPage(most), DataPage(ask)
         for part in (self.kind, self.typed, self.data):

@@ -17,12 +17,12 @@ from bandit_core.limits import MIN_MACHINES
 from bandit_core.numerics.formatting import editable
 from bandit_gui.widgets.controls import row_tick
 from bandit_gui.widgets.editor import Choice, plain_form
-from bandit_gui.widgets.machine_editor.kinds import DEALS, KINDS, starting_level
+from bandit_gui.widgets.machine_editor.kinds import DEALS, starting_level
 from bandit_gui.widgets.machine_table import MachineTable
 from bandit_gui.widgets.numbers import Bounds, NumberBox, NumberListBox, parse_list
 from bandit_gui.widgets.text import label
 
-NAME, LEVEL, SCALE = range(3)
+NAME, LEVEL, PARAMETERS = range(3)  # the columns; each parameter has one
 
 
 class TypedPage(QWidget):
@@ -36,15 +36,19 @@ class TypedPage(QWidget):
         self.prizes = NumberListBox([0], name="Prizes")
         self.deal = Choice({deal: text for deal, (text, _) in DEALS.items()}, "How they are dealt")
         self.ends = NumberBox(0), NumberBox(1)
-        self.same, self.scale = row_tick(), NumberBox(1)
-        self.table = MachineTable(3, "Machines")
+        kinds = (kind for kind in MACHINE_KINDS.values() if issubclass(kind, LevelMachines))
+        most_parameters = max(len(kind.parameter_keys()) for kind in kinds)
+        # For each parameter: whether all machines share it, and its value if they do.
+        self.shared = [(row_tick(), NumberBox(1)) for _ in range(most_parameters)]
+        self.table = MachineTable(PARAMETERS + most_parameters, "Machines")
         self._lay_out()
         self.count.changed.connect(self._resize)
         self.table.pasting.connect(self._make_room)
         self.deal.activated.connect(self._rearranged)
-        self.same.clicked.connect(self._rearranged)
+        for same, _ in self.shared:
+            same.clicked.connect(self._rearranged)
         self.table.edited.connect(self.edited)
-        for box in (self.count, self.prizes, self.scale, *self.ends):
+        for box in (self.count, self.prizes, *self.ends, *(box for _, box in self.shared)):
             box.changed.connect(self.edited)
             box.refused.connect(self.edited)
 
@@ -59,7 +63,8 @@ class TypedPage(QWidget):
         self._form.addRow("Prizes", self.prizes)
         self._form.addRow(self._deal_title, self.deal)
         self._form.addRow("", self._ends_row)
-        self._form.addRow(self.same, self.scale)
+        for same, box in self.shared:
+            self._form.addRow(same, box)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(self._form)
@@ -87,11 +92,11 @@ class TypedPage(QWidget):
                 box.set_value(end)
         else:
             self._fill(LEVEL, levels)
-        if machines.scale_key:
-            scales = getattr(machines, machines.scale_key)
-            self.same.setChecked(not isinstance(scales, list))
-            self.scale.set_value(scales[0] if isinstance(scales, list) else scales)
-            self._fill(SCALE, scales)
+        for place, key in enumerate(machines.parameter_keys()):
+            values, (same, box) = getattr(machines, key), self.shared[place]
+            same.setChecked(not isinstance(values, list))
+            box.set_value(values[0] if isinstance(values, list) else values)
+            self._fill(PARAMETERS + place, values)
 
     def _fill(self, column: int, values: list[float] | float) -> None:
         each = values if isinstance(values, list) else [values] * self.table.rowCount()
@@ -109,19 +114,19 @@ class TypedPage(QWidget):
             weights = self.table.read(LEVEL, partial(parse_list, bounds=Bounds(0)))
             return model.build(values=self.prizes.checked(), weights=weights, **keys)
         if (deal := self.deal.currentData()) == "fixed":
-            keys[str(model.level_key)] = self.table.read(LEVEL, Bounds(*model.level_bounds).read)
+            keys[model.level_key] = self.table.read(LEVEL, Bounds(*model.level_bounds).read)
         else:
-            keys |= {"count": count, str(model.level_key): {deal: [e.checked() for e in self.ends]}}
-        if model.scale_key:
-            same = self.same.isChecked()
-            keys[model.scale_key] = (
-                self.scale.checked() if same else self.table.read(SCALE, Bounds().read)
+            keys |= {"count": count, model.level_key: {deal: [e.checked() for e in self.ends]}}
+        for place, key in enumerate(model.parameter_keys()):
+            (same, box), column = self.shared[place], PARAMETERS + place
+            keys[key] = (
+                box.checked() if same.isChecked() else self.table.read(column, Bounds().read)
             )
         return model.build(**keys)
 
     def _resize(self, count: int) -> None:
         before = self.table.rowCount()
-        columns = [self.table.texts(column) for column in range(3)]
+        columns = [self.table.texts(column) for column in range(self.table.columnCount())]
         self._cut |= {row: [texts[row] for texts in columns] for row in range(count, before)}
         self.table.set_rows(count)
         added = [self._cut.get(row) or self._new_row(row) for row in range(before, count)]
@@ -130,7 +135,7 @@ class TypedPage(QWidget):
 
     def _new_row(self, row: int) -> list[str]:
         level = starting_level(self._kind, row, len(self.prizes.values()))
-        return [f"Machine {row + 1}", _text(level), self.scale.text()]
+        return [f"Machine {row + 1}", _text(level), *(box.text() for _, box in self.shared)]
 
     def _make_room(self, rows: int) -> None:
         if rows > self.table.rowCount():
@@ -142,24 +147,26 @@ class TypedPage(QWidget):
         self.edited.emit()
 
     def _show_parts(self) -> None:
-        wording, deal = KINDS[self._kind], self.deal.currentData()
-        discrete, same = self._kind == "discrete", self.same.isChecked()
-        self._deal_title.setText(f"{wording.level}s")
+        model, deal = MACHINE_KINDS[self._kind], self.deal.currentData()
+        level, parameters = "Weights", []
+        if issubclass(model, LevelMachines):
+            level, *parameters = map(model.title_of, [model.level_key, *model.parameter_keys()])
+        self._deal_title.setText(f"{level}s")
         for title, box, word in zip(self._end_titles, self.ends, DEALS[deal][1], strict=True):
             title.setText(word)
-            box.setAccessibleName(f"{wording.level}s: {word}")
-        self.same.setText(
-            f"Same {wording.scale if wording.scale.isupper() else wording.scale.lower()}"
-        )
-        self.scale.setAccessibleName(wording.scale)
-        self.scale.setEnabled(same)
-        self._form.setRowVisible(self.prizes, discrete)
-        self._form.setRowVisible(self.deal, not discrete)
+            box.setAccessibleName(f"{level}s: {word}")
+        columns = ["Name", level if deal == "fixed" else ""]
+        for place, (same, box) in enumerate(self.shared):
+            name = parameters[place] if place < len(parameters) else ""
+            same.setText(f"Same {name if name.isupper() else name.lower()}")
+            box.setAccessibleName(name)
+            box.setEnabled(same.isChecked())
+            self._form.setRowVisible(box, bool(name))
+            columns.append("" if same.isChecked() else name)
+        self._form.setRowVisible(self.prizes, not issubclass(model, LevelMachines))
+        self._form.setRowVisible(self.deal, issubclass(model, LevelMachines))
         self._form.setRowVisible(self._ends_row, deal != "fixed")
-        self._form.setRowVisible(self.scale, bool(wording.scale))
-        self.table.set_titles(
-            ["Name", wording.level * (deal == "fixed"), wording.scale * (not same)]
-        )
+        self.table.set_titles(columns)
 
 
 def _text(level: list[float] | float) -> str:

@@ -15,7 +15,6 @@ from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup
 from bandit_core.errors import InputError
 from bandit_core.lab import PlayerResult, Progress, Results, run_experiment
-from bandit_core.lab.outcome import MEASURES
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -130,13 +129,12 @@ def _players(results: Results) -> list[dict[str, Any]]:
 
 def _player(player: PlayerResult) -> dict[str, Any]:
     """A single run has no standard error, which is null: JSON has no NaN."""
-    totals = {measure: getattr(player, measure) for measure in MEASURES}
     return {
         "label": player.label,
         "policy": player.policy.name,
         "params": player.policy.params,
         **{
             measure: {key: None if math.isnan(x) else x for key, x in vars(total).items()}
-            for measure, total in totals.items()
+            for measure, total in player.totals.items()
         },
     }

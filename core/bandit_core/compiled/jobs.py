@@ -4,11 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.compiled.lanes import LANES, ROW
+from bandit_core.compiled.payouts import ENVIRONMENT, MACHINE, pay_step
 from bandit_core.compiled.plan import Part, Plan
-from bandit_core.compiled.simulator import ENVIRONMENT_ROWS, MACHINE_ROWS, Job, compiled_simulate
+from bandit_core.compiled.simulator import Job, compiled_simulate
 from bandit_core.compiled.steps import Program, program
 from bandit_core.environment.environment import STREAMS
 from bandit_core.game.player import policy_stream
+from bandit_core.measures import MEASURES
 from bandit_core.numerics.rng import stream
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy
@@ -22,6 +24,8 @@ class CompiledPlayer:
     def __init__(self, policy: Policy, plan: Plan, compiled: Program | None = None):
         self._plan = plan
         self._program = compiled or program(policy, plan.spec)
+        self._parameters = plan.arrays.parameters.shape[1]
+        self._pay = pay_step(plan.setup.machines.sampler, self._parameters)
         names = (*STREAMS, policy_stream(policy))
         self._keys = tuple(stream(plan.setup.seed, name) for name in names)
         self(range(0), np.zeros(2, np.int64))
@@ -33,6 +37,7 @@ class CompiledPlayer:
         job = Job(
             keys=self._keys,  # type: ignore[arg-type]
             steps=compiled.steps,
+            pay=self._pay.address,
             first_run=runs.start,
             runs=len(runs),
             machines_of=-1 if plan.machines_of is None else plan.machines_of,
@@ -49,14 +54,18 @@ class CompiledPlayer:
             settings=compiled.settings.copy(),
             notes=np.zeros(plan.width * compiled.notes_size),
             table=compiled.table,
-            environment_rows=_rows(ENVIRONMENT_ROWS),
-            environment_cells=_rows(size, MACHINE_ROWS),
+            environment_rows=_rows(len(ENVIRONMENT.own)),
+            environment_cells=_rows(size, len(MACHINE.own)),
+            pulled=_rows(self._parameters + 1),
+            measured=_rows(len(MEASURES), 2),
             sums=part.sums,
+            optimal=part.optimal,
+            at_random=part.at_random,
             groups=part.groups,
             totals=part.totals,
             pulls=part.pulls,
         )
-        compiled_simulate()(job, plan.bank, plan.schedule)
+        compiled_simulate()(job, plan.arrays, plan.schedule)
         return part
 
 

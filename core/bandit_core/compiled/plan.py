@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bandit_core.config.setup import Setup
 from bandit_core.environment.drift.spec import schedule
+from bandit_core.measures import MEASURES
 from bandit_core.numerics.types import Floats
 
 EXACT_ROUNDS = 10_000  # up to here a curve has a point for every round
@@ -17,8 +18,6 @@ _SHARE_WORK = 3 * 10**6  # machine-rounds in one share: a few milliseconds
 _SHARE_RUNS = 2**15
 # Runs are dealt into groups, whose curves show how noise carries over from round to round.
 GROUPS = 32
-# A curve's sums over runs. Rewards are less the plan's `centre`, so that squares keep their digits.
-REWARD, REWARD_2, REGRET, REGRET_2, REGRET_3, BEST, BEST_2, OPTIMAL, AT_RANDOM, COLUMNS = range(10)
 
 
 @dataclass(frozen=True)
@@ -26,17 +25,26 @@ class Part:
     """The sums over some runs of one player."""
 
     runs: range
-    sums: Floats  # points x the columns above
-    groups: Floats  # points x groups, from that of its first run x reward and best share
-    totals: Floats  # reward, regret and best pulls x runs, within the window
+    sums: Floats  # measures x the sums of a curve, its squares and (if cumulative) cubes x points
+    optimal: Floats  # at each point: the best machine's mean
+    at_random: Floats  # and the regret of uniform pulls
+    groups: Floats  # groups, from that of its first run x measures x points
+    totals: Floats  # measures x runs, within the window
     pulls: Floats  # the sums of the pulls, their squares and their cubes x machines
 
     @classmethod
     def empty(cls, runs: range, plan: "Plan") -> "Part":
         points, size = len(plan.points), plan.group_size
         groups = min(-(-runs.stop // size) - runs.start // size, GROUPS)
-        sums, totals = np.zeros((points, COLUMNS)), np.zeros((3, len(runs)))
-        return cls(runs, sums, np.zeros((points, groups, 2)), totals, np.zeros((3, plan.spec.size)))
+        return cls(
+            runs,
+            sums=np.zeros((len(MEASURES), 3, points)),
+            optimal=np.zeros(points),
+            at_random=np.zeros(points),
+            groups=np.zeros((groups, len(MEASURES), points)),
+            totals=np.zeros((len(MEASURES), len(runs))),
+            pulls=np.zeros((3, plan.spec.size)),
+        )
 
 
 # Plays some runs. It stops once CANCELLED is set among its signals, and counts up ROUNDS_DONE.
@@ -52,7 +60,7 @@ def cores() -> int:
 class Plan:
     def __init__(self, setup: Setup, machines_of: int | None = None):
         self.setup, self.spec, self.machines_of = setup, setup.spec, machines_of
-        self.bank = setup.machines.bank()
+        self.arrays = setup.machines.arrays()
         self.schedule = schedule(setup.drift, self.spec.size, self.spec.tolerance)
         self.centre = float(setup.machines.typical_means()[0].max())
         self.group_size = min(2 ** max((setup.runs - 1) // GROUPS, 0).bit_length(), 128)

@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from bandit_core.compiled.lanes import POINTER
+from bandit_core.compiled.lanes import POINTER, ROW
 from bandit_core.numerics import portable_math
 
 # Every step of a policy: the five pointers of a view, then the number of runs in the block.
@@ -36,6 +36,18 @@ def pointer_to(typer: Any, array: Any) -> Any:
         return context.make_array(array)(context, builder, arguments[0]).data
 
     return POINTER(array), build
+
+
+@intrinsic
+def column_at(typer: Any, rows: Any, lane: Any, like: Any) -> Any:
+    """One run's entries in consecutive rows, as a tuple as long as `like`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.gep(arguments[0], [arguments[1]], inbounds=True)
+        places = (cgutils.gep_inbounds(builder, first, row * ROW) for row in range(len(like)))
+        return context.make_tuple(builder, like, [builder.load(place) for place in places])
+
+    return like(rows, types.int64, like), build
 
 
 @intrinsic

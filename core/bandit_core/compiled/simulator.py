@@ -2,33 +2,29 @@
 
 from functools import cache
 from math import inf
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.compiled import plan
-from bandit_core.compiled.lanes import LaneView, lane_of, opener
-from bandit_core.compiled.plan import CANCELLED, ROUNDS_DONE
+from bandit_core.compiled.lanes import ROW, lane_of
+from bandit_core.compiled.payouts import open_environment, open_player
+from bandit_core.compiled.plan import CANCELLED, GROUPS, ROUNDS_DONE
 from bandit_core.compiled.primitives import call_step, float_of, pointer_to
 from bandit_core.compiled.translate import compile_entry, outlined, relaxed
-from bandit_core.environment import payouts
 from bandit_core.environment.drift import dynamics
-from bandit_core.environment.payouts import BERNOULLI, EXPONENTIAL, GAUSSIAN, REPLAY, Bank
+from bandit_core.environment.machines.arrays import FIXED, Bounds, MachineArrays, dealt_level
+from bandit_core.measures import MEASURES
+from bandit_core.measures.base import Pull
 from bandit_core.numerics.rng import draw
 from bandit_core.numerics.ties import is_best, ties_with
 from bandit_core.numerics.types import Floats
 
-# For fixed regret: its mean over the whole run, and 1 if no machine's is higher.
-_OVERALL = ("overall", "overall_best")
-_MACHINE = LaneView(dict.fromkeys(("target", "gap", "wander", "scale", "level", *_OVERALL), float))
-_KEYS = dict.fromkeys(("deal_key", "payout_key", "walk_key", "shuffle_key", "fixed"), int)
-_NOW = ("top", "summed", "level", "scale")  # the best mean, all means, and the machine just pulled
-_TOTALS = ("reward", "regret", "best", "point_reward", "point_best")
-_ENVIRONMENT = LaneView(dict.fromkeys((*_TOTALS, *_NOW), float) | _KEYS, machine=_MACHINE)
-_PLAYER = LaneView({"key": int, "pick": int, "reward": float})
-ENVIRONMENT_ROWS, MACHINE_ROWS = len(_ENVIRONMENT.own), len(_MACHINE.own)
-open_environment, open_player = opener(_ENVIRONMENT), opener(_PLAYER)
+_CUMULATIVE = tuple(measure.cumulative for measure in MEASURES.values())
+_CENTRED = tuple(float(measure.centred) for measure in MEASURES.values())
+# Each measure has two rows: its total so far, and what it has gained since the curve's last point.
+_TOTAL, _POINT = range(2)
 
 
 class Job(NamedTuple):
@@ -36,6 +32,7 @@ class Job(NamedTuple):
 
     keys: tuple[int, int, int, int, int]  # the streams: deal, payouts, walk, shuffle, player
     steps: tuple[int, int, int]
+    pay: int  # as those steps, the address of compiled code
     first_run: int
     runs: int
     machines_of: int  # the one run whose machines and drift all runs meet, or -1
@@ -44,7 +41,7 @@ class Job(NamedTuple):
     window: tuple[int, int]  # totals cover rounds window[0] + 1 to window[1]
     fixed: bool  # regret is against the best machine of the whole run
     centre: float
-    group_size: int
+    group_size: int  # a power of two
     means_row: int
     signals: NDArray[np.int64]
     # Room to work in.
@@ -55,14 +52,18 @@ class Job(NamedTuple):
     table: Floats
     environment_rows: Floats
     environment_cells: Floats
+    pulled: Floats  # the pulled machines' levels and parameters x runs
+    measured: Floats  # measures x two rows x runs
     # The results, as in a Part.
     sums: Floats
+    optimal: Floats
+    at_random: Floats
     groups: Floats
     totals: Floats
     pulls: Floats
 
 
-def simulate(job: Job, bank: Bank, schedule: dynamics.Schedule) -> None:
+def simulate(job: Job, arrays: MachineArrays, schedule: dynamics.Schedule) -> None:
     none = pointer_to(job.table)
     environment = open_environment(
         (pointer_to(job.environment_rows), pointer_to(job.environment_cells), none, none, none)
@@ -70,48 +71,53 @@ def simulate(job: Job, bank: Bank, schedule: dynamics.Schedule) -> None:
     rows, cells, settings = pointer_to(job.rows), pointer_to(job.cells), pointer_to(job.settings)
     pointers = (rows, cells, settings, pointer_to(job.notes), pointer_to(job.table))
     for start in range(0, job.runs, job.width):
-        _deal(job, bank, environment, open_player(pointers), job.first_run + start)
+        _deal(job, arrays, environment, open_player(pointers), job.first_run + start)
         if job.fixed:
-            _find_fixed(job, bank, schedule, environment)
+            _find_fixed(job, arrays, schedule, environment)
         call_step(job.steps[0], pointers, job.width)
-        _play_block(job, bank, schedule, environment, pointers, start)
+        _play_block(job, arrays, schedule, environment, pointers, start)
         if job.signals[CANCELLED]:
             return
 
 
 def _play_block(
-    job: Job, bank: Bank, schedule: dynamics.Schedule, environment: Any, pointers: Any, start: int
+    job: Job,
+    arrays: MachineArrays,
+    schedule: dynamics.Schedule,
+    environment: Any,
+    pointers: Any,
+    start: int,
 ) -> None:
     # Whole vectors are played, and the spare runs of the last block are left out of the sums.
     counted = min(job.width, job.runs - start)
     width = min((counted + 7) // 8 * 8, job.width)
+    first_run = job.first_run + start
+    group = (first_run // job.group_size - job.first_run // job.group_size) % GROUPS
     clock, due, t, top = np.zeros(3), dynamics.next_due(schedule, 0), 0, (0.0, 0.0)
+    rows, cells = pointer_to(job.environment_rows), pointer_to(job.environment_cells)
+    parameters, table = pointer_to(arrays.parameters), pointer_to(arrays.table)
+    paying = (rows, cells, pointers[0], pointer_to(job.pulled), parameters, table)
     for point in range(len(job.points)):
         begun = t
         while t < job.points[point]:
             t += 1
-            if _moves(bank.kind, clock, due, t):
-                due = _advance(job, bank, schedule, environment, clock, due, t, width)
-                _score_machines(job, bank, environment, width)
+            if _moves(arrays, clock, due, t):
+                due = _advance(job, arrays, schedule, environment, clock, due, t, width)
+                _score_machines(job, arrays, environment, width)
                 top = _sum_of_tops(environment, counted)
             job.settings[0] = float_of(t)
             call_step(job.steps[1], pointers, width)
-            _pay(bank, environment, open_player(pointers), t, width, job.fixed)
+            call_step(job.pay, (*paying, t), width)
+            _measure(job, environment, open_player(pointers), t, width)
             call_step(job.steps[2], pointers, width)
-            job.sums[point, plan.OPTIMAL] += top[0]
-            job.sums[point, plan.AT_RANDOM] += top[0] - top[1] / len(bank.levels)
+            job.optimal[point] += top[0]
+            job.at_random[point] += top[0] - top[1] / len(arrays.levels)
             job.signals[ROUNDS_DONE] += counted
             if job.signals[CANCELLED]:
                 return
-        per_round, lane = 1.0 / (t - begun), 0
-        while lane < counted:
-            group = (job.first_run + start + lane) // job.group_size
-            stop = min((group + 1) * job.group_size - job.first_run - start, counted)
-            group = (group - job.first_run // job.group_size) % plan.GROUPS
-            _close_point(job, lane_of(environment, lane), point, group, per_round, stop - lane)
-            lane = stop
+        _close_point(job, point, 1.0 / (t - begun), first_run, group, counted)
         if t == job.window[0] or t == job.window[1]:
-            _take_totals(job, environment, start, counted, 1.0 if t == job.window[1] else -1.0)
+            _take_totals(job, start, counted, 1.0 if t == job.window[1] else -1.0)
     for index in range(len(job.cells)):
         for lane in range(counted):
             pulls = job.cells[index, 0, lane]
@@ -121,68 +127,71 @@ def _play_block(
 
 
 @outlined
-def _deal(job: Job, bank: Bank, environment: Any, player: Any, first_run: int) -> None:
-    for room in (job.rows.ravel(), job.cells.ravel(), job.notes, job.environment_rows.ravel()):
+def _deal(job: Job, arrays: MachineArrays, environment: Any, player: Any, first_run: int) -> None:
+    for room in (job.rows.ravel(), job.cells.ravel(), job.notes, job.measured.ravel()):
         for place in range(len(room)):
             room[place] = 0.0
     for lane in range(job.width):
         run, number = lane_of(environment, lane), first_run + lane
-        run.payout_key = draw(job.keys[1], number, 0)
+        run.payout_key, run.previous = draw(job.keys[1], number, 0), -1
         machines = number if job.machines_of < 0 else job.machines_of
         run.deal_key = draw(job.keys[0], machines, 0)
         run.walk_key = draw(job.keys[2], machines, 0)
         run.shuffle_key = draw(job.keys[3], machines, 0)
         lane_of(player, lane).key = draw(job.keys[4], number, 0)
-    _deal_machines(job, bank, environment)
+    _deal_machines(job, arrays, environment)
 
 
 @outlined
-def _deal_machines(job: Job, bank: Bank, environment: Any) -> None:
-    for index in range(len(bank.levels)):
-        level, scale = bank.levels[index], bank.scales[index]
+def _deal_machines(job: Job, arrays: MachineArrays, environment: Any) -> None:
+    for index in range(len(arrays.levels)):
+        level = arrays.levels[index]
         for lane in range(job.width):
             machine = lane_of(environment, lane).machines[index]
-            machine.target, machine.gap, machine.wander, machine.scale = level, 0.0, 0.0, scale
-        for lane in range(job.width if bank.dealing != payouts.FIXED else 0):
+            machine.target, machine.gap, machine.wander = level, 0.0, 0.0
+            machine.unit, machine.origin = arrays.units[index], index
+        for lane in range(job.width if arrays.dealing != FIXED else 0):
             bits = draw(lane_of(environment, lane).deal_key, 0, index)
-            dealt = payouts.dealt_level(bank.dealing, level, bank.spread, bits)
+            dealt = dealt_level(arrays.dealing, level, arrays.spread, bits)
             lane_of(environment, lane).machines[index].target = dealt
 
 
 @outlined
-def _find_fixed(job: Job, bank: Bank, schedule: dynamics.Schedule, environment: Any) -> None:
+def _find_fixed(
+    job: Job, arrays: MachineArrays, schedule: dynamics.Schedule, environment: Any
+) -> None:
     """Go through a whole run without pulling, to find the machine whose means sum highest."""
     clock, due, rounds, t = np.zeros(3), dynamics.next_due(schedule, 0), job.points[-1], 1
     while t <= rounds and not job.signals[CANCELLED]:
-        due = _advance(job, bank, schedule, environment, clock, due, t, job.width)
-        held = 1 if _moves(bank.kind, clock, due, t + 1) else min(due, rounds) + 1 - t
-        for index in range(len(bank.levels)):
+        due = _advance(job, arrays, schedule, environment, clock, due, t, job.width)
+        held = 1 if _moves(arrays, clock, due, t + 1) else min(due, rounds) + 1 - t
+        for index in range(len(arrays.levels)):
             for lane in range(job.width):
                 machine = lane_of(environment, lane).machines[index]
-                mean = payouts.true_mean(bank.kind, machine.level, machine.scale)
+                mean = machine.level * machine.unit
                 machine.overall = (machine.overall if t > 1 else 0.0) + held * mean / rounds
         t += held
     for lane in range(job.width):
         run, top = lane_of(environment, lane), -inf
-        for index in range(len(bank.levels)):
+        for index in range(len(arrays.levels)):
             top = max(top, run.machines[index].overall)
-        for index in range(len(bank.levels) - 1, -1, -1):
+        for index in range(len(arrays.levels) - 1, -1, -1):
             best = ties_with(run.machines[index].overall, top, schedule.tolerance)
             run.machines[index].overall_best = 1.0 if best else 0.0
             run.fixed = index if best else run.fixed
-    _deal_machines(job, bank, environment)
+    _deal_machines(job, arrays, environment)
 
 
-def _moves(kind: int, clock: Floats, due: int, t: int) -> bool:
+def _moves(arrays: MachineArrays, clock: Floats, due: int, t: int) -> bool:
     """Whether the machines may differ in round t from the round before."""
     gliding = clock[dynamics.WALK_SD] > 0 or clock[dynamics.RAMP_END] >= t
-    return gliding or due == t - 1 or t == 1 or kind == REPLAY
+    return gliding or due == t - 1 or t == 1 or len(arrays.rows) > 0
 
 
 @outlined
 def _advance(
     job: Job,
-    bank: Bank,
+    arrays: MachineArrays,
     schedule: dynamics.Schedule,
     environment: Any,
     clock: Floats,
@@ -192,109 +201,105 @@ def _advance(
 ) -> int:
     """Bring the machines to round t. Returns the round after which the next drift is due."""
     if due == t - 1:
-        _drift(job, bank.kind, schedule, environment, clock, due)
+        _drift(job, arrays.reflection, schedule, environment, clock, due)
         due = dynamics.next_due(schedule, t)
-    _move(bank, environment, clock, t, width)
+    _move(arrays, environment, clock, t, width)
     return due
 
 
 @outlined
 def _drift(
-    job: Job, kind: int, schedule: dynamics.Schedule, environment: Any, clock: Floats, after: int
+    job: Job,
+    bounds: Bounds,
+    schedule: dynamics.Schedule,
+    environment: Any,
+    clock: Floats,
+    after: int,
 ) -> None:
     end, length, sd = clock[0], clock[1], clock[2]
     for lane in range(job.width):
         clock[0], clock[1], clock[2] = end, length, sd  # each run starts from the same clock
         key, state = lane_of(environment, lane).shuffle_key, job.environment_cells[:, :, lane].T
-        dynamics.apply_drifts(kind, schedule, after, key, state, clock)
+        dynamics.apply_drifts(bounds, schedule, after, key, state, clock)
 
 
-def _move(bank: Bank, environment: Any, clock: Floats, t: int, width: int) -> None:
+def _move(arrays: MachineArrays, environment: Any, clock: Floats, t: int, width: int) -> None:
     """Work out every machine's level in round t."""
-    kind, sd, left = bank.kind, clock[dynamics.WALK_SD], dynamics.ramp_left(clock, t)
-    for index in range(len(bank.levels)):
+    bounds, sd, left = arrays.reflection, clock[dynamics.WALK_SD], dynamics.ramp_left(clock, t)
+    for index in range(len(arrays.levels)):
         for lane in range(width if sd > 0 and t > 1 else 0):
             run = lane_of(environment, lane)
             machine = run.machines[index]
-            machine.wander += dynamics.walk_step(
-                kind, sd, machine.scale, draw(run.walk_key, t, index)
-            )
+            machine.wander += dynamics.walk_step(sd, machine.unit, draw(run.walk_key, t, index))
         for lane in range(width):
             machine = lane_of(environment, lane).machines[index]
             machine.level = dynamics.level_of(
-                kind, machine.target, machine.gap, machine.wander, left
+                bounds, machine.target, machine.gap, machine.wander, left
             )
-        for lane in range(width if kind == REPLAY else 0):
+        for lane in range(width if len(arrays.rows) else 0):
             machine = lane_of(environment, lane).machines[index]
-            machine.level = bank.rows[t - 1, int(machine.scale)]
+            machine.level = arrays.rows[t - 1, int(machine.origin)]
 
 
 @outlined
-def _score_machines(job: Job, bank: Bank, environment: Any, width: int) -> None:
+def _score_machines(job: Job, arrays: MachineArrays, environment: Any, width: int) -> None:
     """Work out the mean that regret is measured against, and show the oracle the means."""
-    kind = bank.kind
     for lane in range(width):
         run = lane_of(environment, lane)
         run.top, run.summed = -inf, 0.0
-    for index in range(len(bank.levels)):
+    for index in range(len(arrays.levels)):
         for lane in range(width):
             run = lane_of(environment, lane)
-            mean = payouts.true_mean(kind, run.machines[index].level, run.machines[index].scale)
+            mean = run.machines[index].level * run.machines[index].unit
             run.top = mean if mean > run.top else run.top
             run.summed += mean
         for lane in range(width if job.means_row >= 0 else 0):
             machine = lane_of(environment, lane).machines[index]
-            mean = payouts.true_mean(kind, machine.level, machine.scale)
+            mean = machine.level * machine.unit
             job.cells[index, job.means_row, lane] = mean
     for lane in range(width if job.fixed else 0):
         run = lane_of(environment, lane)
         machine = run.machines[run.fixed]
-        run.top = payouts.true_mean(kind, machine.level, machine.scale)
-        for index in range(len(bank.levels) if job.means_row >= 0 else 0):
+        run.top = machine.level * machine.unit
+        for index in range(len(arrays.levels) if job.means_row >= 0 else 0):
             job.cells[index, job.means_row, lane] = 1.0 if index == run.fixed else 0.0
 
 
-def _pay(bank: Bank, environment: Any, player: Any, t: int, width: int, fixed: bool) -> None:
-    kind = bank.kind
-    for lane in range(width):
-        run = lane_of(environment, lane)
-        machine = run.machines[lane_of(player, lane).pick]
-        run.level, run.scale = machine.level, machine.scale
-    # With the kind a constant, each of these loops holds one formula and vectorises.
-    if kind == BERNOULLI:
-        _pay_by_formula(BERNOULLI, environment, player, t, width)
-    elif kind == GAUSSIAN:
-        _pay_by_formula(GAUSSIAN, environment, player, t, width)
-    elif kind == EXPONENTIAL:
-        _pay_by_formula(EXPONENTIAL, environment, player, t, width)
-    else:
-        _pay_by_search(bank, environment, player, t, width)
-    for lane in range(width):
-        run, reward = lane_of(environment, lane), lane_of(player, lane).reward
-        mean = payouts.true_mean(kind, run.level, run.scale)
-        level = is_best(mean, run.top) & is_best(run.top, mean)
-        run.regret += 0.0 if level else run.top - mean
-        run.point_reward += reward
-        run.point_best += 1.0 if level & (not fixed) else 0.0
+def _measure(job: Job, environment: Any, player: Any, t: int, width: int) -> None:
+    fixed, measured = job.fixed, pointer_to(job.measured)
     for lane in range(width if fixed else 0):
         run = lane_of(environment, lane)
-        run.point_best += run.machines[lane_of(player, lane).pick].overall_best
-
-
-def _pay_by_formula(kind: int, environment: Any, player: Any, t: int, width: int) -> None:
+        run.overall_best = run.machines[lane_of(player, lane).pick].overall_best
     for lane in range(width):
         run, state = lane_of(environment, lane), lane_of(player, lane)
-        bits = draw(run.payout_key, t, state.pick)
-        state.reward = payouts.formula_payout(kind, run.level, run.scale, bits)
+        best = (fixed & (run.overall_best > 0)) | ((not fixed) & is_best(run.mean, run.top))
+        pull = Pull(t, state.pick, run.previous, state.reward, run.mean, run.top, best)
+        run.previous = pull.machine
+        _add_measures(pull, measured, lane)
 
 
-@outlined
-def _pay_by_search(bank: Bank, environment: Any, player: Any, t: int, width: int) -> None:
-    for lane in range(width):
-        run, state = lane_of(environment, lane), lane_of(player, lane)
-        state.reward = payouts.payout(
-            bank, run.level, run.scale, draw(run.payout_key, t, state.pick)
-        )
+def _measure_adder() -> Any:
+    """Compiled code cannot loop over functions, so each measure's adder calls the one before."""
+
+    def adder(pull: Pull, measured: Any, lane: int) -> None:
+        pass
+
+    for place, measure in enumerate(MEASURES.values()):
+        row = (2 * place + (_TOTAL if measure.cumulative else _POINT)) * ROW
+        bound = {"_EARLIER": adder, "_VALUE": measure.value, "_START": row}
+        adder = FunctionType(_add_measure.__code__, globals() | bound)
+    return adder
+
+
+def _add_measure(pull: Pull, measured: Any, lane: int) -> None:
+    _EARLIER(pull, measured, lane)
+    measured[_START + lane] += _VALUE(pull)
+
+
+_EARLIER: Any = None  # `_measure_adder` binds these three
+_VALUE: Any = None
+_START = 0
+_add_measures = _measure_adder()
 
 
 @relaxed("reassoc")
@@ -309,37 +314,49 @@ def _sum_of_tops(environment: Any, counted: int) -> tuple[float, float]:
 
 
 def _close_point(
-    job: Job, environment: Any, point: int, group: int, per_round: float, runs: int
+    job: Job, point: int, per_round: float, first_run: int, first_group: int, counted: int
 ) -> None:
-    reward, best = _add_moments(environment, job.sums[point], job.centre, per_round, runs)
-    job.groups[point, group, 0] += reward
-    job.groups[point, group, 1] += best
+    """Add each measure's powers to its curve and, unless it is cumulative, its mean to groups."""
+    measured, size = pointer_to(job.measured), job.group_size
+    for place in range(len(_CUMULATIVE)):
+        row, sums, squares = 2 * place * ROW, 0.0, 0.0
+        if _CUMULATIVE[place]:
+            sums, squares, cubes = _powers_of_totals(measured, row, counted)
+            job.sums[place, 2, point] += cubes
+        else:
+            centre, lane, group = _CENTRED[place] * job.centre, 0, first_group
+            while lane < counted:
+                stop = min(((first_run + lane) | (size - 1)) + 1 - first_run, counted)
+                one, two = _powers_of_point(measured, row + lane, stop - lane, per_round, centre)
+                job.groups[group, place, point] += one
+                sums, squares, lane, group = sums + one, squares + two, stop, (group + 1) % GROUPS
+        job.sums[place, 0, point] += sums
+        job.sums[place, 1, point] += squares
 
 
 @relaxed("reassoc", "contract")
-def _add_moments(
-    environment: Any, sums: Floats, centre: float, per_round: float, runs: int
-) -> tuple[float, float]:
-    reward = regret = best = reward_2 = regret_2 = best_2 = regret_3 = 0.0
+def _powers_of_totals(measured: Any, first: int, runs: int) -> tuple[float, float, float]:
+    sums = squares = cubes = 0.0
     for lane in range(runs):
-        run = lane_of(environment, lane)
-        paid, share = _less(run.point_reward, per_round, centre), run.point_best * per_round
-        reward, reward_2 = reward + paid, reward_2 + paid * paid
-        best, best_2 = best + share, best_2 + share * share
-        square = run.regret * run.regret
-        regret, regret_2 = regret + run.regret, regret_2 + square
-        regret_3 += square * run.regret
-        run.reward += run.point_reward
-        run.best += run.point_best
-        run.point_reward = run.point_best = 0.0
-    sums[plan.REWARD] += reward
-    sums[plan.REWARD_2] += reward_2
-    sums[plan.REGRET] += regret
-    sums[plan.REGRET_2] += regret_2
-    sums[plan.REGRET_3] += regret_3
-    sums[plan.BEST] += best
-    sums[plan.BEST_2] += best_2
-    return reward, best
+        total = measured[first + _TOTAL * ROW + lane]
+        square = total * total
+        sums, squares, cubes = sums + total, squares + square, cubes + square * total
+    return sums, squares, cubes
+
+
+@relaxed("reassoc", "contract")
+def _powers_of_point(
+    measured: Any, first: int, runs: int, per_round: float, centre: float
+) -> tuple[float, float]:
+    """It also moves the point's gain into the total."""
+    sums = squares = 0.0
+    for lane in range(runs):
+        gained = measured[first + _POINT * ROW + lane]
+        mean = _less(gained, per_round, centre)
+        sums, squares = sums + mean, squares + mean * mean
+        measured[first + _TOTAL * ROW + lane] += gained
+        measured[first + _POINT * ROW + lane] = 0.0
+    return sums, squares
 
 
 def _less(total: float, per_round: float, centre: float) -> float:
@@ -347,12 +364,10 @@ def _less(total: float, per_round: float, centre: float) -> float:
     return total * per_round - centre
 
 
-def _take_totals(job: Job, environment: Any, start: int, counted: int, sign: float) -> None:
-    for lane in range(counted):
-        run = lane_of(environment, lane)
-        job.totals[0, start + lane] += sign * run.reward
-        job.totals[1, start + lane] += sign * run.regret
-        job.totals[2, start + lane] += sign * run.best
+def _take_totals(job: Job, start: int, counted: int, sign: float) -> None:
+    for place in range(len(job.totals)):
+        for lane in range(counted):
+            job.totals[place, start + lane] += sign * job.measured[place, _TOTAL, lane]
 
 
 @cache

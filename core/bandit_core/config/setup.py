@@ -27,13 +27,7 @@ from bandit_core.environment.drift.spec import (
     check_repeats,
 )
 from bandit_core.environment.environment import Environment
-from bandit_core.environment.machines import (
-    MACHINE_KINDS,
-    BernoulliMachines,
-    DataMachines,
-    DiscreteMachines,
-    Machines,
-)
+from bandit_core.environment.machines import MACHINE_KINDS, DataMachines, Machines
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_PLAYERS, MAX_RUNS, MAX_SEED
 from bandit_core.numerics.ties import tolerance_for
@@ -151,15 +145,9 @@ class Setup(Model):
     @property
     def spec(self) -> ProblemSpec:
         machines, (low, high) = self.machines, self.machines.reward_range
-        binary = False
-        if isinstance(machines, BernoulliMachines):
-            binary = not isinstance(machines.payout, list) or len(set(machines.payout)) == 1
-        elif isinstance(machines, DiscreteMachines):
-            binary = set(machines.values) <= {low, high}
-        elif isinstance(machines, DataMachines):
-            binary = all(len(v) <= 2 and set(v) <= {low, high} for v in machines.observed.values)
         observed, tolerance = isinstance(machines, DataMachines), self.tie_tolerance
-        return ProblemSpec(machines.size, self.rounds, low, high, binary, observed, tolerance)
+        size, binary = machines.size, machines.binary
+        return ProblemSpec(size, self.rounds, low, high, binary, observed, tolerance)
 
     @property
     def tie_tolerance(self) -> float:

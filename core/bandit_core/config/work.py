@@ -5,11 +5,10 @@ takes up to about a microsecond. `tests/benchmarks/bench_limits.py` compares the
 """
 
 from collections.abc import Sequence
-from math import sqrt
 
 from bandit_core.environment.drift.spec import Drift
 from bandit_core.environment.environment import DRIFTS_A_PAGE, PAGE
-from bandit_core.environment.machines import Machines
+from bandit_core.environment.machines import LevelMachines, Machines
 from bandit_core.errors import InputError
 
 # These draw a sample or solve an equation for each machine in each round.
@@ -35,15 +34,15 @@ def environment_work(machines: Machines, drifts: Sequence[Drift], rounds: int) -
 
 
 def pull_work(machines: Machines, drifts: Sequence[Drift]) -> float:
-    """To pay and record one pull. A Poisson payout is searched for, and drift may raise it."""
-    if machines.kind != "poisson":
+    """To pay and record one pull. A payout may be searched for, and drift may raise it."""
+    if not isinstance(machines, LevelMachines):
         return 10
-    bank = machines.bank()
-    means = [bank.levels.max() + bank.spread]
+    arrays = machines.arrays()
+    means = [arrays.levels.max() + arrays.spread]
     means += [max(getattr(drift, "levels", [0])) for drift in drifts]
     # A walk goes about a thousand of its steps in the longest game.
     mean = max(means) + 1000 * max((getattr(drift, "sd", 0) for drift in drifts), default=0)
-    return 10 + sqrt(mean) / 5
+    return 10 + machines.search_steps(mean) / 5
 
 
 def choice_work(policy: str, machines: int) -> float:

@@ -40,9 +40,8 @@ def _dealt_machines(machines: Machines, order: list[int], offset: float) -> Mach
         return machines.changed(weights=_rearranged(machines.weights, order))
     if not isinstance(machines, LevelMachines):
         return machines
-    changes = {str(machines.level_key): _rearranged(machines.levels, order, offset)}
-    if machines.scale_key:
-        changes[machines.scale_key] = _rearranged(getattr(machines, machines.scale_key), order)
+    changes = {key: _rearranged(getattr(machines, key), order) for key in machines.parameter_keys()}
+    changes[machines.level_key] = _rearranged(machines.levels, order, offset)
     return machines.changed(**changes)
 
 

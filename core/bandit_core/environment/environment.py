@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.environment import payouts
 from bandit_core.environment.drift import dynamics
 from bandit_core.environment.drift.spec import Drift, schedule
 from bandit_core.environment.machines import Machines
+from bandit_core.environment.machines.arrays import dealt_level
+from bandit_core.environment.machines.base import Machine
 from bandit_core.numerics.rng import draw, run_key
 from bandit_core.numerics.ties import TOLERANCE, is_best, ties_with
 from bandit_core.numerics.types import Floats
@@ -26,7 +27,7 @@ class Page(NamedTuple):
     """Rounds x machines. Without drift, each is one row seen many times."""
 
     levels: Floats
-    scales: Floats
+    origins: NDArray[np.int64]  # where each machine stood before any shuffle
     means: Floats
     best: Floats  # per round: the mean that regret is measured against
     is_best: NDArray[np.bool_]
@@ -49,14 +50,15 @@ class Environment:
         fixed_over: int | None = None,
     ):
         self._tolerance, self.fixed_over = tolerance, fixed_over
-        self.bank = bank = machines.bank()
-        self.size = machines.size
+        self.machines, self.size, self._sample = machines, machines.size, machines.sampler
+        self._arrays = arrays = machines.arrays()
+        self._parameters: list[list[float]] = arrays.parameters.tolist()
         keys = [run_key(seed, name, run) for name in STREAMS]
         deal_key, self._payout_key, self._walk_key, self._shuffle_key = keys
         bits = draw(deal_key, 0, np.arange(self.size))
-        state = np.zeros((4, self.size))
-        state[dynamics.TARGET] = payouts.dealt_level(bank.dealing, bank.levels, bank.spread, bits)
-        state[dynamics.SCALE] = bank.scales
+        state = np.zeros((dynamics.STATE_ROWS, self.size))
+        state[dynamics.TARGET] = dealt_level(arrays.dealing, arrays.levels, arrays.spread, bits)
+        state[dynamics.UNIT], state[dynamics.ORIGIN] = arrays.units, np.arange(self.size)
         self._edges = [0]  # the rounds before each page
         # The state and the clock as each page begins.
         self._starts: list[tuple[Floats, Floats]] = [(state, np.zeros(3))]
@@ -71,7 +73,7 @@ class Environment:
         self._pages.clear()
         self._overall: Floats | None = None  # each machine's mean over the `fixed_over` rounds
         if self.fixed_over:
-            rounds = self.fixed_over if drifts or self.bank.kind == payouts.REPLAY else 1
+            rounds = self.fixed_over if drifts or len(self._arrays.rows) else 1
             pages = self.pages(0, rounds)
             sums = np.sum([page.means.sum(axis=0) for _, page in pages], axis=0)
             self._overall = sums / rounds
@@ -101,9 +103,11 @@ class Environment:
         page, row = self._find(t)
         return np.array(page.levels[row])
 
-    def scales(self, t: int) -> Floats:
+    def machines_at(self, t: int) -> list[Machine]:
+        """Each machine's level and parameters in round t."""
         page, row = self._find(t)
-        return np.array(page.scales[row])
+        pairs = zip(page.levels[row].tolist(), page.origins[row].tolist(), strict=True)
+        return [(level, *self._parameters[origin]) for level, origin in pairs]
 
     def means(self, t: int) -> Floats:
         page, row = self._find(t)
@@ -123,22 +127,23 @@ class Environment:
 
     def pay(self, t: int, machine: int) -> float:
         page, row = self._find(t)
-        level, scale = page.levels.item(row, machine), page.scales.item(row, machine)
-        reward: float = payouts.payout(self.bank, level, scale, draw(self._payout_key, t, machine))
+        pulled = page.levels.item(row, machine), *self._parameters[page.origins.item(row, machine)]
+        reward: float = self._sample(pulled, draw(self._payout_key, t, machine), self._arrays.table)
         return reward
 
     def pay_all(self, choices: NDArray[np.int16]) -> Floats:
         """What these pulls pay in rounds 1, 2, ..."""
-        rewards = np.empty(len(choices))
+        rewards, table = np.empty(len(choices)), self._arrays.table
         for span, page in self.pages(0, len(choices)):
             rows, machines = np.arange(len(page.best)), choices[span].astype(np.int64)
             bits = draw(self._payout_key, rows + span.start + 1, machines)
-            levels, scales = page.levels[rows, machines], page.scales[rows, machines]
-            if self.bank.kind in (payouts.POISSON, payouts.TABLE):
-                pulls = zip(levels.tolist(), scales.tolist(), bits.tolist(), strict=True)
-                rewards[span] = [payouts.payout(self.bank, *pull) for pull in pulls]
+            parameters = self._arrays.parameters[page.origins[rows, machines]]
+            pulled = np.vstack([page.levels[rows, machines], parameters.T])
+            if self.machines.samples_arrays:
+                rewards[span] = self._sample(pulled, bits, table)
             else:
-                rewards[span] = payouts.formula_payout(self.bank.kind, levels, scales, bits)
+                pulls = zip(pulled.T.tolist(), bits.tolist(), strict=True)
+                rewards[span] = [self._sample(*pull, table) for pull in pulls]
         return rewards
 
     def pages(self, start: int, stop: int) -> Iterator[tuple[slice, Page]]:
@@ -163,9 +168,9 @@ class Environment:
         done, stop = self._edges[number], self._edges[number] + PAGE
         pieces: list[Page] = []
         while done < stop and len(pieces) < DRIFTS_A_PAGE:
-            kind, due = self.bank.kind, dynamics.next_due(self._schedule, done)
+            bounds, due = self._arrays.reflection, dynamics.next_due(self._schedule, done)
             if due == done:
-                dynamics.apply_drifts(kind, self._schedule, done, self._shuffle_key, state, clock)
+                dynamics.apply_drifts(bounds, self._schedule, done, self._shuffle_key, state, clock)
                 due = dynamics.next_due(self._schedule, done + 1)
             pieces.append(self._glide(state, clock, np.arange(done, min(due, stop)) + 1))
             done = min(due, stop)
@@ -180,19 +185,20 @@ class Environment:
 
     def _glide(self, state: Floats, clock: Floats, rounds: NDArray[np.int64]) -> Page:
         """Rounds with no drift due between them. Leaves the state as it is in the last one."""
-        kind, t = self.bank.kind, rounds[:, None]
-        target, gap, wander, scales = state.copy()
+        recorded, t = self._arrays.rows, rounds[:, None]
+        target, gap, wander, units, _ = state.copy()
+        origins = state[dynamics.ORIGIN].astype(np.int64)
         if clock[dynamics.WALK_SD]:
             bits = draw(self._walk_key, t, np.arange(self.size))
-            steps = dynamics.walk_step(kind, clock[dynamics.WALK_SD], scales, bits) * (t > 1)
+            steps = dynamics.walk_step(clock[dynamics.WALK_SD], units, bits) * (t > 1)
             steps[0] += wander
             wander = np.cumsum(steps, axis=0)
             state[dynamics.WANDER] = wander[-1]
         left = dynamics.ramp_left(clock, t) if clock[dynamics.RAMP_END] > rounds[0] else 0.0
-        levels = dynamics.level_of(kind, target, gap, wander, left)
-        if kind == payouts.REPLAY:
-            levels = self.bank.rows[np.minimum(t, len(self.bank.rows)) - 1, scales.astype(int)]
-        means = payouts.true_mean(kind, levels, scales)
+        levels = dynamics.level_of(self._arrays.reflection, target, gap, wander, left)
+        if len(recorded):
+            levels = recorded[np.minimum(t, len(recorded)) - 1, origins]
+        means = levels * units
         if self._overall is None:
             best = means.max(axis=-1)
             counted = is_best(means, best[..., None])
@@ -202,7 +208,7 @@ class Environment:
         shape = (len(rounds), self.size)
         return Page(
             np.broadcast_to(levels, shape),
-            np.broadcast_to(scales, shape),
+            np.broadcast_to(origins, shape),
             np.broadcast_to(means, shape),
             np.broadcast_to(best, len(rounds)),
             np.broadcast_to(counted, shape),

@@ -14,7 +14,7 @@ def gradual_shuffle(game: Game, over: int) -> Ramp:
     trial = game.copy(players=[])
     trial.drift(Shuffle(after=game.rounds))
     levels = trial.environment.levels(game.rounds + 1).tolist()
-    return Ramp.build(after=game.rounds, over=over, **{str(machines.level_key): levels})
+    return Ramp.build(after=game.rounds, over=over, **{machines.level_key: levels})
 
 
 def scaled_walk(game: Game, share: float) -> Walk:

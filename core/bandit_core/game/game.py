@@ -140,7 +140,7 @@ class Game:
 
     def default_drift(self) -> Drift:
         """What the Drift button does: Miller's switch at first on his machines, else a shuffle."""
-        millers = (MILLER_MACHINES.bank().levels * 5).tolist()
+        millers = (MILLER_MACHINES.arrays().levels * 5).tolist()
         if (
             isinstance(self.setup.machines, BernoulliMachines)
             and self.spec.high == MILLER_MACHINES.payout

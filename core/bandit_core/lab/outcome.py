@@ -7,13 +7,14 @@ from math import inf, nan, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.compiled import plan as columns
 from bandit_core.compiled.plan import GROUPS, Part, Plan
+from bandit_core.measures import MEASURES
 from bandit_core.numerics.intervals import margins, skewness, t95
 from bandit_core.numerics.types import Floats
 
 KEPT_RUNS = 2**15  # runs whose own totals are kept, so that memory does not grow with runs
-MEASURES = ("reward", "regret", "best_share")
+_REGRET = list(MEASURES).index("regret")  # by which runs are ordered
+_SHARES = [place for place, measure in enumerate(MEASURES.values()) if measure.share]
 
 
 @dataclass(frozen=True)
@@ -63,18 +64,12 @@ class Groups:
 @dataclass(frozen=True)
 class Outcome:
     runs: int  # finished so far
-    # Totals of a run within the set-up's window. `best_share` is 0 to 1.
-    reward: Mean
-    regret: Mean
-    best_share: Mean
-    # Curves. A point is the mean over the rounds since the point before; regret is cumulative.
-    rounds: NDArray[np.int64]
-    reward_curve: Means
-    regret_curve: Means
-    best_share_curve: Means
+    totals: Mapping[str, Mean]  # of each measure in a run, within the window; a share is 0 to 1
+    rounds: NDArray[np.int64]  # the last of each point of a curve
+    # A point is the mean over the rounds since the point before, or else a running total.
+    curves: Mapping[str, Means]
+    groups: Mapping[str, Groups]  # of the curves that are not cumulative
     optimal_curve: Floats  # the best machine's mean reward
-    reward_groups: Groups
-    best_share_groups: Groups
     regret_at_random: float  # what uniform pulls would lose within the window
     own_levels: Mapping[int, float]  # see `recovery.fresh_starts`
     pulls: Means  # of each machine, over the whole run
@@ -86,11 +81,35 @@ class Outcome:
     worst_run: int
 
     @property
+    def reward(self) -> Mean:
+        return self.totals["reward"]
+
+    @property
+    def regret(self) -> Mean:
+        return self.totals["regret"]
+
+    @property
+    def best_share(self) -> Mean:
+        return self.totals["best_share"]
+
+    @property
+    def reward_curve(self) -> Means:
+        return self.curves["reward"]
+
+    @property
+    def regret_curve(self) -> Means:
+        return self.curves["regret"]
+
+    @property
+    def best_share_curve(self) -> Means:
+        return self.curves["best_share"]
+
+    @property
     def nbytes(self) -> int:
         """About how much memory it holds."""
-        curves = 14 * self.rounds.nbytes + 4 * self.pulls.mean.nbytes
+        curves = (4 * len(self.curves) + 2) * self.rounds.nbytes + 4 * self.pulls.mean.nbytes
         totals = sum(array.nbytes for array in self.per_run.values())
-        return curves + 2 * self.reward_groups.means.nbytes + totals + 4000
+        return curves + sum(each.means.nbytes for each in self.groups.values()) + totals + 4000
 
 
 class Tally:
@@ -100,26 +119,28 @@ class Tally:
         self.runs = 0
         self._plan = plan
         self.own_levels: dict[int, float] = {}
-        self._sums = np.zeros((len(plan.points), columns.COLUMNS))
-        self._groups = np.zeros((len(plan.points), GROUPS, 2))
+        count, points = len(MEASURES), len(plan.points)
+        self._sums, self._groups = np.zeros((count, 3, points)), np.zeros((GROUPS, count, points))
+        self._optimal, self._at_random = np.zeros(points), np.zeros(points)
         self._pulls = np.zeros((3, plan.spec.size))
-        self._mean, self._squares = np.zeros(3), np.zeros(3)
-        self._kept = np.zeros((3, min(plan.setup.runs, KEPT_RUNS)))
+        self._mean, self._squares = np.zeros(count), np.zeros(count)
+        self._kept = np.zeros((count, min(plan.setup.runs, KEPT_RUNS)))
         self._best, self._worst = (inf, 0), (-inf, 0)
 
     def add(self, part: Part) -> None:
         totals, start, count = part.totals, part.runs.start, len(part.runs)
-        totals[2] /= self._plan.window[1] - self._plan.window[0]
+        totals[_SHARES] /= self._plan.window[1] - self._plan.window[0]
         self._sums += part.sums
         self._pulls += part.pulls
-        for place in range(part.groups.shape[1]):
-            group = (start // self._plan.group_size + place) % GROUPS
-            self._groups[:, group] += part.groups[:, place]
+        self._optimal += part.optimal
+        self._at_random += part.at_random
+        for group, sums in enumerate(part.groups, start // self._plan.group_size):
+            self._groups[group % GROUPS] += sums
         room = self._kept[:, start : start + count]
         room[:] = totals[:, : room.shape[1]]
-        best, worst = int(totals[1].argmin()), int(totals[1].argmax())
-        self._best = min(self._best, (totals[1, best], start + best))
-        self._worst = max(self._worst, (totals[1, worst], start + worst))
+        best, worst = int(totals[_REGRET].argmin()), int(totals[_REGRET].argmax())
+        self._best = min(self._best, (totals[_REGRET, best], start + best))
+        self._worst = max(self._worst, (totals[_REGRET, worst], start + worst))
         # Chan's merge of means and squared deviations, which loses nothing to a large mean.
         mean = totals.mean(axis=1)
         shift, weight = mean - self._mean, count / (self.runs + count)
@@ -129,38 +150,35 @@ class Tally:
 
     def outcome(self) -> Outcome:
         runs, points, kept = self.runs, self._plan.points, self._kept[:, : self.runs]
-        reward, regret, share = (
-            Mean.of(float(mean), sqrt(squares / (runs - 1) / runs) if runs > 1 else nan, each, runs)
-            for mean, squares, each in zip(self._mean, self._squares, kept, strict=True)
-        )
-        sums, (first, last) = self._sums.T, self._plan.window
-        # The cube of a share in one round, which is 0 or 1, is itself.
-        best_3 = sums[columns.BEST] if len(points) == points[-1] else None
-        curves = [
-            self._means(sums[columns.REWARD], sums[columns.REWARD_2], None, self._plan.centre),
-            self._means(sums[columns.REGRET], sums[columns.REGRET_2], sums[columns.REGRET_3]),
-            self._means(sums[columns.BEST], sums[columns.BEST_2], best_3),
-        ]
+        totals, curves, groups = {}, {}, {}
+        for place, (name, measure) in enumerate(MEASURES.items()):
+            se = sqrt(self._squares[place] / (runs - 1) / runs) if runs > 1 else nan
+            totals[name] = Mean.of(float(self._mean[place]), se, kept[place], runs)
+            sums, squares, cubes = self._sums[place]
+            if measure.cumulative:
+                curves[name] = self._means(sums, squares, cubes)
+                continue
+            # The cube of a share in one round, which is 0 or 1, is itself.
+            cubes = sums if measure.share and len(points) == points[-1] else None
+            centre = self._plan.centre if measure.centred else 0.0
+            curves[name] = self._means(sums, squares, cubes, centre)
+            groups[name] = self._grouped(place)
+        first, last = self._plan.window
         scored = (points > first) & (points <= last)
         middle = kept.shape[1] // 2
         return Outcome(
             runs=runs,
-            reward=reward,
-            regret=regret,
-            best_share=share,
+            totals=totals,
             rounds=points,
-            reward_curve=curves[0],
-            regret_curve=curves[1],
-            best_share_curve=curves[2],
-            optimal_curve=sums[columns.OPTIMAL] / (runs * np.diff(points, prepend=0)),
-            reward_groups=self._grouped(0),
-            best_share_groups=self._grouped(1),
-            regret_at_random=float(sums[columns.AT_RANDOM, scored].sum() / runs),
+            curves=curves,
+            groups=groups,
+            optimal_curve=self._optimal / (runs * np.diff(points, prepend=0)),
+            regret_at_random=float(self._at_random[scored].sum() / runs),
             own_levels=self.own_levels,
             pulls=self._means(*self._pulls),
             per_run=dict(zip(MEASURES, kept, strict=True)),
             best_run=self._best[1],
-            median_run=int(np.argpartition(kept[1], middle)[middle]),
+            median_run=int(np.argpartition(kept[_REGRET], middle)[middle]),
             worst_run=self._worst[1],
         )
 
@@ -181,6 +199,6 @@ class Tally:
         laps, rest = divmod(self.runs, size * GROUPS)
         sizes = laps * size + (rest - size * np.arange(GROUPS)).clip(0, size)
         sizes = sizes[sizes > 0]
-        sums = self._groups[:, : len(sizes), measure].T
+        sums = self._groups[: len(sizes), measure]
         apart = sums / sizes[:, None] - sums.sum(axis=0) / self.runs
         return Groups(apart.astype(np.float32, order="C"), sizes)

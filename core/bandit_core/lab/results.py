@@ -66,5 +66,5 @@ def paired_difference(one: Outcome, other: Outcome, measure: str = "regret") -> 
     spread = float(differences.std(ddof=1)) if kept > 1 else nan
     if one.runs != other.runs:  # a batch still under way
         return Mean.of(float(differences.mean()), spread / sqrt(kept), differences, kept)
-    mean = getattr(one, measure).mean - getattr(other, measure).mean
+    mean = one.totals[measure].mean - other.totals[measure].mean
     return Mean.of(mean, spread / sqrt(one.runs), differences, one.runs)

@@ -78,11 +78,10 @@ def _smoothed_lines(
     """A smoothed curve's band comes from smoothing the curves of separate groups of runs."""
     lines = []
     for player, style in cast:
-        curve, rounds = getattr(player, f"{measure}_curve"), player.rounds
+        curve, rounds = player.curves[measure], player.rounds
         y, low, high = _smooth(curve.mean, rounds, view), curve.low, curve.high
         if view.smoothing != "none":
-            groups = getattr(player, f"{measure}_groups")
-            margin = groups.margin(partial(_smooth, rounds=rounds, view=view))
+            margin = player.groups[measure].margin(partial(_smooth, rounds=rounds, view=view))
             low, high = y - margin, y + margin
         band = scale * low, scale * high
         lines.append(Line.around(player.label, rounds, scale * y, *band, style, bounds))

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 
 from bandit_core.lab import PlayerResult, Results
 from bandit_core.lab.ranking import Standing, ranking
+from bandit_core.measures import MEASURES
 from bandit_core.report import words
 from bandit_core.tables.gain import Gain, cell
 
@@ -32,24 +33,17 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
     players = [standing.player for standing in standings]
     gained = {gain.label: cell(gain) for gain in gains}
     behind = words.intervals([astuple(s.behind) for s in standings[1:]], "+")
-    regret = words.regret_name(setup)
+    when = "over the whole run" if setup.fixed_regret else "in that round"
+    terms = {"regret": words.regret_name(setup), "when": when}
     columns = [
         Column(
-            regret.capitalize().replace("against each", "vs"),
-            f"Mean total {regret} per run, with its 95% interval.",
-            words.totals(players, "regret"),
-        ),
-        Column(
-            "Winnings",
-            "Mean winnings per run, with its 95% interval.",
-            words.totals(players, "reward"),
-        ),
-        Column(
-            "Best machine",
-            "The share of pulls on a machine that was "
-            f"best {'over the whole run' if setup.fixed_regret else 'in that round'}.",
-            words.totals(players, "best_share"),
-        ),
+            MEASURES[name].title.format(**terms).capitalize().replace("against each", "vs"),
+            MEASURES[name].help.format(**terms),
+            words.totals(players, name),
+        )
+        for name in dict.fromkeys(["regret", *MEASURES])  # first what they are ranked by
+    ]
+    columns += [
         Column(
             "Behind #1",
             "Regret beyond the leader's, paired run by run on the same luck.",

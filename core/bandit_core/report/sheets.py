@@ -6,8 +6,8 @@ import numpy as np
 
 from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import Results
-from bandit_core.lab.outcome import MEASURES
 from bandit_core.lab.ranking import ranking
+from bandit_core.measures import MEASURES
 from bandit_core.report.words import recovery_text, regret_name
 from bandit_core.tables.estimates import estimates
 from bandit_core.tables.gain import gains
@@ -28,8 +28,8 @@ def total_rows(results: Results) -> Rows:
         standing = standings[player.label]
         row: dict[str, object] = {"player": player.label, "policy": player.policy.name}
         row |= {"place": standing.place, "runs": player.runs, "from": first, "to": last}
-        for measure in MEASURES:
-            total, name = getattr(player, measure), names.get(measure, measure)
+        for measure, total in player.totals.items():
+            name = names.get(measure, measure)
             row |= {name: total.mean, f"{name}_se": total.se}
             row |= {f"{name}_low_95": total.low, f"{name}_high_95": total.high}
         row |= {"behind_leader": standing.behind.mean, "behind_margin_95": standing.behind.margin}
@@ -49,13 +49,14 @@ def total_rows(results: Results) -> Rows:
 
 
 def curve_rows(results: Results) -> Rows:
-    """A row for each point, unsmoothed, with six columns for each player."""
-    names = ("reward", f"cumulative {regret_name(results.setup)}", "best share")
+    """A row for each point, unsmoothed, with two columns for each player and measure."""
+    names = {"regret": regret_name(results.setup)}
     header: list[object] = ["round", "optimal reward"]
     columns = [results[0].rounds, results[0].optimal_curve]
     for player in results:
-        curves = player.reward_curve, player.regret_curve, player.best_share_curve
-        for name, curve in zip(names, curves, strict=True):
+        for measure, curve in player.curves.items():
+            name = names.get(measure, measure.replace("_", " "))
+            name = f"cumulative {name}" if MEASURES[measure].cumulative else name
             header += [f"{player.label}: {name}", f"{player.label}: {name} se"]
             columns += [curve.mean, curve.se]
     yield header

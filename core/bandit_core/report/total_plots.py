@@ -21,8 +21,7 @@ NO_SWEEP = "Nothing is swept. Give a parameter several values to see its score h
 
 
 def total(player: PlayerResult, measure: Measure) -> Mean:
-    found: Mean = getattr(player, measure.replace("-", "_"))
-    return found
+    return player.totals[measure.replace("-", "_")]
 
 
 def pulls(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:

@@ -7,6 +7,7 @@ from bandit_core.config.setup import Setup
 from bandit_core.lab import PlayerResult
 from bandit_core.lab.ranking import Standing, gap
 from bandit_core.lab.recovery import Recovery
+from bandit_core.measures import MEASURES
 
 _LOPSIDED = 1.5
 RECOVERY_MEANS = (
@@ -67,8 +68,8 @@ def _margin_text(below: float, above: float, decimals: int) -> str:
 
 
 def totals(players: Sequence[PlayerResult], measure: str) -> list[str]:
-    scale, unit = (100, "%") if measure == "best_share" else (1, "")
-    found = (getattr(player, measure) for player in players)
+    scale, unit = (100, "%") if MEASURES[measure].share else (1, "")
+    found = (player.totals[measure] for player in players)
     return intervals([(scale * m.mean, scale * m.low, scale * m.high) for m in found], unit=unit)
 
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bandit_core.config.setup import Setup
-from bandit_core.environment.distributions import distributions
 from bandit_core.environment.drift.spec import Shuffle, Switch, Walk
 from bandit_core.environment.environment import PAGE, Environment
 from bandit_core.environment.machines import GaussianMachines
@@ -121,10 +120,11 @@ def test_rounds_can_be_asked_for_in_any_order():
 
 
 def test_distributions_describe_the_machines():
-    shown = distributions(environment(MILLER), 1)
-    assert [machine.best for machine in shown] == [False, False, True, False, False]
-    assert (shown[2].summary, shown[2].mean) == ("70% of 5", 3.5)
-    assert shown[2].heights == pytest.approx([0.3, 0.7])
+    millers = environment(MILLER)
+    best = millers.machines_at(1)[2]
+    assert millers.best(1).tolist() == [False, False, True, False, False]
+    assert (millers.machines.summary(best), millers.means(1)[2]) == ("70% of 5", 3.5)
+    assert millers.machines.density(best).heights == pytest.approx([0.3, 0.7])
 
 
 def test_drifts_after_one_round_act_in_file_order():

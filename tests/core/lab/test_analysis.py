@@ -136,7 +136,7 @@ def test_recovery_by_hand(after_the_drift, rounds):
     outcome = run_experiment(setup_of(players=[{"policy": "oracle"}], rounds=10, runs=2))[0]
     shares = np.array([1, 1, 1, 1, *after_the_drift], float)
     curve = Means(shares, np.zeros(10), shares, shares)
-    outcome = replace(outcome, best_share_curve=curve, own_levels={-1: 1.0})
+    outcome = replace(outcome, curves={"best_share": curve}, own_levels={-1: 1.0})
     assert recovery(outcome, [(4, 10, -1)], 4).rounds == (rounds,)
 
 

@@ -17,7 +17,8 @@ from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
 from bandit_core.game.game import MILLER_MACHINES
 from bandit_core.lab import paired_difference, run_experiment, simulate
-from bandit_core.lab.outcome import KEPT_RUNS, MEASURES
+from bandit_core.lab.outcome import KEPT_RUNS
+from bandit_core.measures import MEASURES
 from bandit_core.policies import Policy, make_policy
 from bandit_core.tables.observed import Observed
 

@@ -51,7 +51,7 @@ def test_machines_survive_the_editor(qtbot, editor, machines):
         editor.set_machines(machines)
     assert editor.machines() is machines
     if machines is not DATA:
-        for ours, theirs in zip(editor.typed.machines().bank(), machines.bank(), strict=True):
+        for ours, theirs in zip(editor.typed.machines().arrays(), machines.arrays(), strict=True):
             assert np.array_equal(ours, theirs)
 
 
@@ -119,11 +119,11 @@ def test_a_dialog_stays_open_until_the_value_is_good(qtbot, show):
         "Machines",
         show(MachineEditor(DATA, ask_for_table)),
     )
-    dialog.editor.typed.scale.setText("-5")
+    dialog.editor.typed.shared[0][1].setText("-5")
     with qtbot.assertNotEmitted(dialog.finished):
         dialog.confirm.click()
     assert "payout" in dialog.editor.problem
-    dialog.editor.typed.scale.setText("2")
+    dialog.editor.typed.shared[0][1].setText("2")
     with qtbot.waitSignal(dialog.chosen) as choice:
         dialog.confirm.click()
     assert choice.args[0].payout == 2

@@ -1,10 +1,11 @@
 """How drift moves the machines. The live game and the compiled batch both run this code.
 
-One run's machines are a *state*, four rows of a number per machine, and
+One run's machines are a *state*, five rows of a number per machine, and
 
     level in round t = reflect(TARGET - GAP * (the share of the ramp still to go) + WANDER).
 
-A switch is a ramp over one round. The *clock* holds what is the same in every run.
+Its mean is level * UNIT, and ORIGIN is where it stood before any shuffle, which finds its
+parameters. A switch is a ramp over one round. The *clock* holds what is the same in every run.
 """
 
 from typing import NamedTuple
@@ -12,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.environment.payouts import BERNOULLI, EXPONENTIAL, POISSON, true_mean
+from bandit_core.environment.machines.arrays import Bounds
 from bandit_core.numerics.portable_math import Real, Whole
 from bandit_core.numerics.rng import draw, normal, uniform
 from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 
 RAMP, WALK, SHUFFLE = range(3)
-TARGET, GAP, WANDER, SCALE = range(4)
+TARGET, GAP, WANDER, UNIT, ORIGIN, STATE_ROWS = range(6)
 RAMP_END, RAMP_LENGTH, WALK_SD = range(3)
 NEVER = 2**40
 ROWS = 2**22  # more drifts than any file can hold
@@ -52,83 +53,85 @@ def ramp_left(clock: Floats, t: Whole) -> Real:
     return np.maximum(clock[RAMP_END] - t, 0.0) / max(clock[RAMP_LENGTH], 1.0)
 
 
-def level_of(kind: int, target: Real, gap: Real, wander: Real, left: Real) -> Real:
-    level = target - gap * left + wander
-    if kind == BERNOULLI:
-        return abs(level - 2.0 * np.floor(0.5 * level + 0.5))  # reflected at 0 and 1
-    if (kind == POISSON) | (kind == EXPONENTIAL):
-        return abs(level)
-    return level
+def level_of(bounds: Bounds, target: Real, gap: Real, wander: Real, left: Real) -> Real:
+    level, low, high = target - gap * left + wander, bounds[0], bounds[1]
+    if high - low < np.inf:
+        share = (level - low) * (1.0 / (high - low))
+        return low + (high - low) * abs(share - 2.0 * np.floor(0.5 * share + 0.5))
+    if low > -np.inf:
+        return low + abs(level - low)
+    return high - abs(high - level) if high < np.inf else level
 
 
-def walk_step(kind: int, sd: float, scale: Real, bits: Whole) -> Real:
+def walk_step(sd: float, unit: Real, bits: Whole) -> Real:
     """The step is in the mean, so a Bernoulli machine's chance moves by sd / payout."""
-    step = sd * normal(bits)
-    return step / scale if kind == BERNOULLI else step
+    return sd * normal(bits) / unit
 
 
 def apply_drifts(
-    kind: int, schedule: Schedule, after: int, key: int, state: Floats, clock: Floats
+    bounds: Bounds, schedule: Schedule, after: int, key: int, state: Floats, clock: Floats
 ) -> None:
     """Change one run's state and clock by every drift that is due after this round, in order."""
     place = np.searchsorted(schedule.once, after * ROWS)
     for row in schedule.repeating:
         while schedule.once[place] < after * ROWS + row:
-            _apply(kind, schedule, int(schedule.once[place]) % ROWS, after, key, state, clock)
+            _apply(bounds, schedule, int(schedule.once[place]) % ROWS, after, key, state, clock)
             place += 1
         if row < ROWS and _due_from(schedule, row, after) == after:
-            _apply(kind, schedule, int(row), after, key, state, clock)
+            _apply(bounds, schedule, int(row), after, key, state, clock)
 
 
 def _apply(
-    kind: int, schedule: Schedule, row: int, after: int, key: int, state: Floats, clock: Floats
+    bounds: Bounds, schedule: Schedule, row: int, after: int, key: int, state: Floats, clock: Floats
 ) -> None:
     what, left = schedule.timing[row, 0], ramp_left(clock, after)
     if what == WALK:
         clock[WALK_SD] = schedule.values[row, 0]
     elif what == SHUFFLE:
-        _shuffle(kind, state, left, key, after, row * _SLOTS_PER_SHUFFLE, schedule.tolerance)
+        _shuffle(bounds, state, left, key, after, row * _SLOTS_PER_SHUFFLE, schedule.tolerance)
     else:
         over = schedule.timing[row, 3]
-        _aim(kind, state, left, schedule.values[row], over > 1)
+        _aim(bounds, state, left, schedule.values[row], over > 1)
         clock[RAMP_END], clock[RAMP_LENGTH] = after + over, over
 
 
-def _level(kind: int, state: Floats, left: float, machine: int) -> Real:
+def _level(bounds: Bounds, state: Floats, left: float, machine: int) -> Real:
     target, gap, wander = state[TARGET, machine], state[GAP, machine], state[WANDER, machine]
-    return level_of(kind, target, gap, wander, left)
+    return level_of(bounds, target, gap, wander, left)
 
 
-def _mean(kind: int, state: Floats, left: float, machine: int) -> Real:
-    return true_mean(kind, _level(kind, state, left, machine), state[SCALE, machine])
+def _mean(bounds: Bounds, state: Floats, left: float, machine: int) -> Real:
+    return _level(bounds, state, left, machine) * state[UNIT, machine]
 
 
-def _aim(kind: int, state: Floats, left: float, levels: Floats, gradual: bool) -> None:
+def _aim(bounds: Bounds, state: Floats, left: float, levels: Floats, gradual: bool) -> None:
     for machine in range(len(levels)):
-        gap = levels[machine] - _level(kind, state, left, machine) if gradual else 0.0
+        gap = levels[machine] - _level(bounds, state, left, machine) if gradual else 0.0
         state[TARGET, machine], state[GAP, machine] = levels[machine], gap
         state[WANDER, machine] = 0.0
 
 
 def _shuffle(
-    kind: int, state: Floats, left: float, key: int, after: int, slot: int, tolerance: float
+    bounds: Bounds, state: Floats, left: float, key: int, after: int, slot: int, tolerance: float
 ) -> None:
     """A random permutation; then a best machine that kept a best place swaps with a worse one."""
     size = state.shape[1]
     means = np.empty(size)
     top = -np.inf
     for machine in range(size):
-        means[machine] = _mean(kind, state, left, machine)
+        means[machine] = _mean(bounds, state, left, machine)
         top = max(top, means[machine])
     for place in range(size - 1, 0, -1):
         _swap(state, place, int(uniform(draw(key, after, slot + place)) * (place + 1)))
     free, count = np.empty(size, np.int64), 0
     for place in range(size):
-        if not ties_with(max(means[place], _mean(kind, state, left, place)), top, tolerance):
+        if not ties_with(max(means[place], _mean(bounds, state, left, place)), top, tolerance):
             free[count] = place
             count += 1
     for place in range(size):
-        if count and ties_with(min(means[place], _mean(kind, state, left, place)), top, tolerance):
+        if count and ties_with(
+            min(means[place], _mean(bounds, state, left, place)), top, tolerance
+        ):
             chosen = int(uniform(draw(key, after, slot + size + place)) * count)
             _swap(state, place, free[chosen])
             count -= 1
@@ -136,5 +139,5 @@ def _shuffle(
 
 
 def _swap(state: Floats, one: int, other: int) -> None:
-    for row in range(4):
+    for row in range(STATE_ROWS):
         state[row, one], state[row, other] = state[row, other], state[row, one]

@@ -51,7 +51,7 @@ class Retarget(Drift):
     def check(self, machines: Machines) -> None:
         super().check(machines)
         assert isinstance(machines, LevelMachines)
-        key = str(machines.level_key)
+        key = machines.level_key
         if getattr(self, key) is None or (self.p is not None and self.mean is not None):
             raise InputError(f"a {self.kind} of {machines.kind} machines takes {key}, and only it")
         machines.check_length(key, getattr(self, key))

@@ -1,15 +1,12 @@
-"""The `[machines]` table of a set-up."""
+"""The `[machines]` table of a set-up: a class for each kind of machine."""
 
 from bandit_core.environment.machines.base import Chance, Machines, Reward, Size
+from bandit_core.environment.machines.bernoulli import BernoulliMachines
+from bandit_core.environment.machines.exponential import ExponentialMachines
+from bandit_core.environment.machines.gaussian import GaussianMachines
 from bandit_core.environment.machines.listed import DataMachines, DiscreteMachines
-from bandit_core.environment.machines.named import (
-    BernoulliMachines,
-    ExponentialMachines,
-    GaussianMachines,
-    LevelMachines,
-    PoissonMachines,
-    Random,
-)
+from bandit_core.environment.machines.parametric import LevelMachines, Random
+from bandit_core.environment.machines.poisson import PoissonMachines
 
 __all__ = [
     "MACHINE_KINDS",
@@ -17,11 +14,9 @@ __all__ = [
     "Chance",
     "DataMachines",
     "DiscreteMachines",
-    "ExponentialMachines",
     "GaussianMachines",
     "LevelMachines",
     "Machines",
-    "PoissonMachines",
     "Random",
     "Reward",
     "Size",

@@ -1,17 +1,16 @@
 """What every kind of machine has, and the numbers that describe one."""
 
-import math
 from abc import abstractmethod
-from typing import Annotated, ClassVar, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    Field,
-)
+import numpy as np
+from pydantic import AfterValidator, Field
 
-from bandit_core.environment.payouts import Bank, true_mean
+from bandit_core.environment.machines.arrays import MachineArrays
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES, MAX_REWARD, MIN_MACHINES
+from bandit_core.numerics.portable_math import Real, Whole
 from bandit_core.numerics.types import Floats
 from bandit_core.schema import Many, Model
 
@@ -30,16 +29,40 @@ Size = Annotated[float, Field(ge=0, le=MAX_REWARD)]
 Payout = Annotated[float, Field(gt=0, le=MAX_REWARD)]
 Row = Annotated[list[T], Field(min_length=MIN_MACHINES, max_length=MAX_MACHINES)]
 Pair = Annotated[list[Reward], Field(min_length=2, max_length=2)]
+Machine = Sequence[float]  # its level, then its parameters in the order of their fields
+Sampler = Callable[[Any, Whole, Floats], Real]
+POINTS = 48  # about how many a drawn density has
+
+
+class Density(NamedTuple):
+    """A reward distribution as points to draw."""
+
+    rewards: Floats
+    heights: Floats  # chances, or a density if `continuous`
+    continuous: bool
+
+    @classmethod
+    def certain(cls, reward: float) -> "Density":
+        return cls(np.array([float(reward)]), np.ones(1), continuous=False)
 
 
 class Machines(Model):
-    """A row of machines of one kind."""
+    """A row of machines of one kind. A subclass that names its `kind` must be complete."""
 
-    level_key: ClassVar[str | None] = None  # what a switch or a ramp sets: "p" or "mean"
-    level_bounds: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
+    title: ClassVar[str]  # in the window's list of kinds
 
     kind: str
     names: Many[Annotated[str, Field(max_length=500)]] | None = None
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if not cls.model_fields["kind"].is_required() and (lacking := cls._lacking()):
+            raise TypeError(f"{cls.__name__} is incomplete: it lacks {', '.join(lacking)}")
+
+    @classmethod
+    def _lacking(cls) -> list[str]:
+        unset = {name for name in cls.__class_vars__ if not hasattr(cls, name)}
+        return sorted(unset | cls.__abstractmethods__)
 
     @property
     @abstractmethod
@@ -51,13 +74,43 @@ class Machines(Model):
     def reward_range(self) -> tuple[float, float]:
         """The lowest and the highest possible reward; either may be infinite."""
 
+    @property
+    def binary(self) -> bool:
+        """Whether every reward is known to be one of the two ends of the range."""
+        return False
+
     @abstractmethod
-    def bank(self) -> Bank: ...
+    def arrays(self) -> MachineArrays: ...
+
+    @staticmethod
+    @abstractmethod
+    def sample(machine: Machine, bits: Whole, table: Floats) -> Real:
+        """What a machine pays on 64 random bits. Batches compile this same function.
+
+        Saved games depend on its every bit, so it uses `numerics.rng` and not a library's samplers.
+        """
+
+    @property
+    def sampler(self) -> Sampler:
+        return self.sample
+
+    @property
+    def samples_arrays(self) -> bool:
+        """Whether the sampler is a formula that also takes arrays, and not a search."""
+        return True
+
+    @abstractmethod
+    def density(self, machine: Machine) -> Density:
+        """What Reveal draws."""
+
+    @abstractmethod
+    def summary(self, machine: Machine) -> str:
+        """A few words, such as "70% of 5"."""
 
     def typical_means(self) -> tuple[Floats, float]:
         """The machines' means before any drift, and how much they vary from run to run."""
-        bank = self.bank()
-        return true_mean(bank.kind, bank.levels, bank.scales), bank.spread
+        arrays = self.arrays()
+        return arrays.levels * arrays.units, arrays.spread
 
     @property
     def labels(self) -> list[str]:

@@ -1,29 +1,85 @@
 """Machines that pay from a list of outcomes: typed in, or recorded in a table."""
 
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import (
-    Field,
-    InstanceOf,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import Field, InstanceOf, ValidationInfo, model_validator
 
-from bandit_core.environment import payouts
-from bandit_core.environment.machines.base import Machines, Reward, Row, Size
-from bandit_core.environment.payouts import Bank
+from bandit_core.environment.machines.arrays import MachineArrays
+from bandit_core.environment.machines.base import (
+    POINTS,
+    Density,
+    Machine,
+    Machines,
+    Reward,
+    Row,
+    Sampler,
+    Size,
+)
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_REWARD
+from bandit_core.numerics.rng import uniform
 from bandit_core.numerics.types import Floats
 from bandit_core.schema import Many, match_keys
 from bandit_core.tables.observed import Observed
 
 
-class DiscreteMachines(Machines):
+class ListedMachines(Machines):
+    """A machine is its mean and the number of its list of outcomes.
+
+    The table holds the count of all outcomes, where each list of cumulative chances starts, those
+    lists, and then the rewards.
+    """
+
+    @abstractmethod
+    def outcomes(self, row: int) -> tuple[Floats, Floats]:
+        """One machine's rewards and their weights."""
+
+    def arrays(self) -> MachineArrays:
+        lists = [self.outcomes(row) for row in range(self.size)]
+        sums = [np.cumsum(weights, dtype=np.float64) for _, weights in lists]
+        means = [(v * w).sum() / total[-1] for (v, w), total in zip(lists, sums, strict=True)]
+        starts = np.cumsum([self.size + 2, *map(len, sums)])
+        parts = [starts[-1:] - starts[0], starts, *(total / total[-1] for total in sums)]
+        table = np.concatenate([*parts, *(rewards for rewards, _ in lists)], dtype=np.float64)
+        rows = np.arange(self.size, dtype=np.float64).reshape(-1, 1)
+        return MachineArrays(np.array(means, np.float64), np.ones(self.size), rows, table=table)
+
+    @property
+    def samples_arrays(self) -> bool:
+        return False
+
+    @staticmethod
+    def sample(machine: Machine, bits: int, table: Floats) -> float:
+        """The first outcome whose cumulative chance exceeds a uniform draw, by bisection."""
+        row, u = int(machine[1]), uniform(bits)
+        low, high = int(table[row + 1]), int(table[row + 2]) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if table[middle] > u:
+                high = middle
+            else:
+                low = middle + 1
+        return float(table[low + int(table[0])])
+
+    def density(self, machine: Machine) -> Density:
+        rewards, weights = self.outcomes(int(machine[1]))
+        if len(rewards) > POINTS:
+            weights, edges = np.histogram(rewards, POINTS // 2, weights=weights)
+            rewards = (edges[:-1] + edges[1:]) / 2
+        return Density(rewards, weights / weights.sum(), continuous=False)
+
+    def summary(self, machine: Machine) -> str:
+        return f"mean {machine[0]:.3g}"
+
+
+class DiscreteMachines(ListedMachines):
     """All pay from the same `values`, each with its own row of `weights`."""
+
+    title = "A list of prizes (discrete)"
 
     kind: Literal["discrete"] = "discrete"
     values: Annotated[Many[Reward], Field(min_length=1)]
@@ -50,12 +106,18 @@ class DiscreteMachines(Machines):
     def reward_range(self) -> tuple[float, float]:
         return min(self.values), max(self.values)
 
-    def bank(self) -> Bank:
-        return _table_bank([np.array(self.values)] * self.size, list(np.array(self.weights)))
+    @property
+    def binary(self) -> bool:
+        return len(set(self.values)) <= 2
+
+    def outcomes(self, row: int) -> tuple[Floats, Floats]:
+        return np.array(self.values), np.array(self.weights[row])
 
 
-class DataMachines(Machines):
+class DataMachines(ListedMachines):
     """Machines that pay what a table recorded. The table is read unless `observed` is given."""
+
+    title = "From a table of results"
 
     kind: Literal["data"] = "data"
     file: str
@@ -113,24 +175,33 @@ class DataMachines(Machines):
     def last_round(self) -> int | None:
         return None if self.observed.rows is None else len(self.observed.rows)
 
-    def bank(self) -> Bank:
-        bank = _table_bank(self.observed.values, self.observed.counts)
-        if self.observed.rows is None:
-            return bank
-        return bank._replace(kind=payouts.REPLAY, rows=np.array(self.observed.rows, order="C"))
+    @property
+    def binary(self) -> bool:
+        ends = set(self.reward_range)
+        return all(len(values) <= 2 and set(values) <= ends for values in self.observed.values)
+
+    def outcomes(self, row: int) -> tuple[Floats, Floats]:
+        return self.observed.values[row], self.observed.counts[row]
+
+    def arrays(self) -> MachineArrays:
+        arrays, rows = super().arrays(), self.observed.rows
+        return arrays if rows is None else arrays._replace(rows=np.array(rows, order="C"))
+
+    @property
+    def sampler(self) -> Sampler:
+        return _replayed if self.last_round else self.sample
+
+    @property
+    def samples_arrays(self) -> bool:
+        return bool(self.last_round)
+
+    def density(self, machine: Machine) -> Density:
+        return Density.certain(machine[0]) if self.last_round else super().density(machine)
+
+    def summary(self, machine: Machine) -> str:
+        return f"pays {machine[0]:g}" if self.last_round else super().summary(machine)
 
 
-def _table_bank(values: Sequence[Floats], weights: Sequence[Floats]) -> Bank:
-    sums = [np.cumsum(row, dtype=np.float64) for row in weights]
-    means = [(v * w).sum() / total[-1] for v, w, total in zip(values, weights, sums, strict=True)]
-    return Bank(
-        kind=payouts.TABLE,
-        dealing=payouts.FIXED,
-        levels=np.array(means, dtype=np.float64),
-        spread=0.0,
-        scales=np.arange(len(values), dtype=np.float64),
-        starts=np.cumsum([0, *map(len, values)], dtype=np.int64),
-        outcomes=np.concatenate(values, dtype=np.float64),
-        cumulative=np.concatenate([total / total[-1] for total in sums]),
-        rows=np.zeros((0, 0)),
-    )
+def _replayed(machine: Machine, bits: int, table: Floats) -> float:
+    """A replayed machine's level is what the table recorded for that round."""
+    return machine[0]

@@ -169,7 +169,7 @@ def test_the_intervals_keep_their_room_in_a_narrow_view(show, tmp_path):
 
 
 def means(dialog):
-    return dict(zip(dialog.machines().labels, dialog.machines().bank().levels, strict=True))
+    return dict(zip(dialog.machines().labels, dialog.machines().arrays().levels, strict=True))
 
 
 @pytest.mark.parametrize(
