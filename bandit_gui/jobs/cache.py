@@ -12,9 +12,8 @@ MAX_BYTES = 100 * 10**6
 
 def outcome_keys(setup: Setup, policies: Sequence[Policy]) -> list[Hashable]:
     """Equal where outcomes are. A reloaded policy is a new class, and so a new key."""
-    scoring = tuple(setup.window or ()), setup.fixed_regret
-    environment = setup.world_digest(), setup.runs, setup.rounds, setup.tie_tolerance, scoring
-    return [(environment, type(policy), policy.model_dump_json()) for policy in policies]
+    problem = setup.digest(without=["players"])
+    return [(problem, type(policy), policy.model_dump_json()) for policy in policies]
 
 
 class OutcomeCache:

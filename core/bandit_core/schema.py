@@ -1,7 +1,7 @@
 """The base of everything that is read from a file, and its error messages."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Self, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -45,6 +45,8 @@ class Model(BaseModel):
         frozen=True, strict=True, extra="forbid", allow_inf_nan=False, defer_build=True
     )
 
+    cosmetic: ClassVar[Collection[str]] = ()  # the keys that cannot change a result
+
     @model_validator(mode="before")
     @classmethod
     def _match_keys(cls, data: Any) -> Any:
@@ -64,6 +66,26 @@ class Model(BaseModel):
     def changed(self, **updates: Any) -> Self:
         """A validated copy with some fields replaced."""
         return self.build(**{name: getattr(self, name) for name in self.model_fields_set} | updates)
+
+    def as_table(self, always: Collection[str] = ()) -> dict[str, Any]:
+        """Plain data. A key at its default is left out, unless it is among `always`."""
+        return self._stated(always, lambda part: part.as_table(always))
+
+    def essentials(self) -> dict[str, Any]:
+        """As `as_table`, without the cosmetic keys: all that decides a result."""
+        table = self._stated(["kind"], lambda part: part.essentials())
+        return {key: value for key, value in table.items() if key not in self.cosmetic}
+
+    def _stated(self, always: Collection[str], plain: Callable[["Model"], Any]) -> dict[str, Any]:
+        table = {}
+        for key, field in type(self).model_fields.items():
+            value = getattr(self, key)
+            if field.exclude or (value == field.default and (key not in always or value is None)):
+                continue
+            if isinstance(value, list) and value and isinstance(value[0], Model):
+                value = list(map(plain, value))
+            table[key] = plain(value) if isinstance(value, Model) else value
+        return table
 
 
 M = TypeVar("M", bound=Model)

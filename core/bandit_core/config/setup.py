@@ -1,9 +1,10 @@
 """A set-up: machines, drift and players. One serves every screen."""
 
 import hashlib
+import json
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Annotated, Any, Literal, Self
@@ -50,6 +51,8 @@ class Entrant:
 class PlayerEntry(Model):
     """A `[[players]]` table. Parameters stand beside `policy`, and a list sweeps one."""
 
+    cosmetic = ("label",)
+
     policy: str
     label: Label | None = None
     params: dict[str, Any] = Field(default={})
@@ -75,6 +78,9 @@ class PlayerEntry(Model):
     @model_serializer
     def _flatten(self) -> dict[str, Any]:
         return {"policy": self.policy} | ({"label": self.label} if self.label else {}) | self.params
+
+    def as_table(self, always: Collection[str] = ()) -> dict[str, Any]:
+        return self.model_dump()
 
     @classmethod
     def of(cls, policy: Policy, label: str | None = None) -> "PlayerEntry":
@@ -129,6 +135,8 @@ Round = Annotated[int, Field(ge=1, le=MAX_BATCH_ROUNDS)]
 
 
 class Setup(Model):
+    cosmetic = ("title", "description", "figures")
+
     title: Label = ""
     description: str = ""
     machines: Annotated[SerializeAsAny[Machines], BeforeValidator(_machines)]
@@ -206,15 +214,14 @@ class Setup(Model):
             self.machines, self.drift, self.seed, run, self.tie_tolerance, fixed_over
         )
 
-    def world_digest(self) -> str:
-        """Equal for set-ups in which every pull pays the same, however they are named."""
-        machines = self.machines
-        if isinstance(machines, DataMachines):
-            parts = [machines.observed.digest]
-        else:
-            parts = [machines.model_dump_json(exclude={"names"})]
-        parts += [str(self.seed), *(drift.model_dump_json() for drift in self.drift)]
-        return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+    def digest(self, without: Collection[str] = ()) -> str:
+        """Equal for set-ups that differ only in cosmetic keys and in those named."""
+        table = {key: value for key, value in self.essentials().items() if key not in without}
+        return hashlib.sha256(json.dumps(table).encode()).hexdigest()
+
+    def environment_digest(self) -> str:
+        """Equal for set-ups in which every pull pays the same, whoever plays and however scored."""
+        return self.digest(without=("players", "runs", "rounds", "window", "regret", "tolerance"))
 
     def _suited_tolerance(self) -> float:
         means, spread = self.machines.typical_means()

@@ -17,6 +17,9 @@ from bandit_core.files import read_text, replacing
 from bandit_core.limits import MAX_NESTING, MAX_SETUP_BYTES
 from bandit_core.schema import TOO_DEEP, M, Model, check_nesting, describe
 
+# Any other key is left out at its default, so a new key leaves the text of an old set-up as it was.
+# Add nothing here: short challenge codes carry a check of that text.
+_ALWAYS_WRITTEN = ("kind", "rounds", "runs", "seed", "payout", "sd", "replay", "after", "plot")
 _SLIPS = {
     "\r": "Its lines end in a bare carriage return. Save it with LF or CRLF.",
     "^```": "Remove the ``` lines that came with the copied text.",
@@ -93,12 +96,8 @@ def _advice(text: str, error: Exception) -> str:
 
 
 def setup_table(setup: Setup) -> dict[str, Any]:
-    """The set-up as plain data, without what is absent or empty."""
-    table = setup.model_dump(exclude_none=True)
-    table["figures"] = [
-        {"plot": view.plot} | view.model_dump(exclude_defaults=True) for view in setup.figures
-    ]
-    return {key: value for key, value in table.items() if value not in ("", [])}
+    """The set-up as plain data, for files and challenge codes."""
+    return setup.as_table(always=_ALWAYS_WRITTEN)
 
 
 def setup_text(setup: Setup, folder: Path | None = None) -> str:

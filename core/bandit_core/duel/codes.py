@@ -33,7 +33,7 @@ _READ = str.maketrans(_CROCKFORD + "OIL", _STANDARD + "ABB")
 _CHECK_BYTES = 3
 _FORMAT_1, _FORMAT_2 = 0, 15  # both begin a code with the digit 0 or 1, as a rung does
 _MOST_TABLE_CELLS = 5000
-_SHARED = ("title", "rounds", "seed", "regret", "tolerance", "drift", "players")
+_NOT_SHARED = ("description", "runs", "window", "figures")  # no duel uses them
 # Deflate may refer back into this text. Codes already handed out depend on its every byte.
 _PRIMER = (
     b'"discrete","values":[0.0,"weights":[["names":["poisson""exponential""count":{"uniform":'
@@ -51,11 +51,10 @@ def shareable(setup: Setup) -> Setup:
     built_in = {policy.name for policy in BUILT_IN}
     if own := next((entry.policy for entry in setup.players if entry.policy not in built_in), None):
         raise InputError(f'players: "{own}" is your own policy, which a class lacks. Remove it.')
-    machines = setup.machines
-    if isinstance(machines, DataMachines):
-        machines = _tabulated(machines)
-    kept = {key: getattr(setup, key) for key in _SHARED}
-    return Setup.build(machines=machines, **kept)
+    kept = {key: value for key, value in setup if key not in _NOT_SHARED}
+    if isinstance(setup.machines, DataMachines):
+        kept["machines"] = _tabulated(setup.machines)
+    return setup.build(**kept)
 
 
 def encode(setup: Setup) -> str:
@@ -88,7 +87,7 @@ def decode(code: str) -> Setup:
         raise InputError(_MISTYPED) from None
     if _check(text) != data[-_CHECK_BYTES:]:
         also = " If it is right, it was made by another version of Bandit Arcade."
-        raise InputError(_MISTYPED + also * bool(rung and text))
+        raise InputError(_MISTYPED + also if rung and text else _MISTYPED)
     return _parse(text, form)
 
 

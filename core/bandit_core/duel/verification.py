@@ -102,7 +102,7 @@ def curve_rounds(rounds: int) -> Floats:
 def challenge_of(game: Game) -> Hashable:
     """Equal for games with the same machines, luck and length."""
     setup = game.setup.model_copy(update={"drift": game.drifts})  # these need not fit a set-up
-    return setup.world_digest(), game.run, game.limit
+    return setup.environment_digest(), game.run, game.limit
 
 
 class Replayer:

@@ -41,7 +41,7 @@ def test_any_set_up_comes_back(setup):
 def test_a_rung_takes_twelve_letters(challenge, seed):
     code = encode(setup := challenge.deal(seed))
     assert len(code.replace("-", "")) == 12
-    assert decode(code).world_digest() == setup.world_digest()
+    assert decode(code).environment_digest() == setup.environment_digest()
     assert decode(code).entrants() == setup.entrants()
 
 

@@ -9,7 +9,7 @@ from bandit_core.game.saved import load_game, save_game
 def test_a_duel_keeps_the_set_ups_seed_rounds_and_players():
     setup = load_setup("miller-comparison")
     game = match.start_duel(setup)
-    assert (game.limit, game.setup.world_digest()) == (1000, setup.world_digest())
+    assert (game.limit, game.setup.environment_digest()) == (1000, setup.environment_digest())
     assert [p.label for p in game.players] == ["You", *(e.label for e in setup.entrants())]
 
 

@@ -33,7 +33,7 @@ def test_the_code_and_the_file_give_everyone_the_same_duel(window, screen, choos
     screen.lobby.class_bar.make.click()
     dialog = window.findChild(ShareDialog)
     assert CAVEAT in [label.text() for label in dialog.findChildren(QLabel)]
-    code, digest = dialog.code.toPlainText(), dialog.setup.world_digest()
+    code, digest = dialog.code.toPlainText(), dialog.setup.environment_digest()
     dialog.save.click()
     choose_file(tmp_path / "week1.duel")
     dialog.close()
@@ -44,7 +44,7 @@ def test_the_code_and_the_file_give_everyone_the_same_duel(window, screen, choos
     window.context.open_files([tmp_path / "week1.duel"])
     assert window.current is screen and screen.game is not by_code
     for game in (by_code, screen.game):
-        assert game.setup.world_digest() == digest and match.is_blind(game)
+        assert game.setup.environment_digest() == digest and match.is_blind(game)
 
 
 def test_a_mistyped_code_is_kept_for_mending(screen, qtbot, press):

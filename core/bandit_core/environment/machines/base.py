@@ -50,6 +50,7 @@ class Machines(Model):
     """A row of machines of one kind. A subclass that names its `kind` must be complete."""
 
     title: ClassVar[str]  # in the window's list of kinds
+    cosmetic = ("names",)
 
     kind: str
     names: Many[Annotated[str, Field(max_length=500)]] | None = None

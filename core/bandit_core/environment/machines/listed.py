@@ -155,6 +155,10 @@ class DataMachines(ListedMachines):
                 raise InputError(f"rewards may be at most {MAX_REWARD:g} in size; rescale them")
         return self
 
+    def essentials(self) -> dict[str, Any]:
+        """The other keys say how to read the table, so what was read stands for them all."""
+        return {"observed": self.observed.digest}
+
     @property
     def size(self) -> int:
         return len(self.observed.names)
