@@ -68,7 +68,7 @@ def main(program, home):
         xdotool("key", "--delay", 1, 1, 2, 3, 3, 3, 3)
         xdotool("mousemove", "--window", window, 840, 200, "click", 1)
         saved(home, "pull, by key and by mouse", lambda game: pulls(game) == [1, 2, 3, 3, 3, 3, 5])
-        press("a", "Down", "Return")  # the menu opens on the first strategy
+        press("a", "Down", "Return")  # the menu opens on the first policy
         saved(home, "add UCB1", lambda game: game.players[-1].label == "UCB1")
         xdotool("windowfocus", "--sync", window)
         press("space")

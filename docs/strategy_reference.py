@@ -1,4 +1,4 @@
-"""Rewrites the end of strategies.md from the strategies' own declarations."""
+"""Rewrites the end of strategies.md from the policies' own declarations."""
 
 from pathlib import Path
 

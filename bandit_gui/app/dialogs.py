@@ -20,7 +20,7 @@ ABOUT = """Bandit Arcade {version}
 
 Learn and teach multi-armed bandits by playing them.
 
-The course strategies follow Tim Miller's chapter on multi-armed bandits and Thomas Moerland's \
+The course's policies follow Tim Miller's chapter on multi-armed bandits and Thomas Moerland's \
 Leiden lecture notes.
 
 Built with Qt (PySide6), pyqtgraph, NumPy and Numba. Icons: Material Design Icons."""

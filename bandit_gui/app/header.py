@@ -12,7 +12,7 @@ SCREENS: dict[ScreenName, tuple[str, str]] = {
     "play": ("slot-machine", "What happens if I pull this, or let UCB1 pull?"),
     "duel": ("sword-cross", "Can I beat the algorithm, and was it skill?"),
     "learn": ("school", "Why did it choose that machine?"),
-    "lab": ("flask", "Which strategy is better here, and how sure is that?"),
+    "lab": ("flask", "Which policy is better here, and how sure is that?"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Choosing a strategy. Everything on offer comes from the engine's registry."""
+"""Choosing a policy. Everything on offer comes from the engine's registry."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ class PolicyPicker(Choice):
     picked = Signal(object)  # a Policy with its default parameters
 
     def __init__(self, spec: ProblemSpec | None = None) -> None:
-        super().__init__({}, "Strategy")
+        super().__init__({}, "Policy")
         self._items = QStandardItemModel(self)
         self.setModel(self._items)
         self.setMaxVisibleItems(20)
@@ -85,7 +85,7 @@ class PolicyPicker(Choice):
 
 
 class PolicyMenu(QMenu):
-    """The course's strategies at once, and a submenu for each other group."""
+    """The course's policies at once, and a submenu for each other group."""
 
     picked = Signal(object)  # a Policy with its default parameters
 
@@ -93,7 +93,7 @@ class PolicyMenu(QMenu):
         super().__init__(parent)
         self.spec = spec
         self._entries: dict[type[Policy], QAction] = {}
-        self.setAccessibleName("Strategies")
+        self.setAccessibleName("Policies")
         self.aboutToShow.connect(self.refresh)
         self.triggered.connect(self._pick)
 
@@ -121,7 +121,7 @@ class PolicyMenu(QMenu):
                 self.addSeparator()
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Enter at once takes the first strategy."""
+        """Enter at once takes the first policy."""
         super().showEvent(event)
         self.setActiveAction(self.actions()[0])
 

@@ -1,4 +1,4 @@
-"""The check's verdicts on right versions of the course's strategies, and on late mistakes."""
+"""The check's verdicts on right versions of the course's policies, and on late mistakes."""
 
 import tempfile
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Duel's timings, and how often the fit recovers the strategy of a simulated player.
+"""Duel's timings, and how often the fit recovers the policy of a simulated player.
 
 `bench_duel.py timings` or `bench_duel.py recovery` runs one half.
 """
@@ -24,7 +24,7 @@ from bandit_core.game.game import Game
 from bandit_core.game.saved import save_game
 from bandit_core.policies import make_policy
 
-PLAYERS = 200  # of each strategy
+PLAYERS = 200  # of each policy
 RANDOM = np.random.default_rng(5)
 CLASS_SETUP = load_setup("miller-comparison").changed(rounds=200)
 
@@ -162,5 +162,5 @@ if __name__ == "__main__":
         timings()
     if "timings" not in sys.argv:
         worst = recovery(200)
-        report("The strategy least often recovered", f"{worst:g}%", ">= 80%", worst >= 80)
+        report("The policy least often recovered", f"{worst:g}%", ">= 80%", worst >= 80)
         recovery(60)

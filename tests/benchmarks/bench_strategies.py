@@ -1,4 +1,4 @@
-"""Every built-in strategy, in a batch and in a live game, and the longest coursework."""
+"""Every built-in policy, in a batch and in a live game, and the longest coursework."""
 
 import baseline
 from bench_batches import seconds

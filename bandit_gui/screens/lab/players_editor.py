@@ -56,7 +56,7 @@ class PlayersEditor(QWidget):
         for each in (self.add, self.copy, self.remove):
             buttons.addWidget(each, each is self.add)
         rows = plain_form()
-        rows.addRow("Strategy", self.picker)
+        rows.addRow("Policy", self.picker)
         rows.addRow("Name", self.name)
         details = QVBoxLayout(self._details)
         details.setContentsMargins(0, 6, 0, 0)

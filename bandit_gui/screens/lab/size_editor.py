@@ -1,4 +1,4 @@
-"""Rounds, runs, seed, and the window of rounds that is scored."""
+"""Rounds, runs, seed, and the scored rounds."""
 
 from typing import Any
 

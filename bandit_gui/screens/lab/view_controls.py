@@ -53,7 +53,7 @@ class ViewControls(QWidget):
         self.weight = NumberBox(
             0.9, name="Smoothing weight", bounds=Bounds(0, 1, False, False, True)
         )
-        self.span = NumberBox(31, 3, MAX_SPAN, whole=True, name="Smoothing window")
+        self.span = NumberBox(31, 3, MAX_SPAN, whole=True, name="Smoothing span")
         self.weight.setToolTip("The weight of the past in each round")
         self.span.setToolTip("The points in each fit: an odd number")
         self.log_x, self.log_y = QCheckBox("Log x"), QCheckBox("Log y")

@@ -1,4 +1,4 @@
-"""A strategy's three choices, each with the controls that change it."""
+"""A policy's three choices, each with the controls that change it."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QSizePolicy, QVBoxLayout, QWidget
@@ -57,7 +57,7 @@ class ChoicesPanel(QWidget):
             return
         self._shown, algorithm = policy, not player.human and player.saved_as is None
         self.picker.set_policy(policy.name)
-        self.picker.setPlaceholderText("Choose a strategy to play these machines")
+        self.picker.setPlaceholderText("Choose a policy to play these machines")
         self.summary.setText(policy.summary() if algorithm else "These pulls are on record.")
         choices = three_choices(policy.variant(spec), spec)
         for shown, text in zip(self.choices, choices, strict=True):

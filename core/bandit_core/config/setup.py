@@ -67,7 +67,7 @@ class PlayerEntry(Model):
             data |= data.pop("params")
         name = next((data[key] for key in data if key.strip().casefold() == "policy"), None)
         if not isinstance(name, str):
-            raise InputError('name a strategy, as in policy = "ucb1"')
+            raise InputError('name a policy, as in policy = "ucb1"')
         policy = policy_class(name)
         params = match_keys(data, ["policy", "label", *policy.model_fields])
         own = {"policy": policy.name, "label": params.pop("label", None)}

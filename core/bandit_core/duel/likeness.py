@@ -1,4 +1,4 @@
-"""Which simple strategy a person plays most like: maximum likelihood, compared by BIC."""
+"""Which simple policy a person plays most like: maximum likelihood, compared by BIC."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -84,7 +84,7 @@ class Likeness:
     @property
     def headline(self) -> str:
         if self.habit:
-            return "No strategy describes you"
+            return "No policy describes you"
         if not self.clear:
             return "Too close to call" if self.pulls >= FEWEST_PULLS else "Too few pulls to tell"
         return (
@@ -97,7 +97,7 @@ class Likeness:
         if self.habit:
             return self.habit
         if self.pulls < FEWEST_PULLS:
-            return f"It takes at least {FEWEST_PULLS} pulls to tell the five strategies apart."
+            return f"It takes at least {FEWEST_PULLS} pulls to tell the five policies apart."
         if not self.clear:
             *others, last = (fit.name for fit in self.fits if fit.bic - best.bic < WEAK)
             names = f"{', '.join(others)} and {last}"
@@ -123,7 +123,7 @@ def _habit(history: History, best: Fit) -> str:
     """Win-stay, lose-shift also fits anyone who stays put, or moves on, whatever they are paid."""
     moves = int((history.choices[1:] != history.choices[:-1]).sum())
     if not moves:
-        return "You pulled one machine throughout, so the data cannot tell these strategies apart."
+        return "You pulled one machine throughout, so the data cannot tell these policies apart."
     fitted = best.parameters
     if "stay" not in fitted or fitted["stay"] - (1 - fitted["shift"]) >= _LEAST_EFFECT:
         return ""

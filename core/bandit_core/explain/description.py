@@ -1,4 +1,4 @@
-"""A strategy's three choices, and whose definition of it is in use."""
+"""A policy's three choices, and whose definition of it is in use."""
 
 from collections.abc import Callable
 from functools import cache

@@ -17,7 +17,7 @@ def game_setup(machines: DataMachines) -> Setup:
 
 
 def comparison_setup(machines: DataMachines) -> Setup:
-    """The usual strategies against an even split, over about as many pulls as the table saw."""
+    """The usual policies against an even split, over about as many pulls as the table saw."""
     sizes = [int(counts.sum()) for counts in machines.observed.counts]
     # A row of a wide table is one visitor who saw every machine.
     seen = sum(sizes) if machines.machine else max(sizes)

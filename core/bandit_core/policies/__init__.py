@@ -1,4 +1,4 @@
-"""The strategies, each written once for the live game, the explanation and the compiled batch."""
+"""The policies, each written once for the live game, the explanation and the compiled batch."""
 
 from bandit_core.policies.base import ByEstimate, Policy
 from bandit_core.policies.parameters import Parameter, parameter

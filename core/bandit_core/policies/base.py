@@ -1,4 +1,4 @@
-"""What a strategy is: parameters, and a few small functions of one machine.
+"""What a policy is: parameters, and a few small functions of one machine.
 
 The interpreter runs these functions in a live game and Numba compiles the same ones for a batch,
 so they keep to numbers, the `math` module and other such functions. docs/architecture.md lists

@@ -120,7 +120,7 @@ class SlidingWindowUCB(ForgetfulUCB):
     score_text = "Q(a) + B √(ξ ln min(t − 1, τ) / N(a))"
     worked = "{q} + {bound} √({xi} ln {pulls} / {n}) = {q} + {bonus} = {score}"
     legend = "Q and N cover the last τ rounds. B is the reward range."
-    averaging = "average over the window"
+    averaging = "average over the last τ rounds"
     update_text: ClassVar[tuple[str, ...]] = (
         "first, take the pull of round t − τ out of its machine's Q and N",
     )

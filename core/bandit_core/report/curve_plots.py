@@ -102,7 +102,7 @@ def _note(view: FigureSpec, rounds: NDArray[np.int64]) -> str:
     note = {
         "none": "No smoothing",
         "exponential": f"Exponential smoothing, weight {view.weight:g}",
-        "savitzky-golay": f"Savitzky-Golay smoothing, window {span}, order {view.order}",
+        "savitzky-golay": f"Savitzky-Golay smoothing, span {span}, order {view.order}",
     }[view.smoothing]
     return note + f"; a point is the mean of up to {widest:,} rounds" * (widest > 1)
 

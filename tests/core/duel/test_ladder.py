@@ -10,7 +10,7 @@ from bandit_core.lab import run_experiment
 every_rung = pytest.mark.parametrize("challenge", ladder(), ids=lambda challenge: challenge.key)
 
 
-def test_the_rungs_are_in_order_and_end_with_the_optimal_strategies():
+def test_the_rungs_are_in_order_and_end_with_the_optimal_policies():
     rungs = ladder()
     assert [rung.number for rung in rungs] == list(range(1, 10))
     assert [next_challenge(rung) for rung in rungs] == [*rungs[1:], None]

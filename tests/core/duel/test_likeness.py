@@ -87,4 +87,4 @@ def test_extreme_rewards_still_give_finite_fits(duel, mean):
 @pytest.mark.parametrize("pulls", [[0] * 60, [0, 1, 2] * 20, [0, 1, 2] * 10 + [1] * 70])
 def test_play_that_ignores_rewards_is_not_called_win_stay(duel, pulls):
     found = fit_history(History.of(duel(pulls, machines={"kind": "bernoulli", "p": [0.4] * 3})))
-    assert (found.clear, found.headline) == (False, "No strategy describes you")
+    assert (found.clear, found.headline) == (False, "No policy describes you")

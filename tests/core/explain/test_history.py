@@ -134,7 +134,7 @@ def test_exploring_among_the_others_cannot_land_on_a_lone_leader():
     assert [past.motive for past in found.past] == [Motive.EITHER, Motive.GREEDY, Motive.EXPLORED]
 
 
-def test_a_pull_that_the_strategy_cannot_make_is_named():
+def test_a_pull_that_the_policy_cannot_make_is_named():
     assert reviewed("greedy", "1:5 2:0 1:0").rounds(Motive.IMPOSSIBLE) == [2]
 
 

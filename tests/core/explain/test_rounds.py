@@ -78,7 +78,7 @@ def test_a_round_worked_by_hand(name):
 
 
 @pytest.mark.parametrize("name", [policy.name for policy in BUILT_IN])
-def test_every_phase_of_every_strategy_is_explained(name):
+def test_every_phase_of_every_policy_is_explained(name):
     player = played(name)
     for t in (1, 2, 3, 25, 40):
         trace = RoundTrace.of(player, t)

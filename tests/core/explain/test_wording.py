@@ -20,7 +20,7 @@ def test_a_half_rounds_up_as_on_paper():
     [
         ("epsilon-first", "at random up to round 100, then the highest Q", "sample average"),
         ("discounted-ucb", "the highest Q + bonus", "discounted average"),
-        ("sliding-window-ucb", "the highest Q + bonus", "average over the window"),
+        ("sliding-window-ucb", "the highest Q + bonus", "average over the last τ rounds"),
         (
             "glr-kl-ucb",
             "the highest Q + bonus, but at random when it explores",

@@ -1,4 +1,4 @@
-"""What every built-in strategy must do. A new one is covered as soon as it is registered."""
+"""What every built-in policy must do. A new one is covered as soon as it is registered."""
 
 import math
 import re

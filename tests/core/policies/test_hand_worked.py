@@ -1,4 +1,4 @@
-"""A round of every strategy, worked from its formula."""
+"""A round of every policy, worked from its formula."""
 
 from math import e, exp, inf, log, sqrt
 

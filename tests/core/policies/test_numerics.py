@@ -1,4 +1,4 @@
-"""The short cuts that make strategies quick, each against a slow and plain calculation."""
+"""The short cuts that make policies quick, each against a slow and plain calculation."""
 
 from math import isnan, log, sqrt
 

@@ -25,7 +25,7 @@ def test_smoothing_is_named(fixed):
     plot = make_plot(fixed, FigureSpec(smoothing="exponential", weight=0.5))
     assert plot.lines[0].y[5:8].tolist() == [1, 2, 2.5]
     assert plot.note == "Exponential smoothing, weight 0.5"
-    assert "window 9, order 1" in make_plot(fixed, FigureSpec(smoothing="savitzky-golay")).note
+    assert "span 9, order 1" in make_plot(fixed, FigureSpec(smoothing="savitzky-golay")).note
 
 
 def test_the_band_is_the_interval_over_runs():

@@ -25,7 +25,7 @@ def settle(qtbot):
 
 @pytest.fixture
 def lab(window):
-    """On Miller's four strategies, made small."""
+    """On Miller's four policies, made small."""
     window.context.open_setup("lab", load_setup("miller-comparison").changed(runs=64, rounds=100))
     return window.current
 

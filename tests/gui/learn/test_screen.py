@@ -80,7 +80,7 @@ def test_running_steps_by_itself_until_told_to_stop(learn, press):
 
 
 @pytest.mark.slow
-def test_every_strategy_draws_its_pull_in_gold_under_that_machine(learn, open_policy):
+def test_every_policy_draws_its_pull_in_gold_under_that_machine(learn, open_policy):
     picture, row = learn.tabs.decision.picture, learn.tabs.decision.machines
     for kind in BUILT_IN:
         params = {"probabilities": [0.5, 0.5]} if kind.name == "explicit" else {}

@@ -84,7 +84,7 @@ def test_a_person_who_sat_out_is_shown_with_their_pulls(play, press):
     assert rows(play)[0][2] == "3.0" and not play.players.caveat.isVisible()
 
 
-def test_enter_in_the_list_of_strategies_seats_the_first(play):
+def test_enter_in_the_list_of_policies_seats_the_first(play):
     menu = play.players.policies
     menu.popup(play.pos())
     QTest.keyClick(menu, Qt.Key.Key_Return)

@@ -14,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 class Novel(Policy):
-    """A strategy that no GUI file has heard of."""
+    """A policy that no GUI file has heard of."""
 
     name = "novel"
     title = "R&D"
@@ -121,7 +121,7 @@ def test_a_vast_sweep_is_refused(show, type_into):
     assert "limit is 500" in form.problem
 
 
-def test_a_new_strategy_needs_no_gui_code(qtbot, show, type_into, monkeypatch):
+def test_a_new_policy_needs_no_gui_code(qtbot, show, type_into, monkeypatch):
     monkeypatch.setitem(POLICIES, "novel", Novel)
     menu = PolicyMenu(show(PolicyPicker()), FACTS)
     menu.refresh()

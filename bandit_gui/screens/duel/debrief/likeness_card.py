@@ -1,4 +1,4 @@
-"""Which strategy the person plays most like, and how sure that is."""
+"""Which policy the person plays most like, and how sure that is."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -19,7 +19,7 @@ _METHOD = (
 class LikenessCard(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("The strategy that you play most like")
+        self.setAccessibleName("The policy that you play most like")
         self.likeness: Likeness | None = None
         self.headline, self.sentence = label(role="title", wrap=True), label(wrap=True)
         self.bars = _Bars()
@@ -31,13 +31,13 @@ class LikenessCard(Card):
     def set_likeness(self, likeness: Likeness | None) -> None:
         self.likeness = likeness
         self.headline.setText(likeness.headline if likeness else "You play most like…")
-        self.sentence.setText(likeness.sentence if likeness else "Fitting five strategies…")
+        self.sentence.setText(likeness.sentence if likeness else "Fitting five policies…")
         self.bars.set_fits(likeness.fits if likeness else [], bool(likeness and likeness.clear))
 
 
 class _Bars(Painted):
     def __init__(self) -> None:
-        super().__init__("Evidence for each strategy")
+        super().__init__("Evidence for each policy")
         self.set_fits([], clear=False)
 
     def set_fits(self, fits: list[Fit], clear: bool) -> None:

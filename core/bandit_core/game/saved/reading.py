@@ -183,7 +183,7 @@ def _seat(game: Game, entry: SavedPlayer) -> Player:
             raise InputError("it was played by other code")
         player = game.add_player(policy, entry.label)
     except InputError:
-        # The pulls are in the file, so the game opens whole without the strategy.
+        # The pulls are in the file, so the game opens whole without the policy.
         player = game.add_player(Unavailable(), entry.label)
         player.saved_as = entry.model_dump()
         which = "This version of the" if entry.policy in POLICIES else "The"
