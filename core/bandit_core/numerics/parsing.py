@@ -7,7 +7,7 @@ and `parse_number` the arithmetic that a person may type.
 import math
 import re
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from typing import TypeVar
 
@@ -78,9 +78,7 @@ def parse_number(text: str, whole: bool = False, *, strict: bool = False) -> flo
         raise InputError("Type a number.")
     try:
         value = _evaluate(text.translate(TYPOGRAPHY).replace("_", " "), whole, strict)
-    except InputError:
-        raise
-    except (ArithmeticError, ValueError):
+    except ArithmeticError:
         raise InputError(f'"{text[:40]}" is not a number.') from None
     if not math.isfinite(value):
         raise InputError(f'"{text[:40]}" is too large.')
@@ -99,10 +97,10 @@ def _evaluate(text: str, whole: bool, strict: bool) -> Decimal:
     if text.endswith("%"):
         return _operand(text[:-1], False, strict) / 100
     if "/" in text:
-        top, bottom = text.split("/")
+        top, bottom = text.split("/", 1)
         return _operand(top, whole, strict) / _operand(bottom, whole, strict)
     if "^" in text:
-        base, power = text.split("^")
+        base, power = text.split("^", 1)
         size = abs(_operand(base, whole, strict)) ** _operand(power, False, strict)
         return -size if base.startswith("-") else size
     return _operand(text, whole, strict)
@@ -110,8 +108,8 @@ def _evaluate(text: str, whole: bool, strict: bool) -> Decimal:
 
 def _operand(text: str, whole: bool, strict: bool) -> Decimal:
     text = text.strip()
-    if not (found := _scan_typed(text)):
-        raise ValueError(text)
+    if not (found := _scan_typed(text, Decimal)):
+        raise InvalidOperation
     value, form = found
     if strict and form == MAYBE_COMMA:
         thousands, decimal = text.replace(",", ""), text.replace(",", ".")
@@ -119,17 +117,14 @@ def _operand(text: str, whole: bool, strict: bool) -> Decimal:
     return value * 1000 if whole and form in (MAYBE_POINT, MAYBE_COMMA) else value
 
 
-def _scan_typed(text: str) -> tuple[Decimal, int] | None:
+def _scan_typed(text: str, convert: Callable[[str], Value]) -> tuple[Value, int] | None:
     """In a cell 5,10,100 is grouped the Indian way. Typed, it is three numbers."""
-    try:
-        return None if re.search(r",\d\d,", text) else scan(text, Decimal)
-    except ArithmeticError:  # an exponent that no Decimal holds
-        return None
+    return None if re.search(r",\d\d,", text) else scan(text, convert)
 
 
 def _commas_part(word: str, whole: bool) -> bool:
     """In 0.1,0.2 and 1,2,4 they do. In 0,5 and 1,000.5 they do not, nor in a whole 1,000."""
-    found = _scan_typed(word)
+    found = _scan_typed(word, float)
     if whole:
         return found is None or found[1] == COMMA
     return found is None if "." in word else word.count(",") > 1
