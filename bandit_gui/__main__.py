@@ -1,91 +1,15 @@
-"""The command line. Qt is loaded only to open the window."""
+"""The entry point. Qt is loaded only if the command line asks for the window."""
 
-import argparse
-import io
-import os
-import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
-from importlib import import_module
-from pathlib import Path
 
-from bandit_core.cli import COMMANDS, PROGRAM, add_policy_option, interrupted
-from bandit_core.errors import InputError
-
-BAD_INPUT = 2
-PIPE_CLOSED = 141  # what a shell reports for SIGPIPE
+from bandit_core.cli import Launch, program
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command or open the window, and return the exit status."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A console that cannot show an ε or a player's name should still get the table.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        status = _run_command(*words) if words and words[0] in COMMANDS else _open_window(words)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again at exit, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
-    except (InputError, OSError) as error:
-        print(f"{PROGRAM}: {error}", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return interrupted()
-    return status
+    return program.run(argv, _open_window)
 
 
-def _run_command(name: str, *words: str) -> int:
-    # Only a duel opens the window.
-    home = "bandit_gui.app.duel_command" if name == "duel" else f"bandit_core.cli.{name}"
-    command = import_module(home.replace("-", "_"))
-    about = COMMANDS[name]
-    parser = argparse.ArgumentParser(f"{PROGRAM} {name}", description=about.capitalize() + ".")
-    command.configure(parser)
-    return int(command.main(parser.parse_args(words)))
-
-
-def _open_window(words: list[str]) -> int:
-    if words and words[0][:1].isalpha():
-        _refuse_misspelt_command(words[0])
-    args = _window_parser().parse_args(words)
-    if args.version:
-        from importlib.metadata import version
-
-        print(f"Bandit Arcade {version(PROGRAM)}")
-        return 0
-
+def _open_window(launch: Launch) -> int:
     from bandit_gui.app.launch import open_window
 
-    return open_window(args.file, policies=args.policy)
-
-
-def _refuse_misspelt_command(word: str) -> None:
-    from bandit_core.config.presets import preset_names
-
-    if not (Path(word).suffix or os.path.lexists(word) or word.casefold() in preset_names()):
-        for command in get_close_matches(word.casefold(), COMMANDS, n=1, cutoff=0.65):
-            raise InputError(f'{word}: no such command. Did you mean "{command}"?')
-
-
-def _window_parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:12}{about}" for name, about in COMMANDS.items())
-    parser = argparse.ArgumentParser(
-        PROGRAM,
-        usage="%(prog)s [FILE or PRESET] [--policy FILE.py]\n       %(prog)s COMMAND ...",
-        description="Learn and teach multi-armed bandits by playing them.\n"
-        "With no command, the window opens.",
-        epilog=f"commands (each has its own --help):\n{listing}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument(
-        "file",
-        nargs="?",
-        metavar="FILE or PRESET",
-        help="a saved game (.bandit), a set-up (.toml) or the name of a preset",
-    )
-    add_policy_option(parser)
-    parser.add_argument("--version", action="store_true", help="show the version and exit")
-    return parser
+    return open_window(**launch._asdict())

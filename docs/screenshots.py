@@ -107,8 +107,7 @@ def lab(window):
 
 def learn(window):
     screen = window.show_screen("learn")
-    replay = screen.model.replay
-    replay.follow(replay.players[1])
+    screen.model.follow(1)
     screen.model.go(22)
     finish_background_work()  # The formula is typeset.
 

@@ -16,7 +16,7 @@ SCREENS: dict[ScreenName, tuple[str, str]] = {
 }
 
 
-class Header(QFrame):
+class HeaderBar(QFrame):
     chosen = Signal(str)
 
     def __init__(self) -> None:

@@ -12,6 +12,8 @@ from bandit_core.errors import InputError
 from bandit_gui.app.system import check_system
 
 if TYPE_CHECKING:
+    from bandit_core.config.setup import Setup
+    from bandit_core.game.game import Game
     from bandit_gui.services.context import AppContext, ScreenName
 
 
@@ -19,9 +21,10 @@ def open_window(
     file: str | None = None,
     policies: Sequence[Path] = (),
     screen: ScreenName = "play",
+    document: Game | Setup | None = None,
     start: Callable[[AppContext], object] | None = None,
 ) -> int:
-    """Show `screen`, open `file` (or a preset), call `start`, and seat `policies`."""
+    """Open `file` (or a preset) or else `document`, call `start`, and seat `policies`."""
     gc.disable()  # From here on, the application collects garbage itself.
     # The search for pydantic's plug-ins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
@@ -30,7 +33,8 @@ def open_window(
 
     _prepare_policies(policies)
     # Bad input is refused before any window opens. Other kinds of file wait for the features.
-    document = read_document(file) if file and is_document(Path(file)) else None
+    if file and is_document(Path(file)):
+        document = read_document(file)
     check_system()
 
     from bandit_gui.app.application import running_application
@@ -41,6 +45,8 @@ def open_window(
             context.open_files([Path(file)])
         elif file:
             window.opener.show(read_document(file) if document is None else document, Path(file))
+        elif document is not None:
+            window.opener.show(document)
         if start is not None:
             start(context)
         for policy in policies:

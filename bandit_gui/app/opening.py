@@ -59,13 +59,14 @@ class Opener(QObject):
         else:
             self._read(first)
 
-    def show(self, document: Game | Setup, path: Path) -> None:
+    def show(self, document: Game | Setup, path: Path | None = None) -> None:
         """A game goes to the screen that it was played on; a set-up, to the screen on show."""
         if isinstance(document, Setup):
-            file = path if path.is_file() else None
+            file = path if path and path.is_file() else None
             self._context.open_setup(self._stack.current_name, document, file)
             return
-        self._context.files.adopt(document, path)
+        if path:
+            self._context.files.adopt(document, path)
         self._show_game(document)
 
     def list_recent(self, menu: QMenu) -> None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
-from bandit_gui.app.header import Header
+from bandit_gui.app.header import HeaderBar
 from bandit_gui.services.context import AppContext, ScreenName
 from bandit_gui.services.screen import Screen
 
@@ -14,7 +14,7 @@ class ScreenStack(QStackedWidget):
     switched = Signal()
     abilities_changed = Signal()
 
-    def __init__(self, context: AppContext, header: Header, first: ScreenName) -> None:
+    def __init__(self, context: AppContext, header: HeaderBar, first: ScreenName) -> None:
         super().__init__()
         self._context, self._header = context, header
         self.current_name = first
@@ -54,7 +54,7 @@ class ScreenStack(QStackedWidget):
         # On a small display, a screen scrolls rather than push the window off its edge.
         page = QScrollArea(widgetResizable=True)
         page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        page.setWidget(column := Column())
+        page.setWidget(column := ColumnWidget())
         self.addWidget(page)
         column.add(screen)  # Last, as each change of ancestor restyles all of the screen.
         if (controls := screen.header_controls()) is not None:
@@ -71,7 +71,7 @@ def screen_class(name: ScreenName) -> type[Screen]:
     return kind
 
 
-class Column(QWidget):
+class ColumnWidget(QWidget):
     """Widgets one above another, with no margins."""
 
     def __init__(self) -> None:

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_gui import theme
-from bandit_gui.app.header import Header
+from bandit_gui.app.header import HeaderBar
 from bandit_gui.app.keys import KeyArbiter
 from bandit_gui.app.look import Look
 from bandit_gui.app.menus import Menus
 from bandit_gui.app.opening import Opener
-from bandit_gui.app.screens import Column, ScreenStack
+from bandit_gui.app.screens import ColumnWidget, ScreenStack
 from bandit_gui.features import duel_files, own_policy, table_import
 from bandit_gui.jobs.threads import finish_background_work
 from bandit_gui.services.context import AppContext, MenuName, ScreenName
@@ -40,10 +40,10 @@ class MainWindow(QMainWindow):
         self._restore_geometry()
         self.look = Look(self.context)
         self._shut = False
-        self.header = Header()
+        self.header = HeaderBar()
         self.header.chosen.connect(self.show_screen)
         self.stack = ScreenStack(self.context, self.header, first)
-        centre = Column()
+        centre = ColumnWidget()
         self.setCentralWidget(centre)
         centre.add(self.header, self.stack)
         self.toaster = Toast(centre)

@@ -17,6 +17,7 @@ from bandit_gui.jobs.threads import Task, in_background
 from bandit_gui.services.autosave import Autosaver, file_stem
 from bandit_gui.services.folders import data_folder
 from bandit_gui.widgets.file_dialogs import (
+    ask_file_to_open,
     ask_file_to_save,
 )
 from bandit_gui.widgets.messages import confirm
@@ -44,6 +45,9 @@ class Files(QObject):
         remembered = Path(str(self._settings.value("files/folder", Path.home())))
         # Path.is_dir would raise for a folder that the user may no longer enter.
         return remembered if os.path.isdir(remembered) else Path.home()  # noqa: PTH112
+
+    def ask_to_open(self, title: str, kinds: str, then: Callable[[Path], object]) -> None:
+        ask_file_to_open(self._window, title, self.folder(), kinds, then)
 
     def ask_to_save(self, title: str, name: str | Path, then: Callable[[Path], object]) -> None:
         """Suggests `name`, in the last folder used unless it is a path."""

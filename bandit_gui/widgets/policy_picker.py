@@ -45,10 +45,10 @@ class PolicyPicker(Choice):
         self._items = QStandardItemModel(self)
         self.setModel(self._items)
         self.setMaxVisibleItems(20)
-        self.set_facts(spec)
+        self.set_spec(spec)
         self.activated.connect(self._pick)
 
-    def set_facts(self, spec: ProblemSpec | None) -> None:
+    def set_spec(self, spec: ProblemSpec | None) -> None:
         """Rereads the registry, and greys out what does not suit these machines."""
         self.spec, current = spec, self.currentData()
         self._items.clear()
@@ -69,14 +69,14 @@ class PolicyPicker(Choice):
 
     def set_policy(self, name: str) -> None:
         if self.findData(name) < 0:
-            self.set_facts(self.spec)
+            self.set_spec(self.spec)
         self.choose(name)
 
     def policy(self) -> Policy:
         return default_policy(policy_class(self.currentData()), self.spec)
 
     def showPopup(self) -> None:
-        self.set_facts(self.spec)
+        self.set_spec(self.spec)
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(24))
         super().showPopup()
 

@@ -72,16 +72,16 @@ def actions(window):
     report_pause("Turn to a step with a figure", held(window, partial(learn.tabs.guide.turn, 3)))
     report_pause(
         "  longest pause while simulating",
-        longest_pause(lambda: not learn.tabs.figure.results),
+        longest_pause(lambda: not learn.tabs.stage.figure.results),
     )
     learn.tabs.guide.list_all()
-    learn.tabs.type_history()
+    learn.tabs.stage.type_history()
     report_pause(
         "Paste 10,000 pulls",
-        held(window, partial(learn.tabs.history.text.setPlainText, "1:5\n" * 10**4)),
+        held(window, partial(learn.tabs.stage.history.text.setPlainText, "1:5\n" * 10**4)),
     )
     waiting = longest_pause(
-        lambda: not (learn.tabs.history.review and learn.tabs.history.review.past)
+        lambda: not (learn.tabs.stage.history.review and learn.tabs.stage.history.review.past)
     )
     report_pause("  longest pause while reviewing them", waiting)
     learn.tabs.side.turn_to("working")

@@ -75,7 +75,7 @@ def longest_pause(path):
 
     def tick():
         ticks.append(time.perf_counter())
-        if dialog.use.isEnabled() or dialog.bench.outcome.problem.text():
+        if dialog.use.isEnabled() or dialog.page.outcome.problem.text():
             QTimer.singleShot(100, loop.quit)
 
     timer = QTimer(dialog, interval=5)

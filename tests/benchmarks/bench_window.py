@@ -52,7 +52,7 @@ app.exec()
 OURS = """
 import bandit_gui.__main__
 from bandit_gui.app.launch import open_window
-open_window(start=lambda hub: announce_first_frame(hub.window))
+open_window(start=lambda context: announce_first_frame(context.window))
 """
 
 

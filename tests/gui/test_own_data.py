@@ -26,7 +26,7 @@ def test_the_shortcut_opens_the_dialog(window, press):
 
 
 def test_a_table_is_played_and_its_saved_game_opens_without_it(window, dialog, path):
-    dialog.bench.form.replay.click()
+    dialog.page.form.replay.click()
     finish_background_work()
     dialog.use.click()
     play = window.show_screen("play")

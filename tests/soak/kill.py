@@ -24,14 +24,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from bandit_gui.app.launch import open_window
 
-def start(hub):
+def start(context):
     def pull():
-        game = hub.window.current.current_game()
+        game = context.window.current.current_game()
         before = game.rounds
-        QTest.keyClick(hub.window, Qt.Key.Key_2)
+        QTest.keyClick(context.window, Qt.Key.Key_2)
         if game.rounds > before:
             print(game.rounds, time.time(), flush=True)
-    timer = QTimer(hub.window, interval=33)
+    timer = QTimer(context.window, interval=33)
     timer.timeout.connect(pull)
     timer.start()
 

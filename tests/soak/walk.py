@@ -1,4 +1,4 @@
-"""A seeded random walk over the whole window. Links 1 after any exception, warning or hang.
+"""A seeded random walk over the whole window. Exits 1 after any exception, warning or hang.
 
 It needs no display, keeps every file in a temporary folder, and opens no other program.
 """

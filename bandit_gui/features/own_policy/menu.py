@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu
 
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_save,
     ask_files_to_open,
     show_folder,
 )
@@ -59,8 +58,8 @@ class OwnMenu(QMenu):
         self._context.toast(text, "Load and run", partial(self.load, path))
 
     def _ask_new(self) -> None:
-        suggestion = self._context.files.folder() / "my_policy.py"
-        ask_file_to_save(self._context.window, "New policy", suggestion, self._write_and_load)
+        suggestion = "my_policy.py"
+        self._context.files.ask_to_save("New policy", suggestion, self._write_and_load)
 
     def _write_and_load(self, path: Path) -> None:
         from bandit_core.custom import write_template

@@ -32,7 +32,7 @@ def import_table(context: AppContext, path: Path | None = None) -> None:
 
     dialog.use.setText("Play these machines")
     dialog.accepted.connect(lambda: context.open_setup("play", game_setup(dialog.machines())))
-    dialog.add_way_out("Compare policies in the Lab", "flask-outline").clicked.connect(compare)
+    dialog.add_button("Compare policies in the Lab", "flask-outline").clicked.connect(compare)
     dialog.open()
 
 

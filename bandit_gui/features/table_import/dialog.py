@@ -30,8 +30,8 @@ from bandit_gui.features.table_import.preview import (
     attempt,
     scan_file,
 )
+from bandit_gui.features.table_import.preview_page import PreviewPage
 from bandit_gui.features.table_import.welcome import Welcome
-from bandit_gui.features.table_import.workbench import Workbench
 from bandit_gui.jobs.threads import Task, in_background
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.events import dropped_files
@@ -56,7 +56,7 @@ class TableImportDialog(QDialog):
         self._stop = Event()
         self._build()
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self.bench.outcome.show_busy)
+        self._patience.timeout.connect(self.page.outcome.show_busy)
         self.finished.connect(self._abandon)
         room = self.screen().availableSize() - QSize(40, 80)
         self.setMinimumSize(QSize(theme.px(740), theme.px(460)).boundedTo(room))
@@ -69,18 +69,18 @@ class TableImportDialog(QDialog):
             raise InputError("No table has been read yet.")
         return self._preview.machines
 
-    def add_way_out(self, text: str, icon: str) -> QPushButton:
+    def add_button(self, text: str, icon: str) -> QPushButton:
         """A further button that, like the main one, waits for a table that reads well."""
-        way = button(text, icon)
-        way.setEnabled(self.use.isEnabled())
-        self._ways_out.append(way)
-        self._footer.insertWidget(self._footer.indexOf(self.use), way)
-        self.setTabOrder(self.cancel, way)
-        return way
+        extra = button(text, icon)
+        extra.setEnabled(self.use.isEnabled())
+        self._buttons.append(extra)
+        self._footer.insertWidget(self._footer.indexOf(self.use), extra)
+        self.setTabOrder(self.cancel, extra)
+        return extra
 
     def open_file(self, path: Path) -> None:
         self._folder = path.absolute().parent
-        self.bench.form.setEnabled(False)  # a change now would read the old file in its place
+        self.page.form.setEnabled(False)  # a change now would read the old file in its place
         self.welcome.say(f"Reading {path.name}…")
         self._start(partial(scan_file, path), self._show_surveys, self._refuse_file)
 
@@ -95,13 +95,13 @@ class TableImportDialog(QDialog):
     def _build(self) -> None:
         self.welcome = Welcome()
         self.welcome.choose.clicked.connect(self._ask_file)
-        self.bench = Workbench()
-        self.bench.changed.connect(self._read)
-        self.bench.reload.clicked.connect(self._read_again)
-        self.bench.another.clicked.connect(self._ask_file)
+        self.page = PreviewPage()
+        self.page.changed.connect(self._read)
+        self.page.reload.clicked.connect(self._read_again)
+        self.page.another.clicked.connect(self._ask_file)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self._pages.addWidget(self.bench)
+        self._pages.addWidget(self.page)
         layout = QVBoxLayout(self)
         layout.addWidget(self._pages, 1)
         self._footer = QHBoxLayout()
@@ -109,7 +109,7 @@ class TableImportDialog(QDialog):
         self.cancel = button("Cancel", on_click=self.reject)
         self.use = button("Use these machines", "check", "primary", on_click=self.accept)
         self.use.setEnabled(False)
-        self._ways_out = [self.use]
+        self._buttons = [self.use]
         self._footer.addStretch()
         self._footer.addWidget(self.cancel)
         self._footer.addWidget(self.use)
@@ -124,19 +124,19 @@ class TableImportDialog(QDialog):
         ask_file_to_open(self, "Choose a table", self._folder, _KINDS, self.open_file)
 
     def _read_again(self) -> None:
-        self.open_file(self.bench.table().sheet.path)
+        self.open_file(self.page.table().sheet.path)
 
     def _show_surveys(self, surveys: list[TableScan]) -> None:
-        self._pages.setCurrentWidget(self.bench)
+        self._pages.setCurrentWidget(self.page)
         self.use.setDefault(True)
-        self.bench.form.setEnabled(True)
-        self.bench.show_surveys(surveys)
+        self.page.form.setEnabled(True)
+        self.page.show_surveys(surveys)
 
     def _read(self) -> None:
         stop = Event()
-        table = replace(self.bench.table(), pause=partial(_give_way, stop))
-        work = partial(attempt, table, self.bench.reading())
-        self._start(work, self._show_preview, self.bench.show_problem)
+        table = replace(self.page.table(), pause=partial(_give_way, stop))
+        work = partial(attempt, table, self.page.reading())
+        self._start(work, self._show_preview, self.page.show_problem)
         self._stop = stop
 
     def _start(
@@ -161,16 +161,16 @@ class TableImportDialog(QDialog):
 
     def _set_preview(self, found: Preview | None) -> None:
         self._preview = found
-        for way in self._ways_out:
-            way.setEnabled(found is not None)
+        for extra in self._buttons:
+            extra.setEnabled(found is not None)
 
     def _show_preview(self, found: Preview | OpenQuestion) -> None:
         self._patience.stop()
         if isinstance(found, OpenQuestion):
-            self.bench.show_question(found)
+            self.page.show_question(found)
             return
         self._set_preview(found)
-        self.bench.outcome.show_preview(found)
+        self.page.outcome.show_preview(found)
 
     def _refuse_file(self, error: InputError) -> None:
         self.welcome.say(str(error), "error")

@@ -31,7 +31,7 @@ _SETTINGS = {
 }
 
 
-class Outcome(QStackedWidget):
+class OutcomePanel(QStackedWidget):
     answered = Signal(object)  # a Layout
 
     def __init__(self) -> None:

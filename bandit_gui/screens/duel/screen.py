@@ -1,63 +1,60 @@
 """The Duel screen: which of its pages is on show, and what each key does there."""
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QHBoxLayout,
+    QMenu,
+    QStackedLayout,
+    QVBoxLayout,
+    QWidget,
+)
 
 from bandit_core.config.setup import Setup
-from bandit_core.custom import renew_players
 from bandit_core.duel import match
-from bandit_core.duel.debrief import Debrief, duellist
 from bandit_core.duel.hand_ins import holds_hand_ins
 from bandit_core.duel.ladder import Challenge
+from bandit_core.duel.records import Records
 from bandit_core.duel.sharing import check_fits
 from bandit_core.game.game import Game
 from bandit_core.policies import Policy
-from bandit_gui.jobs.driver import GameDriver
-from bandit_gui.jobs.threads import in_background
+from bandit_gui import theme
 from bandit_gui.screens.duel.classroom.page import ClassPage
 from bandit_gui.screens.duel.classroom.share_dialog import ShareDialog
 from bandit_gui.screens.duel.debrief.page import DebriefPage
-from bandit_gui.screens.duel.ending import Ending
 from bandit_gui.screens.duel.lobby.page import Lobby
-from bandit_gui.screens.duel.lobby.resume import unfinished_duel
 from bandit_gui.screens.duel.match.page import MatchPage
-from bandit_gui.screens.duel.menu import duel_menu
-from bandit_gui.screens.duel.navigation import Navigation
-from bandit_gui.services.autosave import Autosaved
+from bandit_gui.screens.duel.model import DuelModel, DuelPage
 from bandit_gui.services.context import AppContext
 from bandit_gui.services.screen import Hook, Screen
+from bandit_gui.widgets.actions import add_action
+from bandit_gui.widgets.controls import button
 
 
 class DuelScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.game: Game | None = None
-        self.driver, self.ending, self.navigation = (
-            GameDriver(self),
-            Ending(context, self),
-            Navigation(),
-        )
-        self._awaited: bool | None = None  # an ending that waits for rivals: was it just played?
-        self._debriefed: Game | None = None
-        self._class_scored = False
+        records = Records(context.data_folder / "records.jsonl")
+        self.model = model = DuelModel(self, records, context.worker, theme.motion)
+        self.navigation = Navigation(model)
         self._pages = QStackedLayout()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 8, 10, 10)
         layout.addLayout(self._pages)
-        self.driver.advanced.connect(self._caught_up)
-        self.ending.ready.connect(self._show_debrief)
-        self.navigation.ladder.clicked.connect(self.show_lobby)
-        self.navigation.duel.clicked.connect(self._return_to_match)
-        self.navigation.results.clicked.connect(lambda: self._show(self.results))
-        context.policies_changed.connect(self._renew_players)
-        self.show_lobby()
-        self.lobby.choose_first_unplayed()
-        in_background(
-            self, partial(unfinished_duel, context.autosaver.games()), self._offer_autosave
-        )
+        model.changed.connect(self._show_page)
+        model.altered.connect(context.autosave)
+        model.finished.connect(lambda game: self.debrief.replay(game))
+        model.debriefed.connect(lambda *found: self.debrief.show_debrief(*found))
+        context.policies_changed.connect(model.reload_policies)
+        self._show_page()
+        model.find_unfinished(context.autosaver.games())
+
+    @property
+    def game(self) -> Game | None:
+        return self.model.game
 
     @property
     def page(self) -> QWidget | None:
@@ -67,8 +64,7 @@ class DuelScreen(Screen):
 
     @cached_property
     def lobby(self) -> Lobby:
-        lobby = Lobby()
-        lobby.started.connect(self.open_game)
+        lobby = Lobby(self.context, self.model)
         lobby.class_bar.joined.connect(self.open_setup)
         lobby.class_bar.make.clicked.connect(self.set_a_challenge)
         lobby.class_bar.score.clicked.connect(self.ask_for_games)
@@ -76,12 +72,8 @@ class DuelScreen(Screen):
 
     @cached_property
     def match_page(self) -> MatchPage:
-        page = MatchPage()
-        page.machines.pulled.connect(self.pull)
-        page.drift.clicked.connect(self.drift)
+        page = MatchPage(self.model)
         page.learn.clicked.connect(self.open_in_learn)
-        page.gave_up.connect(self._give_up)
-        self._pages.addWidget(page)
         return page
 
     @cached_property
@@ -93,39 +85,28 @@ class DuelScreen(Screen):
 
     @cached_property
     def results(self) -> ClassPage:
-        self._class_scored = True
         return ClassPage(self.context)
 
     def can(self, hook: Hook) -> bool:
-        game, page = self.game, self.page
-        playing = game is not None and isinstance(page, MatchPage) and not game.finished
-        if hook in ("drift", "reveal"):  # Reveal stays live when blind, for the window to refuse.
-            return playing and (hook == "reveal" or not self.context.is_blind(game))
-        if hook in ("save", "save_as"):
-            return isinstance(page, MatchPage | DebriefPage | ClassPage)
-        in_lobby = isinstance(page, Lobby)
-        return {"pull": playing or in_lobby, "run_or_pause": in_lobby, "new": True}.get(hook, False)
+        playing, in_lobby = self.model.playing, self.model.page is DuelPage.LOBBY
+        return {
+            "pull": playing or in_lobby,
+            "drift": playing and not self.context.is_blind(self.game),
+            "reveal": playing,  # even when blind, for the window to refuse
+            "run_or_pause": in_lobby,
+            "new": True,
+            "save": not in_lobby,
+            "save_as": not in_lobby,
+        }.get(hook, False)
 
     def current_game(self) -> Game | None:
-        return self.game if isinstance(self.page, MatchPage | DebriefPage) else None
+        return self.model.game_on_show
 
     def pull(self, machine: int) -> None:
-        if isinstance(self.page, Lobby):
-            self.lobby.choose(machine)
-        elif (game := self.game) and self.can("pull") and machine < game.spec.size:
-            match.pull(game, machine)
-            self.context.autosave(game)
-            self.match_page.pulled()
-            self.driver.catch_up()
-            if game.finished:
-                self._end(just_played=True)
+        (self.lobby.choose if self.model.page is DuelPage.LOBBY else self.model.pull)(machine)
 
     def drift(self) -> None:
-        if self.game and self.can("drift"):
-            self.game.drift()
-            self.context.autosave(self.game)
-            self.match_page.machines.jolt()
-            self.match_page.refresh()
+        self.model.drift()
 
     def reveal(self) -> None:
         self.match_page.reveal.toggle()
@@ -134,10 +115,10 @@ class DuelScreen(Screen):
         self.lobby.begin()
 
     def new(self) -> None:
-        self.show_lobby()
+        self.model.turn_to(DuelPage.LOBBY)
 
     def save(self, ask: bool = False) -> None:
-        if isinstance(self.page, ClassPage):
+        if self.model.page is DuelPage.CLASS:
             self.results.ask_to_save_csv()
         elif self.game:
             self.context.save_game(self.game, ask)
@@ -146,16 +127,7 @@ class DuelScreen(Screen):
         self.save(ask=True)
 
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
-        duellist(game)
-        self.game, self._awaited, self._debriefed = game, None, None
-        self.ending.abandon()
-        self.driver.set_game(game)
-        self.match_page.set_game(game)
-        self._show(self.match_page)
-        if game.finished:
-            self._end(just_played=False)
-        else:
-            self.ending.prepare(game)
+        self.model.start(game)
 
     def open_setup(self, setup: Setup, path: Path | None = None) -> None:
         check_fits(setup)
@@ -172,104 +144,114 @@ class DuelScreen(Screen):
 
     def claim_files(self, paths: Sequence[Path]) -> bool:
         """Late returns join the class on show, even one at a time."""
-        if joining := isinstance(self.page, ClassPage) and any(map(holds_hand_ins, paths)):
+        if joining := self.model.page is DuelPage.CLASS and any(map(holds_hand_ins, paths)):
             self.results.add(paths)
         return joining
 
     def score_games(self, paths: Sequence[Path]) -> None:
         self.results.score(paths)
-        self._show(self.results)
+        self.model.turn_to(DuelPage.CLASS)
 
     def header_controls(self) -> QWidget:
         return self.navigation
 
     def menus(self) -> list[QMenu]:
-        return [duel_menu(self)]
+        menu = QMenu("&Duel", self)
+
+        def on_page(page: DuelPage, text: str, key: str, act: Callable[[], object]) -> None:
+            action = add_action(menu, text, act, key)
+            self.model.changed.connect(lambda: action.setEnabled(self.model.page is page))
+            action.setEnabled(False)
+
+        add_action(menu, "&Challenges", self.new, "Ctrl+L")
+        add_action(menu, "Open in &Learn", self.open_in_learn, "L")
+        on_page(
+            DuelPage.MATCH, "&Hints on or off", "H", lambda: _press(self.match_page.hints.switch)
+        )
+        menu.addSeparator()
+        on_page(
+            DuelPage.DEBRIEF, "Next &tab of the debrief", "T", lambda: self.debrief.show_next_tab()
+        )
+        on_page(DuelPage.DEBRIEF, "Re&match", "M", lambda: _press(self.debrief.rematch))
+        on_page(DuelPage.DEBRIEF, "&Next challenge", "N", lambda: _press(self.debrief.next))
+        menu.addSeparator()
+        add_action(menu, "Set a challenge &for a class…", self.set_a_challenge)
+        add_action(menu, "&Score a class's games…", self.ask_for_games)
+        return [menu]
 
     def shortcuts(self) -> list[tuple[str, str]]:
         return [("1 – 9", "Choose a challenge, on the ladder"), ("Space", "Start it")]
 
     def shutdown(self) -> None:
-        self.driver.stop()
-        self.ending.abandon()
-
-    def show_lobby(self) -> None:
-        self.lobby.show_records(self.ending.records.by_challenge())
-        if (game := self.game) is not None:
-            unfinished = f"at round {game.rounds + 1:,}" if 0 < game.rounds < game.limit else None
-            self.lobby.offer_resume(unfinished, self._return_to_match)
-        self._show(self.lobby)
+        self.model.stop()
 
     def set_a_challenge(self) -> None:
         dialog = ShareDialog(self.context, self.lobby.deal)
         dialog.played.connect(self.open_setup)
         dialog.open()
 
-    def _show(self, page: QWidget) -> None:
-        if self._pages.indexOf(page) < 0:
-            self._pages.addWidget(page)
-        self._pages.setCurrentWidget(page)
-        self.navigation.offer(
-            ladder=not isinstance(page, Lobby),
-            duel=self.game is not None and isinstance(page, Lobby | ClassPage),
-            results=self._class_scored and not isinstance(page, ClassPage),
-        )
-        if self.isVisible():  # A debrief may arrive while the user is on another screen.
-            self.setFocus()
-        self.abilities_changed.emit()
-
-    def _end(self, just_played: bool) -> None:
-        self._awaited = just_played
-        self.abilities_changed.emit()
-        self._caught_up()
-
-    def _caught_up(self) -> None:
-        if (game := self.game) is None:
-            return
-        self.match_page.refresh()
-        if self._awaited is not None and not game.backlog:
-            just_played, self._awaited = self._awaited, None
-            if just_played:
-                self.context.autosave(game)
-            self.ending.begin(game, just_played)
-            self.debrief.replay(game)
-
-    def _show_debrief(self, game: Game, account: Debrief, note: str) -> None:
-        self.debrief.show_debrief(game, account, note)
-        self._debriefed = game
-        if isinstance(self.page, MatchPage):
-            self._show(self.debrief)
-
-    def _return_to_match(self) -> None:
-        self._show(self.debrief if self._debriefed is self.game else self.match_page)
-
-    def _play_again(self, challenge: Challenge | None) -> None:
-        if self.game is not None:
-            self.open_game(match.rematch(self.game, challenge))
-            if challenge is not None:
-                self.lobby.choose(challenge.number - 1)
-
-    def _give_up(self) -> None:
-        if self.game is not None and self.context.is_blind(self.game):
-            match.give_up(self.game)
-            self.context.autosave(self.game)
-            self.open_game(self.game)
-            self.match_page.reveal.setChecked(True)
-
     def ask_for_games(self) -> None:
-        self._show(self.results)
+        self.model.turn_to(DuelPage.CLASS)
         self.results.ask_for_more()
-
-    def _offer_autosave(self, saved: Autosaved | None) -> None:
-        if saved is not None and self.game is None:
-            self.lobby.offer_resume(saved.title, partial(self.context.open_files, [saved.path]))
 
     def open_in_learn(self) -> None:
         if (game := self.current_game()) is not None:
             self.context.open_game("learn", game, max(game.rounds, 1))
 
-    def _renew_players(self) -> None:
-        game = self.game
-        if game and not game.finished and renew_players(game):
-            self.match_page.set_game(game)
-            self.driver.catch_up()
+    def _show_page(self) -> None:
+        page: QWidget
+        match self.model.page:
+            case DuelPage.LOBBY:
+                page = self.lobby
+            case DuelPage.MATCH:
+                page = self.match_page
+            case DuelPage.DEBRIEF:
+                page = self.debrief
+            case DuelPage.CLASS:
+                page = self.results
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page)
+        if self.isVisible():  # A debrief may arrive while the user is on another screen.
+            self.setFocus()
+        self.abilities_changed.emit()
+
+    def _play_again(self, challenge: Challenge | None) -> None:
+        if self.game is not None:
+            self.model.start(match.rematch(self.game, challenge))
+            if challenge is not None:
+                self.lobby.choose(challenge.number - 1)
+
+
+class Navigation(QWidget):
+    """The header's buttons, which lead from one of Duel's pages to another."""
+
+    def __init__(self, model: DuelModel) -> None:
+        super().__init__()
+        self._model = model
+        self.duel = button("Last duel", "sword-cross", tip="Go back to your duel")
+        self.results = button("Class results", "podium", tip="Go back to the leaderboard")
+        self.ladder = button(
+            "Challenges", "stairs-up", tip="The ladder. Your duel is kept. (Ctrl+L)"
+        )
+        self.duel.clicked.connect(model.return_to_game)
+        self.results.clicked.connect(lambda: model.turn_to(DuelPage.CLASS))
+        self.ladder.clicked.connect(lambda: model.turn_to(DuelPage.LOBBY))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for each in (self.duel, self.results, self.ladder):
+            layout.addWidget(each)
+        model.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        model = self._model
+        self.ladder.setVisible(model.page is not DuelPage.LOBBY)
+        self.duel.setVisible(model.game is not None and model.game_on_show is None)
+        self.results.setVisible(model.class_opened and model.page is not DuelPage.CLASS)
+
+
+def _press(control: QAbstractButton) -> None:
+    """A key presses its button, and so does nothing while that is not on show."""
+    if control.isVisible():
+        control.click()

@@ -12,11 +12,10 @@ from bandit_core.config.toml import save_setup
 from bandit_core.lab import Results
 from bandit_core.report import export
 from bandit_core.report.plots import TITLES
-from bandit_gui.screens.lab.model import Answer, LabModel
+from bandit_gui.screens.lab.model import LabModel, LabResults
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_save,
     ask_folder,
     show_folder,
 )
@@ -51,7 +50,7 @@ class ExportMenu(QMenu):
         self._enable()
 
     @property
-    def _answer(self) -> Answer:
+    def _answer(self) -> LabResults:
         assert self._model.answer
         return self._model.answer
 
@@ -75,8 +74,8 @@ class ExportMenu(QMenu):
         def chosen(path: Path) -> None:
             self._write(partial(write, path), path, path.parent)
 
-        suggestion = self._context.files.folder() / f"{self._stem()}-{name}"
-        ask_file_to_save(self._context.window, f"Export {what}", suggestion, chosen)
+        suggestion = f"{self._stem()}-{name}"
+        self._context.files.ask_to_save(f"Export {what}", suggestion, chosen)
 
     def _ask_folder(self) -> None:
         results, styles, stem = self._with_view(), self._answer.styles, self._stem()

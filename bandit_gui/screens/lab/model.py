@@ -1,4 +1,4 @@
-"""The Lab's question, and the best answer to it so far."""
+"""The Lab's state: the set-up last run, and its results so far."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from bandit_gui.screens.lab.seats import Seats
 
 
 @dataclass(frozen=True)
-class Answer:
+class LabResults:
     results: Results
     styles: dict[str, int]
     complete: bool
@@ -29,7 +29,7 @@ class LabModel(QObject):
 
     def __init__(self, worker: Worker, owner: QObject, seats: Seats) -> None:
         super().__init__(owner)
-        self.answer: Answer | None = None
+        self.answer: LabResults | None = None
         self.problem = ""
         self.setup: Setup | None = None  # as last asked, with any player that the Lab adds
         self._seats = seats
@@ -44,7 +44,7 @@ class LabModel(QObject):
 
     @property
     def up_to_date(self) -> bool:
-        """Whether the answer is complete, and is to the question on show."""
+        """Whether the results are complete, and are those of the set-up on show."""
         answer = self.answer
         return bool(
             answer and answer.complete and answer.results.setup is self.setup and not self.problem
@@ -91,7 +91,7 @@ class LabModel(QObject):
         self.state_changed.emit()
 
     def _take(self, results: Results, complete: bool) -> None:
-        self.answer = Answer(results, self._asked[id(results.setup)][1], complete)
+        self.answer = LabResults(results, self._asked[id(results.setup)][1], complete)
         if not self.batch.busy:
             self._asked.clear()
         self.answered.emit()

@@ -72,10 +72,10 @@ class PlayersEditor(QWidget):
 
     def set_entries(self, entries: Sequence[PlayerEntry], spec: ProblemSpec) -> None:
         self.entries, self.seats.tables = list(entries), []
-        self.set_facts(spec)
+        self.set_spec(spec)
         self._relist(0)
 
-    def set_facts(self, spec: ProblemSpec) -> None:
+    def set_spec(self, spec: ProblemSpec) -> None:
         if spec != self._spec:
             self._spec = self.menu.spec = self.picker.spec = spec
             self._open(self.listing.currentRow())
@@ -88,7 +88,7 @@ class PlayersEditor(QWidget):
             self.entries[row] = PlayerEntry.build(
                 policy=entry.policy, label=entry.label, params=params
             )
-        self.picker.set_facts(self._spec)
+        self.picker.set_spec(self._spec)
         self._relist(self.listing.currentRow())
 
     def add_policy(self, policy: Policy) -> None:
@@ -147,7 +147,7 @@ class PlayersEditor(QWidget):
         kind = policy_class(entry.policy)
         text = entry.label or kind.title
         if swept := [p.symbol for p in kind.parameters() if p.name in entry.sweeps()]:
-            text += f" ({len(seats)} setting{'s' * (len(seats) > 1)} of {', '.join(swept)})"
+            text += f" ({len(seats)} setting{'s' if len(seats) > 1 else ''} of {', '.join(swept)})"
         else:
             with suppress(InputError):  # The Lab says what is wrong with it.
                 text = entry.expand()[0].label

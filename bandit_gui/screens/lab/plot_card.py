@@ -9,7 +9,7 @@ from bandit_core.config.figure_spec import FigureSpec
 from bandit_core.lab.lai_robbins import obstacle
 from bandit_core.report.plot import Plot
 from bandit_core.report.plots import make_plot
-from bandit_gui.screens.lab.model import Answer
+from bandit_gui.screens.lab.model import LabResults
 from bandit_gui.screens.lab.preparer import Preparer
 from bandit_gui.screens.lab.view_controls import ViewControls
 from bandit_gui.widgets.charts import BarChart, Bars
@@ -25,7 +25,7 @@ class PlotCard(Card):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Plot")
-        self._answer: Answer | None = None
+        self._answer: LabResults | None = None
         self._preparer = Preparer(self)
         self.controls = ViewControls()
         self.lines, self.bars = PlotChart(), BarChart()
@@ -44,7 +44,7 @@ class PlotCard(Card):
         self.body.addLayout(self.controls.options)
         self.controls.changed.connect(self._draw)
 
-    def show_answer(self, answer: Answer | None) -> None:
+    def show_answer(self, answer: LabResults | None) -> None:
         self._answer = answer
         self._draw()
 
@@ -58,7 +58,10 @@ class PlotCard(Card):
         chart = self.bars if plot.groups else self.lines
         self.notice.setText(plot.note)
         self._charts.setCurrentWidget(chart if plot.lines else self.notice)
-        notes = [plot.note[:1].upper() + plot.note[1:], "Scored rounds shaded" * bool(plot.window)]
+        notes = [
+            plot.note[:1].upper() + plot.note[1:],
+            "Scored rounds shaded" if plot.window else "",
+        ]
         chart.set_note(". ".join(filter(None, notes)))
         if plot.groups:
             self._draw_bars(plot)
@@ -74,7 +77,7 @@ class PlotCard(Card):
         self.bars.set_bars(plot.groups, bars)
 
 
-def _plot(answer: Answer | None, view: FigureSpec) -> Plot:
+def _plot(answer: LabResults | None, view: FigureSpec) -> Plot:
     if answer is None or not len(answer.results):
         return Plot("", "", [], note="Add a player to see it run." if answer else _WAITING)
     return make_plot(answer.results, view, answer.styles)

@@ -1,4 +1,4 @@
-"""Working out what to show: at once if that is quick, and otherwise off the window's thread."""
+"""Computes a plot or a ranking: at once if that is quick, and otherwise off the window's thread."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from bandit_gui.jobs.threads import Task, in_background
-from bandit_gui.screens.lab.model import Answer
+from bandit_gui.screens.lab.model import LabResults
 
 _QUICK = 300_000  # points and runs, over all players: about ten milliseconds
 
@@ -20,7 +20,7 @@ class Preparer:
 
     def prepare(
         self,
-        answer: Answer | None,
+        answer: LabResults | None,
         work: Callable[[], Any],
         show: Callable[[Any], object],
         *,

@@ -10,7 +10,7 @@ from bandit_core.report import words
 from bandit_core.report.ranking_table import RankingTable, ranking_table
 from bandit_core.tables import gain
 from bandit_gui import theme
-from bandit_gui.screens.lab.model import Answer
+from bandit_gui.screens.lab.model import LabResults
 from bandit_gui.screens.lab.preparer import Preparer
 from bandit_gui.screens.lab.ranking_view import RankingView
 from bandit_gui.screens.lab.table_page import TablePage
@@ -23,13 +23,13 @@ _HINT = "Select a player to compare it with the leader, or two to compare them."
 
 
 class RankingCard(Card):
-    run_chosen = Signal(object, object, str, str)  # Answer, PlayerResult, one of RUNS, screen
+    run_chosen = Signal(object, object, str, str)  # LabResults, PlayerResult, one of RUNS, screen
     height_wanted = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Ranking")
-        self._answer: Answer | None = None
+        self._answer: LabResults | None = None
         self._gains: dict[str, gain.Gain] = {}
         self.table, self.machines = RankingView(), TablePage()
         self.tabs = QTabBar(expanding=False)
@@ -73,14 +73,14 @@ class RankingCard(Card):
         self.body.addWidget(pages, 1)
         self.body.addWidget(self._caveat)
 
-    def show_answer(self, answer: Answer | None) -> None:
+    def show_answer(self, answer: LabResults | None) -> None:
         # A gain goes through the whole table, however small the answer.
         slow = answer is not None and answer.results.setup.machines.kind == "data"
         self._preparer.prepare(
             answer, partial(_rank, answer), partial(self._show, answer), slow=slow
         )
 
-    def _show(self, answer: Answer | None, found: tuple[RankingTable, list[gain.Gain]]) -> None:
+    def _show(self, answer: LabResults | None, found: tuple[RankingTable, list[gain.Gain]]) -> None:
         (table, gains), before = found, self.wanted_height()
         self._answer, self._gains = answer, {each.label: each for each in gains}
         self.table.show_table(table, answer.styles if answer else {})
@@ -127,7 +127,7 @@ class RankingCard(Card):
             self.run_chosen.emit(self._answer, self._subject(), run, screen)
 
 
-def _rank(answer: Answer | None) -> tuple[RankingTable, list[gain.Gain]]:
+def _rank(answer: LabResults | None) -> tuple[RankingTable, list[gain.Gain]]:
     if answer is None or not len(results := answer.results):
         return RankingTable([], []), []
     split = any(player.policy.name == gain.EVEN_SPLIT for player in results)

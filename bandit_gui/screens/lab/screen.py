@@ -15,10 +15,10 @@ from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.policies import Policy
 from bandit_core.report.export import file_stem
 from bandit_gui.screens.lab.exports import ExportMenu
-from bandit_gui.screens.lab.model import Answer, LabModel
+from bandit_gui.screens.lab.model import LabModel, LabResults
 from bandit_gui.screens.lab.plot_card import PlotCard
 from bandit_gui.screens.lab.ranking_card import RankingCard
-from bandit_gui.screens.lab.session import Remembered, Session, is_built_in
+from bandit_gui.screens.lab.session import LabSession, Remembered, is_built_in
 from bandit_gui.screens.lab.sidebar import Sidebar
 from bandit_gui.screens.lab.status import Status
 from bandit_gui.services.context import AppContext, ScreenName
@@ -27,9 +27,6 @@ from bandit_gui.services.files import Home
 from bandit_gui.services.screen import Screen
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
-from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_save,
-)
 from bandit_gui.widgets.preset_menu import PresetMenu
 from bandit_gui.widgets.text import literal
 
@@ -52,7 +49,7 @@ class LabScreen(Screen):
         self.presets = PresetMenu(self)
         self.exports = ExportMenu(context, self, self.model, lambda: self.plot.controls.view)
         self.earlier = QMenu("Earlier e&xperiments", self)
-        self._session = Session(context, self)
+        self._session = LabSession(context, self)
         # Unless the Lab was built to be handed a set-up, it finds one once it has been painted.
         self._opening = QTimer(self, singleShot=True, interval=30)
         self._arrange()
@@ -148,10 +145,8 @@ class LabScreen(Screen):
 
     def save_as(self) -> None:
         name = f"{file_stem(self.sidebar.setup.title, 'experiment')}.toml"
-        suggestion = self.path or self.context.files.folder() / name
-        ask_file_to_save(
-            self.context.window, "Save the set-up", suggestion, lambda p: self._save(Home(p))
-        )
+        suggestion = self.path or name
+        self.context.files.ask_to_save("Save the set-up", suggestion, lambda p: self._save(Home(p)))
 
     def header_controls(self) -> QWidget:
         controls = QWidget()
@@ -285,14 +280,16 @@ class LabScreen(Screen):
         self._split.setSizes([self._split.height() - ranking - self._split.handleWidth(), ranking])
 
     def _open_run(
-        self, answer: Answer, player: PlayerResult, which: str, screen: ScreenName
+        self, answer: LabResults, player: PlayerResult, which: str, screen: ScreenName
     ) -> None:
         results, run = answer.results, getattr(player, which)
         game = results.game(player, run, catch_up=False)
         game.players[0].seat = answer.styles[player.label] % MAX_GAME_PLAYERS
         self.context.open_game(screen, game, None, 0)
-        cut = f" A game holds its first {game.rounds:,} rounds." * (
-            game.rounds < results.setup.rounds
+        cut = (
+            f" A game holds its first {game.rounds:,} rounds."
+            if game.rounds < results.setup.rounds
+            else ""
         )
         self.context.toast(
             f"Run {run + 1:,} of {player.label}: its {which.removesuffix('_run')}.{cut}"

@@ -37,14 +37,14 @@ class Remembered:
         players = len(keys.get("players", [])) + len(json.loads(self.own))
         title = " ".join(keys.get("title", "Untitled").split())[:48]
         sizes = f"{keys.get('rounds', 0):,} rounds, seed {keys.get('seed')}"
-        return f"{title}: {players} player{'s' * (players != 1)}, {sizes}"
+        return f"{title}: {players} player{'' if players == 1 else 's'}, {sizes}"
 
 
 def is_built_in(entry: PlayerEntry) -> bool:
     return any(kind.name == entry.policy for kind in BUILT_IN)
 
 
-class Session(QObject):
+class LabSession(QObject):
     """What is stored is overwritten only by an edit of itself. Anything else sets it aside."""
 
     def __init__(self, context: AppContext, owner: QObject) -> None:

@@ -69,7 +69,7 @@ class Sidebar(Card):
         try:
             if self._keys.keys() & {"machines", "rounds"}:
                 bare = self.setup.changed(**self._keys | {"players": [], "drift": []})
-                self.players.set_facts(bare.spec)
+                self.players.set_spec(bare.spec)
             self.setup = self.setup.changed(**self._keys)
         except InputError as error:
             self._refuse(error)

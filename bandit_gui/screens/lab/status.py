@@ -65,7 +65,7 @@ class Status(QWidget):
         busy, problem = model.batch.busy, model.problem
         trace = busy and not self._quiet.isActive()
         stopped = not (busy or model.up_to_date or problem)
-        stale = " The results below are from before." * bool(model.answer)
+        stale = " The results below are from before." if model.answer else ""
         left_out = "\n".join(f"Left out: {fault}" for fault in model.faults)
         trouble = f"Not run: {problem.rstrip('.')}.{stale}" if problem else left_out
         self.problem.setText(trouble)

@@ -52,7 +52,7 @@ class ChoicesPanel(QWidget):
         policy = (replay.branch if tuning and replay.branch else player).policy_at(replay.round)
         self.from_here.setText(f"Changes start in round {replay.round:,}, as a what-if")
         if spec != self.picker.spec:
-            self.picker.set_facts(spec)
+            self.picker.set_spec(spec)
         if policy is self._shown:
             return
         self._shown, algorithm = policy, not player.human and player.saved_as is None

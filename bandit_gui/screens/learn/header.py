@@ -5,19 +5,20 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_gui import theme
 from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.editor import Choice
 
 
-class HeaderControls(QWidget):
-    def __init__(self, model: LearnModel) -> None:
+class LearnControls(QWidget):
+    def __init__(self, context: AppContext, model: LearnModel) -> None:
         super().__init__()
         self._model = model
         self._listed: list[tuple[str, int]] = []
         self.players = Choice({}, "Player to follow")
         self.players.setMinimumContentsLength(25)
-        self.players.setToolTip("Whose mind to step through")
-        self.players.activated.connect(self._follow)
+        self.players.setToolTip("Which player to step through")
+        self.players.activated.connect(model.follow)
         self.predict = button("Predict", "head-question-outline", tip="Guess each move first (P)")
         self.reveal = button("Reveal", "eye-outline", tip="Show the true payouts (R)")
         self.present = button("Present", "presentation", tip="Enlarge, and step by clicker (F5)")
@@ -30,6 +31,10 @@ class HeaderControls(QWidget):
             switch.setCheckable(True)
             switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             row.addWidget(switch)
+        self.present.setChecked(context.presenting)
+        self.present.clicked.connect(context.set_presenting)
+        context.presentation_changed.connect(self.present.setChecked)
+        model.changed.connect(self.refresh)
 
     def refresh(self) -> None:
         model, replay = self._model, self._model.replay
@@ -43,8 +48,3 @@ class HeaderControls(QWidget):
         self.players.setCurrentIndex(replay.players.index(replay.player))
         self.predict.setChecked(model.predicting)
         self.reveal.setChecked(model.revealed)
-
-    def _follow(self, index: int) -> None:
-        replay = self._model.replay
-        replay.follow(replay.players[index])
-        self._model.settle()

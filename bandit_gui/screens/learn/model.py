@@ -1,31 +1,51 @@
-"""The moment on show, and the clock that does a study's slow work between frames."""
+"""Learn's state: the game being replayed, the moment on show, and all that can be done to them."""
+
+from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.custom import NotReady
 from bandit_core.errors import InputError
 from bandit_core.explain.exploration import ExplorationScan
 from bandit_core.explain.predict import Question, Verdict, WhichEstimate, WhichMachine, question
 from bandit_core.explain.replay import Replay
 from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.game.game import MILLER_MACHINES, Game
 from bandit_core.game.player import Player
+from bandit_core.lessons.lesson import Show
+from bandit_core.limits import MAX_GAME_PLAYERS
+from bandit_core.numerics.rng import fresh_seed
+from bandit_core.policies import Policy
 from bandit_gui.jobs.driver import SLICE_SECONDS
+from bandit_gui.services.documents import check_fits
 
 PHASE_MS = 1100  # long enough to read a sentence that has been seen before
 _LONG_GAME = 100_000  # rounds; a new branch of such a game takes its first step on a later tick
 _TICKS_PER_REDRAW = 25
+_FIRST_PLAYERS = ("epsilon-greedy", "ucb1", "softmax", "thompson")
 
 
 class LearnModel(QObject):
-    """Change `replay`, then call `settle`."""
+    """Widgets read `replay`, and change it through the methods here, which announce the change."""
 
     changed = Signal()
     progressed = Signal()
-    """More of the game has been played or surveyed, while the moment on show stayed."""
+    """More of the game has been played or scanned, while the moment on show stayed."""
+    altered = Signal(object)
+    """The Game, which wants saving."""
+    drifted = Signal(int)
+    """The round after which the machines change."""
+    forced = Signal(int)
+    """The machine that a what-if was asked to pull."""
+    refused = Signal(str)
+    view_wanted = Signal(str)
+    """The name of the view that shows what has just been done."""
 
-    def __init__(self, replay: Replay, parent: QObject) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.replay = replay
+        self.replay = Replay(_game_of(_first_setup()))
+        self.in_lesson = False
         self.scan: ExplorationScan | None = None
         self.trace: RoundTrace | None = None  # None while it is out of reach
         self.problem = ""  # why it is
@@ -53,18 +73,30 @@ class LearnModel(QObject):
             return None
         return question(self.trace, self.replay.phase)
 
-    def open(self, replay: Replay) -> None:
+    def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
+        check_fits(game.setup)
+        replay = Replay(game, round, player)
+        self.view_wanted.emit("decision")
+        self._open(replay)
+
+    def open_setup(self, setup: Setup) -> None:
+        self.open_game(_game_of(setup))
+
+    def new_game(self) -> None:
+        self._open(Replay(_with_fresh_luck(self.replay)))
+
+    def _open(self, replay: Replay) -> None:
         self.replay = replay
         self._clock.stop()
-        self.settle()
+        self._settle()
 
     def go(self, round: int, phase: Phase | None = None) -> None:
         self.replay.go(round, self.replay.phase if phase is None else phase)
-        self.settle()
+        self._settle()
 
     def step(self, phases: int) -> None:
         self.replay.step(phases)
-        self.settle()
+        self._settle()
 
     def set_running(self, running: bool) -> None:
         if running:
@@ -84,7 +116,8 @@ class LearnModel(QObject):
         self._clock.stop()
         if predicting and self.replay.phase is not Phase.SCORE:
             self.replay.go(self.replay.round + 1)
-        self.settle()
+        self._settle()
+        self.view_wanted.emit("decision")
 
     def answer(self, answer: float) -> None:
         """A machine, from 0, or the new Q: whichever was asked for."""
@@ -97,9 +130,92 @@ class LearnModel(QObject):
                 return
         self.asked, self.right = self.asked + 1, self.right + verdict.right
         self.replay.step()
-        self.settle(verdict)
+        self._settle(verdict)
 
-    def settle(self, verdict: Verdict | None = None) -> None:
+    def pull(self, machine: int) -> None:
+        """An answer if one is awaited, a pull if it is a person's turn, and else a what-if."""
+        replay = self.replay
+        if machine >= replay.game.spec.size:
+            return
+        playing = replay.round == replay.game.rounds and replay.phase is Phase.UPDATE
+        if isinstance(self.question, WhichMachine):
+            self.answer(machine)
+        elif replay.awaits_pull or (replay.player.human and playing and not replay.game.finished):
+            replay.pull(machine)
+            self._settle()
+            self._note_change()
+        elif not self.predicting:
+            self.force(machine)
+
+    def drift(self) -> None:
+        after = self.replay.drift()
+        self._known.clear()  # The oracle sees other machines now.
+        self._settle()
+        self._note_change()
+        self.drifted.emit(after)
+
+    def force(self, machine: int) -> None:
+        self.branch(machine=machine)
+        self.forced.emit(machine)
+
+    def branch(self, machine: int | None = None, policy: Policy | None = None) -> None:
+        """Start a what-if in the round on show."""
+        replay = self.replay
+        if self.trace is None or replay.awaits_pull:
+            why = "has not been played yet" if replay.awaits_pull else "is still being replayed"
+            self.refused.emit(self.problem or f"That round {why}.")
+            return
+        replay.what_if(machine=machine, policy=policy)
+        self.go(replay.round, max(replay.phase, Phase.SELECT))
+        self._note_change()
+        self.view_wanted.emit("what-if")
+
+    def drop_branch(self) -> None:
+        self.replay.drop_branch()
+        self._settle()
+
+    def follow(self, player: int) -> None:
+        self.replay.follow(self.replay.players[player])
+        self._settle()
+
+    def replace(self, policy: Policy) -> None:
+        self.replay.replace(policy)
+        self._settle()
+
+    def seat(self, policy: Policy) -> None:
+        """Follow the player that has this policy, adding one if there is none."""
+        if seated := [p for p in self.replay.players if p.policy.name == policy.name]:
+            self.replay.follow(seated[0])
+        else:
+            self.replay.add(policy)
+        self._settle()
+
+    def reload_policies(self) -> None:
+        self.replay.renew()
+        self._settle()
+
+    def set_scene(self, shows: Iterable[Show]) -> None:
+        """Go to the player and the moment that a lesson's steps ask for, in turn."""
+        self.predicting, replay = False, self.replay
+        for show in shows:
+            if show.player:
+                replay.follow(replay.players[show.player - 1])
+            if show.round:
+                replay.go(show.round, Phase[show.phase.upper()])
+            if show.reveal is not None:
+                self.revealed = show.reveal
+        self._settle()
+
+    def resume(self) -> None:
+        """Take up the slow work again after `stop`."""
+        self._settle(self.verdict)
+
+    def _note_change(self) -> None:
+        """Mere stepping can be done again, and a lesson starts its own games again."""
+        if not self.in_lesson:
+            self.altered.emit(self.replay.game)
+
+    def _settle(self, verdict: Verdict | None = None) -> None:
         self.verdict = verdict
         if self.replay.game.rounds < _LONG_GAME or not self.replay.ready():
             self.replay.game.catch_up(SLICE_SECONDS)
@@ -111,7 +227,7 @@ class LearnModel(QObject):
         self.changed.emit()
 
     def trace_of(self, player: Player) -> RoundTrace | None:
-        """The player's working in the round on show, unless it has yet to get there."""
+        """The player's trace in the round on show, unless it has yet to get there."""
         replay = self.replay
         if not replay.ready(player):
             return None
@@ -120,10 +236,6 @@ class LearnModel(QObject):
             self._known = {k: w for k, w in self._known.items() if k[1] == replay.round}
             self._known[key] = replay.trace(player)
         return self._known[key]
-
-    def forget(self) -> None:
-        """The machines have changed, and with them what the oracle sees."""
-        self._known.clear()
 
     def stop(self) -> None:
         self._clock.stop()
@@ -175,4 +287,29 @@ class LearnModel(QObject):
             replay.step()
         if (replay.round, replay.phase) == before:
             self._clock.stop()
-        self.settle()
+        self._settle()
+
+
+def _first_setup() -> Setup:
+    """Always the same seed, so that a lecture goes as it was rehearsed."""
+    players = [PlayerEntry.build(policy=name) for name in _FIRST_PLAYERS]
+    return Setup(machines=MILLER_MACHINES, rounds=100, seed=6, players=players)
+
+
+def _game_of(setup: Setup) -> Game:
+    """As many of the set-up's players as a game seats, or a person if it has none."""
+    entrants = setup.entrants()[:MAX_GAME_PLAYERS]
+    game = Game(setup.changed(players=[]), person=None if entrants else "You")
+    for seat, entrant in enumerate(entrants, 1):  # seat 0 has the person's colour
+        game.add_player(entrant.policy, entrant.label).seat = seat % MAX_GAME_PLAYERS
+    return game
+
+
+def _with_fresh_luck(replay: Replay) -> Game:
+    """The same machines and players under another seed, the player on show first."""
+    setup = replay.game.setup
+    game = Game(setup.changed(seed=fresh_seed(setup.seed)), person=None)
+    players = [p for p in replay.players if p is not replay.branch and p.saved_as is None]
+    for player in sorted(players, key=lambda p: p is not replay.player)[:MAX_GAME_PLAYERS]:
+        game.add_player(player.policy, player.label).seat = player.seat
+    return game if players else _game_of(game.setup)

@@ -10,7 +10,7 @@ from bandit_gui import theme
 from bandit_gui.widgets.painting import NO_PEN, SMOOTH, panel
 
 
-class Timeline(QAbstractSlider):
+class RoundSlider(QAbstractSlider):
     def __init__(self) -> None:
         super().__init__(minimum=1, orientation=Qt.Orientation.Horizontal)
         self.explored: NDArray[np.uint8] = np.zeros(0, np.uint8)

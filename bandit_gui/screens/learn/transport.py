@@ -1,7 +1,7 @@
 """The timeline, and the buttons that move along it."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_core.explain.round_trace import Phase
@@ -9,7 +9,7 @@ from bandit_core.limits import MAX_GAME_ROUNDS
 from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.learn.model import LearnModel
-from bandit_gui.screens.learn.timeline import Timeline
+from bandit_gui.screens.learn.timeline import RoundSlider
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.game_view.curves import drift_marks
 from bandit_gui.widgets.numbers import NumberBox
@@ -19,11 +19,13 @@ from bandit_gui.widgets.text import ElidedLabel, label
 ROUND = len(Phase)
 
 
-class Transport(QWidget):
+class LearnTransport(QWidget):
+    moved = Signal(int)  # by this many phases
+
     def __init__(self, model: LearnModel) -> None:
         super().__init__()
         self._model = model
-        self.timeline = Timeline()
+        self.timeline = RoundSlider()
         self.timeline.valueChanged.connect(model.go)
         self.last_round = button(icon="skip-previous", tip="Back a round (Shift+Left)")
         self.back = button(icon="chevron-left", tip="Back a phase (Left)")
@@ -44,6 +46,11 @@ class Transport(QWidget):
         self.totals.setAlignment(RIGHT)
         self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines from here (D)")
         self.moves = {self.last_round: -ROUND, self.back: -1, self.step: 1, self.next_round: ROUND}
+        for control, phases in self.moves.items():
+            control.clicked.connect(lambda _=False, phases=phases: self.moved.emit(phases))
+        self.drift.clicked.connect(model.drift)
+        model.changed.connect(self.refresh)
+        model.progressed.connect(self.refresh)
         self._lay_out()
 
     def _lay_out(self) -> None:

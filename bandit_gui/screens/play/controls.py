@@ -5,6 +5,7 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from bandit_gui import theme
+from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.new_game import FIRST_TITLE, first_setup
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
@@ -12,11 +13,12 @@ from bandit_gui.widgets.preset_menu import PresetMenu
 from bandit_gui.widgets.text import label
 
 
-class HeaderControls(QWidget):
+class PlayControls(QWidget):
     seed_entered = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, model: PlayModel) -> None:
         super().__init__()
+        self._model = model
         self.presets = PresetMenu(self)
         add_action(self.presets, FIRST_TITLE, lambda: self.presets.chosen.emit(first_setup()))
         self.presets.addSeparator()
@@ -29,17 +31,16 @@ class HeaderControls(QWidget):
         self.seed.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,19}"), self))
         self.seed.returnPressed.connect(self._enter_seed)
         self.seed.editingFinished.connect(self._restore_seed)
-        self._seed = 0
         self.reveal = button("Reveal", "eye-outline", tip="Show the true payouts (R)")
         self.reveal.setCheckable(True)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.preset, self.machines, label(" Seed", "muted"), self.seed, self.reveal):
             row.addWidget(widget)
+        self.reveal.clicked.connect(model.set_revealed)
+        model.changed.connect(lambda: self.reveal.setChecked(model.revealed))
+        model.started.connect(self._restore_seed)
         theme.changed.connect(self._restore_seed)
-
-    def show_seed(self, seed: int) -> None:
-        self._seed = seed
         self._restore_seed()
 
     def _enter_seed(self) -> None:
@@ -48,6 +49,6 @@ class HeaderControls(QWidget):
 
     def _restore_seed(self) -> None:
         """A seed that was typed but not entered is not the game's, so it must not stay."""
-        text = str(self._seed)
+        text = str(self._model.game.setup.seed)
         self.seed.setText(text)
         self.seed.setFixedWidth(theme.px(24 + 9 * max(len(text), 5)))

@@ -1,4 +1,4 @@
-"""The game on the table, and all that Play can do to it. It knows of no widget."""
+"""Play's state: the game, the selected player, and all that can be done to them."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,7 +13,7 @@ from bandit_gui.jobs.driver import SLICE_SECONDS, GameDriver
 
 class PlayModel(QObject):
     started = Signal()
-    """Another game is on the table."""
+    """There is another game."""
     changed = Signal()
     """Something on show is out of date."""
     altered = Signal()
@@ -31,7 +31,7 @@ class PlayModel(QObject):
     def start(self, game: Game, player: int | None = None) -> None:
         if not game.players:
             game.add_player(Person(), "You")
-        self.game = game
+        self.game, self.revealed = game, False
         self.selected = game.players[player or 0]
         # Until the user chooses a player, the machines show whoever is doing the pulling.
         self._following = player is None
@@ -57,6 +57,10 @@ class PlayModel(QObject):
 
     def select(self, player: Player) -> None:
         self.selected, self._following = player, False
+        self.changed.emit()
+
+    def set_revealed(self, revealed: bool) -> None:
+        self.revealed = revealed
         self.changed.emit()
 
     def pull(self, machine: int) -> None:

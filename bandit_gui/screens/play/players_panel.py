@@ -8,7 +8,7 @@ from bandit_core.game.player import Player
 from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.numerics.formatting import brief, percent, total
 from bandit_core.policies import policy_class
-from bandit_gui.screens.play.figure import Figure
+from bandit_gui.screens.play.live_number import LiveNumber
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.scoreboard import Scoreboard
 from bandit_gui.services.context import AppContext
@@ -59,7 +59,8 @@ class PlayersPanel(Card):
         ledger = player.ledger
         self.figures["Pulls"].setText(brief(ledger.pulls))
         self.figures["Best machine"].setText(percent(ledger.best_share) if ledger.pulls else "–")
-        self.figures["Luck"].setText("+" * (round(ledger.luck, 9) > 0) + total(ledger.luck))
+        sign = "+" if round(ledger.luck, 9) > 0 else ""
+        self.figures["Luck"].setText(sign + total(ledger.luck))
         self.fault.setText(player.fault or "")
         self.fault.setVisible(bool(player.fault))
 
@@ -120,7 +121,7 @@ class PlayersPanel(Card):
             "Best machine": "The share of those pulls that went to the best machine",
             "Luck": "What it won beyond what its pulls were expected to pay",
         }
-        self.figures = {name: Figure(name, 15) for name in meanings}
+        self.figures = {name: LiveNumber(name, 15) for name in meanings}
         holder = QWidget()
         grid = QGridLayout(holder)
         grid.setContentsMargins(0, 0, 0, 4)

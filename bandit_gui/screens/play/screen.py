@@ -12,7 +12,7 @@ from bandit_core.game.game import Game
 from bandit_core.numerics.rng import fresh_seed
 from bandit_core.policies import Policy
 from bandit_gui import theme
-from bandit_gui.screens.play.controls import HeaderControls
+from bandit_gui.screens.play.controls import PlayControls
 from bandit_gui.screens.play.drift_menu import DriftMenu, Recipe
 from bandit_gui.screens.play.links import Links
 from bandit_gui.screens.play.model import PlayModel
@@ -20,7 +20,7 @@ from bandit_gui.screens.play.new_game import first_setup, game_from, game_like, 
 from bandit_gui.screens.play.players_panel import PlayersPanel
 from bandit_gui.screens.play.resume import ResumeCard
 from bandit_gui.screens.play.title_bar import TitleBar
-from bandit_gui.screens.play.transport import Transport
+from bandit_gui.screens.play.transport import PlayTransport
 from bandit_gui.services.context import AppContext
 from bandit_gui.services.screen import Screen
 from bandit_gui.widgets.actions import add_action
@@ -34,10 +34,10 @@ class PlayScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.model = PlayModel(self, Game(first_setup()))
-        self.controls = HeaderControls()
+        self.controls = PlayControls(self.model)
         self.title_bar = TitleBar()
         self.machines = MachineRow()
-        self.transport = Transport(context.settings, self.model.driver)
+        self.transport = PlayTransport(context.settings, self.model.driver)
         self.drifts = DriftMenu(self)
         self.chart = GameChart()
         self.resume = ResumeCard(context, self.model)
@@ -58,7 +58,7 @@ class PlayScreen(Screen):
 
     def refresh(self) -> None:
         game, selected = self.game, self.model.selected
-        show_machines(self.machines, game, selected, self.controls.reveal.isChecked())
+        show_machines(self.machines, game, selected, self.model.revealed)
         self.machines.set_pullable(not game.finished)
         self.title_bar.show_game(game, selected)
         self.chart.show_game(game)
@@ -83,7 +83,7 @@ class PlayScreen(Screen):
         self.context.toast("A pull cannot be taken back, but Learn rewinds any game (L).")
 
     def reveal(self) -> None:
-        self.controls.reveal.toggle()
+        self.model.set_revealed(not self.model.revealed)
 
     def new(self) -> None:
         self._restart(fresh_seed(unlike=self.game.setup.seed))
@@ -173,8 +173,6 @@ class PlayScreen(Screen):
         self._start(*game_like(self.game, self.game.setup, self.game.run))
 
     def _started(self) -> None:
-        self.controls.show_seed(self.game.setup.seed)
-        self.controls.reveal.setChecked(False)
         self.drifts.reset(self.game)
         # Many narrow cabinets are also short, and a grid of tiles needs all the height it can get.
         size = self.game.spec.size
@@ -219,7 +217,6 @@ class PlayScreen(Screen):
         controls.presets.chosen.connect(self.open_setup)
         controls.seed_entered.connect(self._restart)
         controls.machines.clicked.connect(self._edit_machines)
-        controls.reveal.toggled.connect(self.refresh)
         transport.run.clicked.connect(self.run_or_pause)
         transport.step.clicked.connect(self.step)
         transport.drift.clicked.connect(self.drift)

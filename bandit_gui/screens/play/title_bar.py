@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_gui import theme
-from bandit_gui.screens.play.figure import Figure
+from bandit_gui.screens.play.live_number import LiveNumber
 from bandit_gui.widgets.text import ElidedLabel
 
 
@@ -15,7 +15,7 @@ class TitleBar(QWidget):
         super().__init__()
         self.title = ElidedLabel(role="heading")
         self.hint = ElidedLabel(role="muted")
-        self.round = Figure("Round", 16, Qt.AlignmentFlag.AlignRight)
+        self.round = LiveNumber("Round", 16, Qt.AlignmentFlag.AlignRight)
         row = QHBoxLayout(self)
         row.setContentsMargins(4, 0, 4, 0)
         row.setSpacing(14)

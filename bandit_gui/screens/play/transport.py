@@ -12,7 +12,7 @@ SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 300, 1000, 3000, 10_000, FLAT_OUT)
 USUAL_SPEED = 20
 
 
-class Transport(QWidget):
+class PlayTransport(QWidget):
     def __init__(self, settings: QSettings, driver: GameDriver) -> None:
         super().__init__()
         self._settings, self._driver = settings, driver

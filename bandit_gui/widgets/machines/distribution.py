@@ -53,5 +53,5 @@ def _bars(
         painter.fillRect(QRectF(x - width / 2, plot.bottom(), width, -height), colour)
     gap = QRectF(xs[0] + width * 0.6, plot.top(), xs[-1] - xs[0] - width * 1.2, plot.height() - 2)
     if len(xs) == 2 and truth.values[0] == 0 and gap.width() > pixels * 2:
-        chance = f"{100 * truth.weights[1]:.3g}%" + " win" * (gap.width() > pixels * 5.5)
+        chance = f"{100 * truth.weights[1]:.3g}%" + (" win" if gap.width() > pixels * 5.5 else "")
         write(painter, gap, chance, pixels * 0.95, theme.colour("display_muted"))

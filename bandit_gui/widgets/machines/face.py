@@ -87,10 +87,9 @@ class Face:
             text, won = "", False
         else:
             won = bool(payout > 0)
-            text = "+" * won + (
-                amount(payout) if abs(payout) < 100 and payout % 1 else brief(payout)
-            )
-            self.rough_payout = "+" * won + brief(float(f"{payout:.{1 + (abs(payout) >= 0.1)}g}"))
+            sign = "+" if won else ""
+            text = sign + (amount(payout) if abs(payout) < 100 and payout % 1 else brief(payout))
+            self.rough_payout = sign + brief(float(f"{payout:.{1 + (abs(payout) >= 0.1)}g}"))
         if won != self.won or (text and self._stats is None):
             self._set_reels(won)
         self.payout, self.won = text, won

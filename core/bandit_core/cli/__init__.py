@@ -1,12 +1,20 @@
 """The commands that follow `bandit-arcade`.
 
-Each but `duel` is a module here, named as the command with `_` for `-`, holding
-`configure(parser)` and `main(args) -> int`. Only the module of the command typed is imported.
+Each is a module here, named as the command with `_` for `-`, holding `configure(parser)` and
+`main(args)`, which returns an exit status or a `Launch`. `program.py` imports only the one typed.
 """
+
+from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from bandit_core.config.setup import Setup
+    from bandit_core.game.game import Game
 
 PROGRAM = "bandit-arcade"
 INTERRUPTED = 130  # what a shell reports for SIGINT
@@ -24,6 +32,15 @@ COMMANDS = {
 def interrupted() -> int:
     print(f"{PROGRAM}: interrupted", file=sys.stderr, flush=True)
     return INTERRUPTED
+
+
+class Launch(NamedTuple):
+    """A request to open the window on a file or preset, or else on a game or set-up."""
+
+    file: str | None = None
+    policies: Sequence[Path] = ()
+    screen: Literal["play", "duel"] = "play"
+    document: Game | Setup | None = None
 
 
 def add_policy_option(parser: ArgumentParser) -> None:

@@ -22,15 +22,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from bandit_gui.app.launch import open_window
 
-def story(hub):
+def story(context):
 {}
 
-def start(hub):
-    steps = story(hub)
+def start(context):
+    steps = story(context)
     def step():
         if next(steps, "end") == "end":
             QApplication.exit()
-    timer = QTimer(hub.window, interval=20)
+    timer = QTimer(context.window, interval=20)
     timer.timeout.connect(step)
     timer.start()
     QTimer.singleShot(60_000, lambda: os._exit(9))  # a story that never ends
@@ -53,7 +53,7 @@ def autosaved_rounds():
 @pytest.mark.slow
 def test_a_fault_shows_details_to_copy_and_the_game_is_saved_even_if_the_program_then_dies():
     _, copied, _ = program("""
-hub.window.current.pull(0)
+context.window.current.pull(0)
 QTimer.singleShot(0, lambda: 1 / 0)
 while not (dialog := QApplication.activeModalWidget()):
     yield
@@ -72,12 +72,12 @@ def test_a_full_disk_is_reported_and_saving_resumes_when_there_is_room():
 from resource import RLIMIT_FSIZE, getrlimit, setrlimit
 usual = getrlimit(RLIMIT_FSIZE)
 setrlimit(RLIMIT_FSIZE, (0, usual[1]))
-hub.window.current.pull(0)
+context.window.current.pull(0)
 while not (box := QApplication.activeModalWidget()):
     yield
 print(box.text())
 setrlimit(RLIMIT_FSIZE, usual)
-hub.window.current.pull(0)
+context.window.current.pull(0)
 """)
     assert status == 0 and "Traceback" not in errors
     assert "cannot be autosaved" in message and "Save as" in message
@@ -86,17 +86,17 @@ hub.window.current.pull(0)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", ["hub.window.close()", "psutil.Process().kill()"])
+@pytest.mark.parametrize("ending", ["context.window.close()", "psutil.Process().kill()"])
 def test_no_process_outlives_an_end_in_mid_run_and_mid_compile(ending, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     _, children, errors = program(f"""
-hub.policy_requested.emit(Path({str(FIXTURES / "mine.py")!r}))
-while len(hub.window.current.game.players) < 2:
+context.policy_requested.emit(Path({str(FIXTURES / "mine.py")!r}))
+while len(context.window.current.game.players) < 2:
     yield
-hub.window.current.run_or_pause()
-while hub.window.current.game.rounds < 3:
+context.window.current.run_or_pause()
+while context.window.current.game.rounds < 3:
     yield
-hub.show_screen("lab")
+context.window.show_screen("lab")
 while sum(child.cpu_times().user > 0.7 for child in psutil.Process().children(True)) < 2:
     yield
 print(*(child.pid for child in psutil.Process().children(True)), flush=True)

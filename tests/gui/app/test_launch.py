@@ -76,9 +76,9 @@ import os, sys
 from PySide6.QtCore import QTimer
 from bandit_gui.app.launch import open_window
 
-def play(hub):
-    hub.window.current.pull(2)
-    hub.window.grab()
+def play(context):
+    context.window.current.pull(2)
+    context.window.grab()
     QTimer.singleShot(0, lambda: os.kill(os.getpid(), {signal.SIGINT:d}))
 
 status = open_window("miller-comparison", start=play)
@@ -101,9 +101,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from bandit_gui.app.launch import open_window
 
-def look(hub):
-    print([player.policy.name for player in hub.window.current.game.players])
-    QTimer.singleShot(0, hub.window.close)
+def look(context):
+    print([player.policy.name for player in context.window.current.game.players])
+    QTimer.singleShot(0, context.window.close)
 
 open_window("trial.toml", [Path("mine.py")], start=look)
 """,

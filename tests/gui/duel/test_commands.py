@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -88,11 +89,17 @@ def test_duel_makes_a_challenge_and_will_not_replace_one(run, tmp_path):
     assert decode(out) == load_challenge(tmp_path / "week1.duel")
 
 
+def launch_in(window, file, policies, screen, document):
+    window.show_screen(screen)
+    window.opener.show(document)
+    for policy in policies:
+        window.context.policy_requested.emit(policy)
+    return 0
+
+
 def test_duel_opens_the_set_up_ready_for_a_key(run, short, window, press, monkeypatch):
     save_setup(short(seed=7), "mine.toml")
-    monkeypatch.setattr(
-        "bandit_gui.app.launch.open_window", lambda start, **_: start(window.context) or 0
-    )
+    monkeypatch.setattr("bandit_gui.app.launch.open_window", partial(launch_in, window))
     assert run("duel", "mine.toml")[0] == 0
     press("3")
     game = window.current.game
@@ -100,12 +107,7 @@ def test_duel_opens_the_set_up_ready_for_a_key(run, short, window, press, monkey
 
 
 def test_duel_seats_a_policy_of_your_own(run, window, monkeypatch):
-    def open_window(policies, screen, start):
-        start(window.context)
-        window.context.policy_requested.emit(*policies)
-        return 0
-
-    monkeypatch.setattr("bandit_gui.app.launch.open_window", open_window)
+    monkeypatch.setattr("bandit_gui.app.launch.open_window", partial(launch_in, window))
     run("new-policy", "rival.py")
     assert run("duel", "warm-up", "--policy", "rival.py")[0] == 0
     names = [player.policy.name for player in window.current.game.players[1:]]

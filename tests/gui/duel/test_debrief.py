@@ -38,7 +38,7 @@ def test_a_ladder_duel_makes_a_record_and_leads_on(screen, finish, press):
     finish(int(screen.game.means.argmin()))
     press("N")
     assert (screen.game.setup.title, screen.game.rounds) == ("Five in a row", 0)
-    screen.show_lobby()
+    screen.new()
     record = screen.lobby.tiles[0].record
     assert (record.played, record.stars, record.best) == (2, 3, 100)
 
@@ -54,7 +54,7 @@ def test_practice_and_someone_elses_duel_make_no_record(window, screen, finish, 
     save_game(theirs, tmp_path / "theirs.bandit")
     window.context.open_files([tmp_path / "theirs.bandit"])
     qtbot.waitUntil(lambda: match.is_scored(screen.game) and screen.page is screen.debrief)
-    assert not screen.ending.records.entries()
+    assert not screen.model.records.entries()
 
 
 def test_keys_still_held_after_the_last_pull_do_nothing(screen, short, press, finish):
@@ -67,8 +67,8 @@ def test_keys_still_held_after_the_last_pull_do_nothing(screen, short, press, fi
 def test_starting_another_duel_at_once_is_not_interrupted_by_the_debrief(screen, press, qtbot):
     press("Space", *"1" * 30)
     screen.lobby.begin()
-    qtbot.waitUntil(lambda: bool(screen.ending.records.entries()))
-    qtbot.waitUntil(lambda: not any(t.isActive() for t in screen.ending.findChildren(QTimer)))
+    qtbot.waitUntil(lambda: bool(screen.model.records.entries()))
+    qtbot.waitUntil(lambda: not any(t.isActive() for t in screen.model.findChildren(QTimer)))
     assert screen.page is screen.match_page and screen.game.rounds == 0
 
 

@@ -31,7 +31,7 @@ def test_a_study_of_a_duel_is_not_saved_as_that_duel(window, learn, press):
 
 @pytest.mark.parametrize("lesson_open", [False, True])
 def test_a_typed_history_outlasts_a_lesson_and_the_window(window, learn, make_window, lesson_open):
-    text, guide = learn.tabs.history.text, learn.tabs.guide
+    text, guide = learn.tabs.stage.history.text, learn.tabs.guide
     text.setPlainText("1:5, 2:0")
     guide.contents.buttons[5].click()
     guide.turn(3)
@@ -40,4 +40,4 @@ def test_a_typed_history_outlasts_a_lesson_and_the_window(window, learn, make_wi
         guide.list_all()
         assert text.toPlainText() == "1:5, 2:0"
     window.close()
-    assert make_window("learn").current.tabs.history.text.toPlainText() == "1:5, 2:0"
+    assert make_window("learn").current.tabs.stage.history.text.toPlainText() == "1:5, 2:0"

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from bandit_core.lessons import catalogue
 from bandit_core.lessons.marking import winners
-from bandit_gui.screens.learn.lessons.guide import lessons_folder
+from bandit_gui.services.folders import data_folder
 
 
 def shown(prose):
@@ -47,8 +47,8 @@ def test_the_first_lesson_from_start_to_finish(learn, press, qtbot, make_window)
     assert learn.tabs.stage.name == "decision"
     click(guide.page.box.choices[1])
     assert learn.tabs.stage.name == "figure"
-    qtbot.waitUntil(lambda: learn.tabs.figure.results is not None, timeout=90_000)
-    assert f"{learn.tabs.figure.results[0].regret.mean:,.0f}" in shown(guide.page.box.why)
+    qtbot.waitUntil(lambda: learn.tabs.stage.figure.results is not None, timeout=90_000)
+    assert f"{learn.tabs.stage.figure.results[0].regret.mean:,.0f}" in shown(guide.page.box.why)
     click(guide.next)
     assert not guide.progress.of(guide.entry.key).done
     type_answer(guide, "4.5")
@@ -73,7 +73,7 @@ def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
     click(guide.page.box.choices[0])
     qtbot.waitUntil(lambda: guide.page.box.right is not None, timeout=90_000)
     assert guide.page.box.right is False
-    assert learn.tabs.figure.ranking.model().index(3, 1).data() == "UCB1   ← your pick"
+    assert learn.tabs.stage.figure.ranking.model().index(3, 1).data() == "UCB1   ← your pick"
 
 
 @pytest.mark.slow
@@ -90,9 +90,9 @@ def test_every_step_of_a_lesson_can_be_completed(learn, qtbot, press, number):
             qtbot.waitUntil(lambda: guide.page.task_done)
             learn.tabs.side.turn_to("lessons")
         if step.figure:
-            qtbot.waitUntil(lambda: learn.tabs.figure.results is not None, timeout=90_000)
+            qtbot.waitUntil(lambda: learn.tabs.stage.figure.results is not None, timeout=90_000)
         if step.question:
-            answer(guide, step.question, learn.tabs.figure.results)
+            answer(guide, step.question, learn.tabs.stage.figure.results)
             assert guide.page.box.verdict.text().startswith("✓"), step.title
             assert "{" not in shown(guide.page.box.why)
         assert "{" not in shown(guide.page.text)
@@ -123,7 +123,7 @@ def do(learn, task, press):
     if task.view:
         tabs.stage.turn_to(task.view)
     if task.pulls:
-        tabs.history.text.appendPlainText("2:0 " * task.pulls)
+        tabs.stage.history.text.appendPlainText("2:0 " * task.pulls)
     learn.setFocus()
     if task.predictions:
         press("P")
@@ -164,9 +164,9 @@ def test_every_task_is_open_when_reached_out_of_turn(learn, qtbot, press):
 
 
 def test_a_broken_file_is_named_while_the_others_load(learn):
-    lessons_folder().mkdir(parents=True)
-    (lessons_folder() / "broken.toml").write_text("title = ")
-    (lessons_folder() / "mine.toml").write_text(catalogue.built_in()[0].text, "utf-8")
+    (data_folder() / "lessons").mkdir(parents=True)
+    ((data_folder() / "lessons") / "broken.toml").write_text("title = ")
+    ((data_folder() / "lessons") / "mine.toml").write_text(catalogue.built_in()[0].text, "utf-8")
     learn.tabs.side.turn_to("lessons")
     assert len(learn.tabs.guide.contents.buttons) == 11
     assert learn.tabs.guide.contents.problems[0].text().startswith("broken.toml: ")

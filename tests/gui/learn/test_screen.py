@@ -23,7 +23,7 @@ def moment(learn):
 
 
 def said(learn):
-    return learn.tabs.decision.caption.sentence.text()
+    return learn.tabs.stage.decision.caption.sentence.text()
 
 
 def lit_code(learn):
@@ -37,9 +37,9 @@ def test_the_keys_step_by_phase_and_by_round(learn, open_policy, press):
     assert said(learn) == "It tries each machine once, in order, and machine 1 is next."
     press("Right")
     assert lit_code(learn) == ["r ← pull machine a"]
-    assert learn.tabs.decision.machines.faces[0].n == "0"
+    assert learn.tabs.stage.decision.machines.faces[0].n == "0"
     press("Right")
-    assert learn.tabs.decision.machines.faces[0].n == "1"
+    assert learn.tabs.stage.decision.machines.faces[0].n == "1"
     press("Shift+Right", "Shift+Right", "Left")
     assert moment(learn) == (3, Phase.OBSERVE)
     press("End")
@@ -81,7 +81,7 @@ def test_running_steps_by_itself_until_told_to_stop(learn, press):
 
 @pytest.mark.slow
 def test_every_policy_draws_its_pull_in_gold_under_that_machine(learn, open_policy):
-    picture, row = learn.tabs.decision.picture, learn.tabs.decision.machines
+    picture, row = learn.tabs.stage.decision.picture, learn.tabs.stage.decision.machines
     for kind in BUILT_IN:
         params = {"probabilities": [0.5, 0.5]} if kind.name == "explicit" else {}
         open_policy(kind.name, MILLER_MACHINES.changed(p=[0.4, 0.6]), **params)
@@ -102,7 +102,7 @@ def test_many_machines_are_drawn(learn, open_policy, qtbot, policy, count):
         learn.model.go(15, phase)
         qtbot.waitUntil(lambda: learn.model.trace is not None)
         learn.grab()
-    assert len(learn.tabs.decision.picture.columns()) == count
+    assert len(learn.tabs.stage.decision.picture.columns()) == count
     assert learn.tabs.trace.lines.shown(2)[0].machine == learn.model.trace.pulled
 
 
@@ -111,10 +111,10 @@ def test_a_number_key_branches_and_the_original_is_kept(learn, open_policy, pres
     learn.model.go(20)
     press("1")
     qtbot.waitUntil(lambda: not learn.model.busy)
-    original, branch = (picture.trace for picture in learn.tabs.what_if.pictures)
+    original, branch = (picture.trace for picture in learn.tabs.stage.what_if.pictures)
     assert (learn.tabs.stage.name, original.pulled, branch.pulled) == ("what-if", 2, 0)
-    assert "After round 100" in learn.tabs.what_if.caption.sentence.text()
-    QTest.mouseClick(learn.tabs.what_if.discard, LEFT)
+    assert "After round 100" in learn.tabs.stage.what_if.caption.sentence.text()
+    QTest.mouseClick(learn.tabs.stage.what_if.discard, LEFT)
     assert replay.players == [replay.player]
 
 
@@ -125,7 +125,7 @@ def test_a_parameter_changes_from_the_start_or_as_a_what_if(learn, open_policy):
     learn.tabs.choices.form.changed.emit(replay.player.policy.changed(explore="others"))
     assert "Moerland" in learn.tabs.choices.choices[1].text()
     learn.tabs.stage.turn_to("what-if")
-    QTest.mouseClick(learn.tabs.what_if.retune, LEFT)
+    QTest.mouseClick(learn.tabs.stage.what_if.retune, LEFT)
     learn.tabs.choices.form.changed.emit(replay.player.policy.changed(epsilon=0.9))
     assert [p.policy_at(20).epsilon for p in replay.players] == [0.1, 0.9]
     assert replay.branch.policy_at(19).epsilon == 0.1
@@ -138,20 +138,20 @@ def test_predict_mode_hides_the_move_and_marks_both_answers(learn, open_policy, 
     press("p")
     assert said(learn).startswith("Which machine will it pull?")
     assert not learn.tabs.trace.lines.lines
-    assert not learn.tabs.decision.picture.accessibleDescription()
+    assert not learn.tabs.stage.decision.picture.accessibleDescription()
     press(str(learn.model.trace.pulled + 1))
     assert said(learn).startswith("Right.")
     press("Right", "x", "Return")
     assert messages() == ['"x" is not a number.']
-    learn.tabs.decision.caption.entry.setText("9,5")
-    QTest.mouseClick(learn.tabs.decision.caption.check, LEFT)
+    learn.tabs.stage.decision.caption.entry.setText("9,5")
+    QTest.mouseClick(learn.tabs.stage.decision.caption.check, LEFT)
     assert said(learn).startswith("Not 9.50. Q ← ")
     assert learn.transport.totals.text() == "1 right of 2"
 
 
 def test_a_typed_history_is_reviewed(learn, press, qtbot):
     press("h")
-    view = learn.tabs.history
+    view = learn.tabs.stage.history
     view.size_box.set_value(4)
     QTest.keyClicks(QApplication.focusWidget(), "1:-1 2:1 2:-2 2:2 3:0")
     qtbot.waitUntil(lambda: "Must have explored: rounds 4, 5." in view.caption.sentence.text())
@@ -164,9 +164,10 @@ def test_a_typed_history_is_reviewed(learn, press, qtbot):
 def test_the_python_is_the_engines_own(learn, open_policy):
     open_policy("ucb1")
     learn.tabs.stage.turn_to("python")
-    lines = learn.tabs.python.toPlainText().splitlines()
+    lines = learn.tabs.stage.python.toPlainText().splitlines()
     assert any(
-        "sqrt(2 * log(pulls) / machine.n)" in lines[number] for number in learn.tabs.python.lit
+        "sqrt(2 * log(pulls) / machine.n)" in lines[number]
+        for number in learn.tabs.stage.python.lit
     )
 
 
@@ -248,7 +249,7 @@ def test_algorithms_keep_their_colours_and_never_take_the_persons(learn, press):
         return {player.label: player.seat for player in learn.model.replay.players}
 
     before = seats()
-    learn.model.replay.follow(learn.model.replay.players[2])
+    learn.model.follow(2)
     press("Ctrl+N")
     assert seats() == before
     press("Shift+Right", "1")
@@ -257,7 +258,7 @@ def test_algorithms_keep_their_colours_and_never_take_the_persons(learn, press):
 
 def test_a_toast_leaves_the_sentence_and_the_buttons_in_sight(window, learn, press):
     press("D")
-    toast, caption = window.toaster, learn.tabs.decision.caption
+    toast, caption = window.toaster, learn.tabs.stage.decision.caption
     assert toast.isVisible()
     assert toast.mapTo(window, toast.rect().bottomLeft()).y() < caption.mapTo(window, QPoint()).y()
 
@@ -267,6 +268,6 @@ def test_no_estimate_is_dashed_like_a_true_mean(learn, open_policy, qtbot):
     learn.model.go(100)
     learn.tabs.stage.turn_to("estimates")
     qtbot.waitUntil(lambda: not learn.model.busy)
-    estimates = [each for each in learn.tabs.estimates.chart.series if not each.faint]
+    estimates = [each for each in learn.tabs.stage.estimates.chart.series if not each.faint]
     assert estimates[-1].label == "Machine 12"
     assert not any(theme.player_style(each.style).dash for each in estimates)

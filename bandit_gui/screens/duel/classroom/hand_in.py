@@ -12,9 +12,6 @@ from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.autosave import file_stem
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import open_once
-from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_save,
-)
 
 _LONGEST_NAME = 100
 
@@ -24,10 +21,8 @@ def ask_to_hand_in(context: AppContext, game: Game) -> None:
         name = " ".join(name.split())[:_LONGEST_NAME]
         context.settings.setValue("duel/name", name)
         stem = " ".join([file_stem(game), *re.findall(r"[\w-]+", name[:40])])
-        suggestion = context.files.folder() / f"{stem}{SUFFIX}"
-        ask_file_to_save(
-            context.window, "Hand in", suggestion, lambda p: hand_in(context, game, name, p)
-        )
+        suggestion = f"{stem}{SUFFIX}"
+        context.files.ask_to_save("Hand in", suggestion, lambda p: hand_in(context, game, name, p))
 
     dialog = QInputDialog(context.window)
     dialog.setWindowTitle("Hand in")

@@ -91,7 +91,7 @@ class ClassPage(QWidget):
         self.marks, self._job = marks if found else None, None
         self.title.setText((marks.ranked and marks.ranked[0].title) or "Class results")
         counts = f"{len(marks.ranked):,} ranked by regret, {len(marks.flagged):,} flagged"
-        counts += f", {len(marks.skipped):,} skipped" * bool(marks.skipped)
+        counts += f", {len(marks.skipped):,} skipped" if marks.skipped else ""
         self.summary.setText(counts if found else "Drop saved games, a folder or a zip file here.")
         self.board.show_marks(marks)
         self.flags.show_marks(marks)

@@ -31,9 +31,6 @@ from bandit_gui.screens.duel.debrief.sheets import PullsSheet, ResultSheet, Skil
 from bandit_gui.services.autosave import file_stem
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
-from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_save,
-)
 
 _TABS = ("The result", "Your pulls", "Your skill and style")
 
@@ -101,8 +98,8 @@ class DebriefPage(QWidget):
 
     def ask_to_save_picture(self) -> None:
         if self.game is not None:
-            suggestion = self._context.files.folder() / f"{file_stem(self.game)} debrief.png"
-            ask_file_to_save(self, "Save the debrief", suggestion, self.save_picture)
+            suggestion = f"{file_stem(self.game)} debrief.png"
+            self._context.files.ask_to_save("Save the debrief", suggestion, self.save_picture)
 
     def save_picture(self, path: Path) -> None:
         self.banner.settle()

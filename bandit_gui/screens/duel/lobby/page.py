@@ -1,9 +1,7 @@
 """The lobby: the ladder, the line-up and Start."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -19,11 +17,12 @@ from bandit_core.config.setup import Setup
 from bandit_core.duel.debrief import STARS
 from bandit_core.duel.ladder import Challenge, ladder
 from bandit_core.duel.match import start_duel
-from bandit_core.duel.records import PersonalRecord
 from bandit_gui import theme
 from bandit_gui.screens.duel.classroom.bar import ClassBar
 from bandit_gui.screens.duel.lobby.opponents import Opponents
 from bandit_gui.screens.duel.lobby.tile import Tile
+from bandit_gui.screens.duel.model import DuelModel, DuelPage
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import ElidedLabel, label, literal
 
@@ -31,15 +30,13 @@ _ACROSS = 3
 
 
 class Lobby(QWidget):
-    started = Signal(object)  # a new Game
-
-    def __init__(self) -> None:
+    def __init__(self, context: AppContext, model: DuelModel) -> None:
         super().__init__()
+        self._context, self._model = context, model
         self.tiles = [Tile(challenge) for challenge in ladder()]
         self.challenge = self.tiles[0].challenge
         self.total = label(role="heading")
-        self.resume = button(icon="history", role="accent", on_click=lambda: self._resume())
-        self._resume: Callable[[], object] = self.resume.hide
+        self.resume = button(icon="history", role="accent", on_click=self._resume)
         self.title, self.blurb = label(role="title"), label(role="muted", wrap=True)
         self.opponents = Opponents()
         self.scored = QRadioButton("Scored: blind, and counts for stars")
@@ -53,8 +50,10 @@ class Lobby(QWidget):
             tile.toggled.connect(partial(self._chosen, tile.challenge))
             tile.pressed.connect(partial(self._pressed, tile))
         self._lay_out()
-        self.offer_resume(None)
-        self.choose(0)
+        model.changed.connect(self._refresh)
+        model.found_unfinished.connect(self._refresh)
+        self._refresh()
+        self.choose(next((place for place, tile in enumerate(self.tiles) if not tile.record), 0))
 
     def choose(self, place: int) -> None:
         if place < len(self.tiles):
@@ -65,21 +64,29 @@ class Lobby(QWidget):
 
     def begin(self) -> None:
         practice = self.practice.isChecked()
-        self.started.emit(start_duel(self.deal(), practice=practice, challenge=self.challenge.key))
+        self._model.start(start_duel(self.deal(), practice=practice, challenge=self.challenge.key))
 
-    def show_records(self, records: dict[str, PersonalRecord]) -> None:
+    def _refresh(self) -> None:
+        if self._model.page is not DuelPage.LOBBY:
+            return
+        records = self._model.records.by_challenge()
         for tile in self.tiles:
             tile.set_record(records.get(tile.challenge.key))
         stars = sum(tile.record.stars for tile in self.tiles if tile.record)
         self.total.setText(f"★ {stars} of {3 * len(self.tiles)}")
+        game, saved = self._model.game, self._model.unfinished
+        if game is None:
+            what = saved.title[:40] if saved else ""
+        else:
+            what = f"at round {game.rounds + 1:,}" if 0 < game.rounds < game.limit else ""
+        self.resume.setVisible(bool(what))
+        self.resume.setText(literal(f" Resume {what}"))
 
-    def choose_first_unplayed(self) -> None:
-        self.choose(next((place for place, t in enumerate(self.tiles) if not t.record), 0))
-
-    def offer_resume(self, what: str | None, resume: Callable[[], object] | None = None) -> None:
-        self.resume.setVisible(what is not None)
-        self.resume.setText(literal(f" Resume {(what or '')[:40]}"))
-        self._resume = resume or self.resume.hide
+    def _resume(self) -> None:
+        if self._model.game is not None:
+            self._model.return_to_game()
+        elif saved := self._model.unfinished:
+            self._context.open_files([saved.path])
 
     def _pressed(self, tile: Tile) -> None:
         """Enter or Space starts the challenge that Tab has reached. The mouse only chooses."""

@@ -1,33 +1,32 @@
 """The match: the machines, the race, and in practice everything else."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import number
-from bandit_gui.screens.duel.match.commentary import commentary
 from bandit_gui.screens.duel.match.hints import HintBar
 from bandit_gui.screens.duel.match.lead_chart import LeadChart
 from bandit_gui.screens.duel.match.race import Race, Runner
+from bandit_gui.screens.duel.model import DuelModel
 from bandit_gui.widgets.controls import Card, ProgressLine, button
 from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last
 from bandit_gui.widgets.machines import MachineRow
 from bandit_gui.widgets.messages import confirm
 from bandit_gui.widgets.text import ElidedLabel, label
 
+_CLOSING_ROUNDS = 10
 _GIVE_UP = "Give up? The match goes on as practice, with the machines on show and no score."
 
 
 class MatchPage(QWidget):
     """Stays blind through a scored duel's last pull; the debrief does the revealing."""
 
-    gave_up = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, model: DuelModel) -> None:
         super().__init__()
-        self.game: Game | None = None
+        self._model = model
         self.title, self.mode = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.round, self.won = label(role="heading"), label(role="heading")
         self.progress = ProgressLine("Rounds played")
@@ -43,13 +42,24 @@ class MatchPage(QWidget):
         self.lead, self.chart = LeadChart(), GameChart()
         self.reveal.toggled.connect(self.refresh)
         self.hints.advised.connect(self.machines.set_highlight)
-        self.give_up.clicked.connect(self._ask_to_give_up)
+        self.give_up.clicked.connect(lambda: confirm(self, _GIVE_UP, "Give up", model.give_up))
+        self.machines.pulled.connect(model.pull)
+        self.drift.clicked.connect(model.drift)
+        model.started.connect(self._started)
+        model.pulled.connect(self._pulled)
+        model.drifted.connect(self.machines.jolt)
+        model.drifted.connect(self.refresh)
+        model.advanced.connect(self.refresh)
+        model.gave_up.connect(lambda: self.reveal.setChecked(True))
         self._lay_out()
+        self._started()
 
-    def set_game(self, game: Game) -> None:
-        self.game, scored = None, match.is_scored(game)
-        self.reveal.setChecked(False)
-        self.game = game
+    def _started(self) -> None:
+        if (game := self._model.game) is None:
+            return
+        scored = match.is_scored(game)
+        with QSignalBlocker(self.reveal):
+            self.reveal.setChecked(False)
         self.title.setText(game.setup.title or "Duel")
         self.mode.setText("Scored, and blind" if scored else "Practice, with no score")
         self.progress.setRange(0, game.limit)
@@ -60,15 +70,16 @@ class MatchPage(QWidget):
         self.hints.set_game(None if scored else game)
         self.refresh()
 
-    def pulled(self) -> None:
-        assert self.game is not None and self.game.person is not None
-        spin_last(self.machines, self.game.person)
-        if not match.is_scored(self.game) and self.game.rounds in self.game.drift_rounds[-1:]:
+    def _pulled(self) -> None:
+        game = self._model.game
+        assert game is not None and game.person is not None
+        spin_last(self.machines, game.person)
+        if not match.is_scored(game) and game.rounds in game.drift_rounds[-1:]:
             self.machines.jolt()
         self.refresh()
 
     def refresh(self) -> None:
-        if (game := self.game) is None or (person := game.person) is None:
+        if (game := self._model.game) is None or (person := game.person) is None:
             return
         open_match, posted = not match.is_scored(game), int(match.posted_rounds(game)[-1])
         show_machines(
@@ -85,12 +96,9 @@ class MatchPage(QWidget):
         self.race.set_runners(runners, posted / game.limit)
         self.race_note.setText(_race_note(game, posted))
         left = game.limit - game.rounds
-        self.status.setText(commentary(runners, left) if posted else _opening(game))
+        self.status.setText(_commentary(runners, left) if posted else _opening(game))
         (self.chart if open_match else self.lead).show_game(game)
         self.hints.refresh()
-
-    def _ask_to_give_up(self) -> None:
-        confirm(self, _GIVE_UP, "Give up", self.gave_up.emit)
 
     def _lay_out(self) -> None:
         head, controls, race_head, foot = (QHBoxLayout() for _ in range(4))
@@ -132,3 +140,20 @@ def _race_note(game: Game, posted: int) -> str:
     if match.is_scored(game) and not game.spec.binary:
         return f"After round {posted:,}. Totals are posted every {match.POSTED_EVERY} rounds."
     return "The same machine in the same round pays everyone the same."
+
+
+def _commentary(runners: list[Runner], left: int) -> str:
+    """A line on how the race stands."""
+    person = next(runner for runner in runners if runner.human)
+    others = [runner for runner in runners if not runner.human]
+    if not others:
+        return ""
+    rival = max(others, key=lambda runner: runner.winnings)
+    gap = person.winnings - rival.winnings
+    if abs(gap) < 1e-9:
+        standing = f"You are level with {rival.label}"
+    else:
+        standing = f"{'You lead' if gap > 0 else f'{rival.label} leads you'} by {number(abs(gap))}"
+    if left == 1:
+        return f"Last pull! {standing}."
+    return f"{standing}, with {left} pulls left." if 0 < left <= _CLOSING_ROUNDS else f"{standing}."

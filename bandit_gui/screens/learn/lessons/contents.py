@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_core.lessons.catalogue import LessonFile
 from bandit_gui.screens.learn.lessons.parts import WordyButton
-from bandit_gui.screens.learn.lessons.progress import Progress
+from bandit_gui.screens.learn.lessons.progress import LessonProgress
 from bandit_gui.widgets.text import label, tooltip
 
 
 class Contents(QWidget):
     chosen = Signal(object)
 
-    def __init__(self, entries: Sequence[LessonFile], progress: Progress) -> None:
+    def __init__(self, entries: Sequence[LessonFile], progress: LessonProgress) -> None:
         super().__init__()
         self.buttons: list[WordyButton] = []
         self.problems = [label(e.problem, "error", wrap=True) for e in entries if e.problem]
@@ -28,13 +28,15 @@ class Contents(QWidget):
         for entry in entries:
             if entry.lesson:
                 step, done = progress.of(entry.key)
-                place = f"  ·  step {step + 1} of {len(entry.lesson.steps)}" * (
-                    step > 0 and not done
+                place = (
+                    f"  ·  step {step + 1} of {len(entry.lesson.steps)}"
+                    if step > 0 and not done
+                    else ""
                 )
                 choice = WordyButton(entry.lesson.title + place)
                 self.buttons.append(choice)
                 choice.set_mark("✓" if done else str(len(self.buttons)), "good" if done else None)
-                choice.setAccessibleDescription("finished" * done)
+                choice.setAccessibleDescription("finished" if done else "")
                 choice.setToolTip(tooltip(entry.lesson.summary))
                 choice.clicked.connect(partial(self._choose, entry))
                 column.addWidget(choice)

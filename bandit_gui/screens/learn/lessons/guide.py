@@ -1,39 +1,35 @@
 """Takes a student through a lesson, setting the stage for each step and watching what they do."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from bandit_core.errors import InputError
-from bandit_core.explain.round_trace import Phase
 from bandit_core.files import replacing
 from bandit_core.lessons import catalogue
-from bandit_core.lessons.lesson import Lesson, Show
-from bandit_core.lessons.marking import ScreenState, is_done
+from bandit_core.lessons.lesson import Lesson
+from bandit_core.lessons.marking import is_done
 from bandit_gui import theme
 from bandit_gui.screens.learn.lessons.contents import Contents
-from bandit_gui.screens.learn.lessons.progress import Progress
+from bandit_gui.screens.learn.lessons.progress import LessonProgress
 from bandit_gui.screens.learn.lessons.step_page import StepPage
-from bandit_gui.services.folders import data_folder
+from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.stage import Stage
+from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import Scroller, button
 from bandit_gui.widgets.text import ElidedLabel
 
-if TYPE_CHECKING:
-    from bandit_gui.screens.learn.screen import LearnScreen
-
-
-def lessons_folder() -> Path:
-    return data_folder() / "lessons"
-
 
 class Guide(QWidget):
-    def __init__(self, screen: LearnScreen) -> None:
+    focus_released = Signal()
+    """The keys should go back to the screen."""
+
+    def __init__(self, context: AppContext, model: LearnModel, stage: Stage) -> None:
         super().__init__()
-        self._screen = screen
-        self.progress = Progress(screen.context.settings)
+        self._context, self._model, self._stage = context, model, stage
+        self.folder = context.data_folder / "lessons"  # of the user's own
+        self.progress = LessonProgress(context.settings)
         self.entry: catalogue.LessonFile | None = None
         self.number = 0
         self.page: StepPage | None = None
@@ -57,23 +53,27 @@ class Guide(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self._scroll, 1)
         column.addWidget(self._foot)
+        for signal in (model.changed, model.progressed, stage.turned, stage.reviewed):
+            signal.connect(self._watch)
+        stage.measured.connect(self._measured)
         self.list_all()
 
     def list_all(self) -> None:
         """Rereads the user's files, so that an edit shows."""
         self.entry = self.page = None
+        self._model.in_lesson = False
         if self._lent:
-            self._screen.tabs.history.restore()
+            self._stage.history.restore()
             self._lent = False
         self._built_in = self._built_in or catalogue.built_in()
-        entries = [*self._built_in, *catalogue.own(lessons_folder(), self._opened)]
+        entries = [*self._built_in, *catalogue.own(self.folder, self._opened)]
         self.contents = Contents(entries, self.progress)
         self.contents.chosen.connect(self.begin)
         self._set_page(self.contents)
         if self._foot.isVisible():
-            self._screen.setFocus()
+            self.focus_released.emit()
         self._foot.hide()
-        self._screen.tabs.stage.offer("figure", False)
+        self._stage.offer("figure", False)
 
     def open_file(self, path: Path) -> None:
         entry = catalogue.read_lesson(path.resolve())
@@ -87,13 +87,14 @@ class Guide(QWidget):
         with replacing(path, ".toml") as file:
             file.write(self.entry.text.encode())
         self._opened.append(path)
-        self._screen.context.toast(f"Edit {path.name}, then choose it in the list of lessons.")
+        self._context.toast(f"Edit {path.name}, then choose it in the list of lessons.")
 
     def begin(self, entry: catalogue.LessonFile) -> None:
         assert entry.lesson
         self.entry, self.contents, self._staged = entry, None, None
+        self._model.in_lesson = True
         self._foot.show()
-        self._screen.setFocus()  # or it would leave the vanished list for the header's Play
+        self.focus_released.emit()  # or it would leave the vanished list for the header's Play
         self.turn(min(self.progress.of(entry.key).step, len(entry.lesson.steps) - 1))
 
     def turn(self, number: int) -> None:
@@ -105,7 +106,7 @@ class Guide(QWidget):
             return
         self.number, self.page = number, None
         self.progress.reach(self.entry.key, number)
-        self._stage(lesson, number)
+        self._set_scene(lesson, number)
         self.page = page = StepPage(lesson.steps[number])
         self._set_page(page)
         self.place.setText(f"{number + 1} of {len(lesson.steps)} · {lesson.title}")
@@ -113,16 +114,20 @@ class Guide(QWidget):
         if page.box:
             page.box.answered.connect(self._answered)
         if page.step.figure:
-            self._screen.tabs.figure.prepare(page.step.figure)
-            self.measured()
+            self._stage.figure.prepare(page.step.figure)
+            self._measured()
             if not page.step.predict:
-                self._screen.tabs.stage.turn_to("figure")
-        self.watch(self._screen.tabs.activity())
+                self._stage.turn_to("figure")
+        self._watch()
 
-    def watch(self, activity: ScreenState) -> None:
+    def _watch(self) -> None:
         if (page := self.page) is None or self.entry is None or self.entry.lesson is None:
             return
-        if page.step.task and not page.task_done and is_done(page.step.task, activity):
+        if (
+            page.step.task
+            and not page.task_done
+            and is_done(page.step.task, self._stage.activity())
+        ):
             page.finish_task()
         last = self.number == len(self.entry.lesson.steps) - 1
         self.next.setText(("Finish" if last else "Next") if page.done else "Skip")
@@ -130,20 +135,20 @@ class Guide(QWidget):
         if last and page.done and not self.progress.of(self.entry.key).done:
             self.progress.reach(self.entry.key, self.number, done=True)
 
-    def measured(self) -> None:
+    def _measured(self) -> None:
         if self.page and self.page.step.figure:
-            self.page.show_results(self._screen.tabs.figure.results)
+            self.page.show_results(self._stage.figure.results)
 
     def _answered(self) -> None:
         assert self.page and self.page.box
         box = self.page.box
         if self.page.step.figure:
-            self._screen.tabs.stage.turn_to("figure")
+            self._stage.turn_to("figure")
             if box.question.picks:
-                self._screen.tabs.figure.mark_pick(int(box.answers[-1]) - 1)
+                self._stage.figure.mark_pick(int(box.answers[-1]) - 1)
         if box.settled:
-            self._screen.setFocus()
-        self.watch(self._screen.tabs.activity())
+            self.focus_released.emit()
+        self._watch()
 
     def _show_verdict(self, *_: object) -> None:
         """An answer makes the page longer: scroll to as much of the explanation as fits."""
@@ -151,34 +156,23 @@ class Guide(QWidget):
             top = self.page.box.y() + self.page.box.verdict.y()
             self._scroll.verticalScrollBar().setValue(top)
 
-    def _stage(self, lesson: Lesson, number: int) -> None:
+    def _set_scene(self, lesson: Lesson, number: int) -> None:
         """A step may be reached out of turn, and then catches up on the steps before it."""
-        screen, first = self._screen, lesson.game_step(number)
-        shows = [step.show for step in lesson.steps[first : number + 1]]
-        screen.tabs.stage.offer("figure", False)
-        if self._staged != (screen.model.replay, first):
-            screen.model.revealed = False
-            screen.open_setup(lesson.setup_at(number))
-            self._staged = screen.model.replay, first
+        model, first = self._model, lesson.game_step(number)
+        steps = lesson.steps[first : number + 1]
+        self._stage.offer("figure", False)
+        if self._staged != (model.replay, first):
+            model.set_revealed(False)
+            model.open_setup(lesson.setup_at(number))
+            self._staged = model.replay, first
         else:
-            shows = shows[-1:]
-        screen.model.predicting = False
-        for show in filter(None, shows):
-            self._show(show)
-        screen.model.settle()
-
-    def _show(self, show: Show) -> None:
-        screen, replay = self._screen, self._screen.model.replay
-        if show.player:
-            replay.follow(replay.players[show.player - 1])
-        if show.round:
-            replay.go(show.round, Phase[show.phase.upper()])
-        if show.reveal is not None:
-            screen.model.revealed = show.reveal
-        if show.history is not None:
-            screen.tabs.history.lend(show.history)
-            self._lent = True
-        screen.tabs.stage.turn_to(show.view)
+            steps = steps[-1:]
+        model.set_scene(shows := [step.show for step in steps if step.show])
+        for show in shows:
+            if show.history is not None:
+                self._stage.history.lend(show.history)
+                self._lent = True
+            self._stage.turn_to(show.view)
 
     def _set_page(self, page: QWidget) -> None:
         # Later, because the click that turned the page came from the old one.

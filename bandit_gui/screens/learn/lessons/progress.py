@@ -9,31 +9,34 @@ from PySide6.QtCore import QSettings
 _KEY = "learn/progress"
 
 
-class Place(NamedTuple):
+class LessonPlace(NamedTuple):
     step: int = 0
     done: bool = False
 
 
-class Progress:
+class LessonProgress:
     """Read afresh each time, so that two windows do not undo each other's."""
 
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
 
-    def of(self, lesson: str) -> Place:
-        return self._all().get(lesson, Place())
+    def of(self, lesson: str) -> LessonPlace:
+        return self._all().get(lesson, LessonPlace())
 
     def reach(self, lesson: str, step: int, done: bool = False) -> None:
         self._settings.sync()
-        place = Place(step, done or self.of(lesson).done)
+        place = LessonPlace(step, done or self.of(lesson).done)
         self._settings.setValue(_KEY, json.dumps(self._all() | {lesson: place}))
         self._settings.sync()
 
     def forget(self) -> None:
         self._settings.remove(_KEY)
 
-    def _all(self) -> dict[str, Place]:
+    def _all(self) -> dict[str, LessonPlace]:
         with suppress(ValueError, TypeError, AttributeError):  # the file may have been edited
             kept = json.loads(str(self._settings.value(_KEY, "{}")))
-            return {key: Place(max(int(step), 0), bool(done)) for key, (step, done) in kept.items()}
+            return {
+                key: LessonPlace(max(int(step), 0), bool(done))
+                for key, (step, done) in kept.items()
+            }
         return {}

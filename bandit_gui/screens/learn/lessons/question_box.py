@@ -48,7 +48,7 @@ class QuestionBox(QWidget):
         self._results = results
         right, settled = self.right, self.settled
         if right is None:
-            verdict = "Simulating…" * bool(self.answers)
+            verdict = "Simulating…" if self.answers else ""
         elif self._predicts:
             verdict = "✓ As you predicted." if right else "✗ A surprise, then."
         else:

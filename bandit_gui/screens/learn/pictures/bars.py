@@ -31,7 +31,7 @@ def draw_scores(sketch: Sketch) -> None:
     for machine in sketch.singled_out():
         text = fixed(scores[machine], trace.decimals)
         if sketch.hiding and stacked:
-            text += " + ?" * (sketch.pitch > 90 * sketch.unit)
+            text += " + ?" if sketch.pitch > 90 * sketch.unit else ""
         tied = machine in sketch.leaders and len(sketch.leaders) > 1
         _value(sketch, machine, min(axis(scores[machine]), axis(0)), text, "tie" if tied else "")
 

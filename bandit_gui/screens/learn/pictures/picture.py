@@ -128,5 +128,5 @@ def _numbers(sketch: Sketch, row: QRectF) -> None:
     every = next((n for n in (1, 5, 10) if n * sketch.pitch >= 24 * sketch.unit), 20)
     for machine in range(every - 1, len(sketch.columns), every):
         box = QRectF(sketch.centre(machine) - 60, row.top(), 120, row.height())
-        name = "Machine " * (sketch.pitch > 100 * sketch.unit)
+        name = "Machine " if sketch.pitch > 100 * sketch.unit else ""
         sketch.text(box, f"{name}{machine + 1}", 14, "muted", bold=True)

@@ -67,7 +67,7 @@ def draw_toss(sketch: Sketch) -> None:
         sketch.tag(
             x,
             tally.center().y() + sketch.unit,
-            "explore below " * (not named) + f"ε = {chance}",
+            f"ε = {chance}" if named else f"explore below ε = {chance}",
             15,
         )
     if tossed:

@@ -70,10 +70,10 @@ class FigureView(Card):
             player, setup = standing.player, self._shown.setup
             picked = self._picked is not None and player.label == labels[self._picked]
             place = (
-                f"{min([standing.place, *standing.level_with])}{'=' * bool(standing.level_with)}"
+                f"{min([standing.place, *standing.level_with])}{'=' if standing.level_with else ''}"
             )
             measures = [MEASURES[name](player, setup) for name in _COLUMNS]
-            return [place, player.label + "   ← your pick" * picked, *measures]
+            return [place, f"{player.label}   ← your pick" if picked else player.label, *measures]
 
         headings = [Heading(""), Heading("Player", LEFT), *map(Heading, _COLUMNS.values())]
         self.ranking.show_rows(headings, len(standings), cells)

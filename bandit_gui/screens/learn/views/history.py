@@ -55,7 +55,7 @@ class HistoryView(QWidget):
         self._own = True  # whether the text is the user's, and so is remembered
         self.review: Review | None = None
         self._asked: object = None
-        self._world: Environment | None = None
+        self._environment: Environment | None = None
         self._task: Task | None = None
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self.refresh)
@@ -108,8 +108,8 @@ class HistoryView(QWidget):
     def refresh(self, *_: object) -> None:
         replay = self._model.replay
         game, policy = replay.game, replay.player.policy_at(replay.round)
-        if game.environment is not self._world:
-            self._world = game.environment
+        if game.environment is not self._environment:
+            self._environment = game.environment
             self.size_box.set_value(game.spec.size)
         spec, names = game.spec, game.setup.machines.labels
         if (size := int(self.size_box.value())) != spec.size:

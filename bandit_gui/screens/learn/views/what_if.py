@@ -15,7 +15,6 @@ from bandit_gui.widgets.game_view.curves import drift_marks, player_series, samp
 
 
 class WhatIfView(QWidget):
-    forced = Signal(int)
     retune_requested = Signal()
 
     def __init__(self, model: LearnModel) -> None:
@@ -24,9 +23,11 @@ class WhatIfView(QWidget):
         self._names: list[str] = []
         self.machine = Choice({}, "Machine to pull instead")
         self.force = button("Pull it in this round", "source-branch", "primary")
-        self.force.clicked.connect(lambda: self.forced.emit(self.machine.currentIndex()))
+        self.force.clicked.connect(lambda: model.force(self.machine.currentIndex()))
         self.retune = button("Change a parameter…", on_click=self.retune_requested.emit)
-        self.discard = button("Discard", "close", tip="Forget the what-if", on_click=self._discard)
+        self.discard = button(
+            "Discard", "close", tip="Forget the what-if", on_click=model.drop_branch
+        )
         self.pictures = DecisionPicture(), DecisionPicture()
         self.chart = LineChart("Round", "Cumulative regret")
         self.chart.picked.connect(lambda x: model.go(round(x)))
@@ -71,7 +72,3 @@ class WhatIfView(QWidget):
         self.chart.set_drifts(drift_marks(replay.game.drifts, replay.game.rounds))
         self.chart.set_cursor(replay.round)
         self.caption.say(compare(replay))
-
-    def _discard(self) -> None:
-        self._model.replay.drop_branch()
-        self._model.settle()

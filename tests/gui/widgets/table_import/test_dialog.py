@@ -38,7 +38,7 @@ def load(dialog, path):
         path.write_text(text, encoding="utf-8")
         dialog.open_file(path)
         finish_background_work()
-        return dialog.bench
+        return dialog.page
 
     return open_text
 
@@ -80,13 +80,13 @@ def test_a_dropped_file_is_opened(dialog, path):
 
 
 def test_the_preview_shows_the_rows_and_each_machine_s_interval(load):
-    bench = load(COUNTS)
-    assert bench.sheet_view.verticalHeaderItem(0).text() == "3"
-    assert bench.sheet_view.horizontalHeaderItem(1).text() == "B · trials"
-    assert texts(bench.sheet_view, 1) == ["<b>Al", "100", "50"]
-    assert texts(bench.outcome.estimates, 0) == ["<b>Al", "100", "50%", "40% to 60%"]
-    assert bench.outcome.verdict.text().startswith('"<b>Al" has the best rate')
-    assert not bench.grab().isNull()
+    page = load(COUNTS)
+    assert page.sheet_view.verticalHeaderItem(0).text() == "3"
+    assert page.sheet_view.horizontalHeaderItem(1).text() == "B · trials"
+    assert texts(page.sheet_view, 1) == ["<b>Al", "100", "50"]
+    assert texts(page.outcome.estimates, 0) == ["<b>Al", "100", "50%", "40% to 60%"]
+    assert page.outcome.verdict.text().startswith('"<b>Al" has the best rate')
+    assert not page.grab().isNull()
 
 
 def test_columns_and_replay_can_be_chosen(dialog, load, qtbot):
@@ -113,22 +113,22 @@ def test_the_shape_can_be_changed_and_each_keeps_its_choices(dialog, load, qtbot
 
 
 def test_an_error_marks_its_cell_and_a_mended_file_is_read_again(dialog, load, path):
-    bench = load(WIDE.replace("0,4,1", "0,four,1"))
-    bench.form.replay.click()
+    page = load(WIDE.replace("0,4,1", "0,four,1"))
+    page.form.replay.click()
     finish_background_work()
-    assert 'row 3, column C (b): "four"' in bench.outcome.problem.text()
-    assert bench.sheet_view.item(2, 2).background() != bench.sheet_view.item(1, 2).background()
+    assert 'row 3, column C (b): "four"' in page.outcome.problem.text()
+    assert page.sheet_view.item(2, 2).background() != page.sheet_view.item(1, 2).background()
     assert not dialog.use.isEnabled()
     path.write_text(WIDE)
-    bench.reload.click()
+    page.reload.click()
     finish_background_work()
     assert dialog.machines().last_round == 3
 
 
 def test_an_ambiguous_number_waits_for_the_decimal_mark(dialog, load):
-    bench = load("a;b\n1.250;7\n")
-    assert "could be 1250" in bench.outcome.question.text()
-    bench.form.decimal.setCurrentIndex(2)
+    page = load("a;b\n1.250;7\n")
+    assert "could be 1250" in page.outcome.question.text()
+    page.form.decimal.setCurrentIndex(2)
     finish_background_work()
     assert dialog.machines().reward_range == (7, 1250)
 
@@ -148,7 +148,7 @@ def test_a_sheet_can_be_chosen(dialog, tmp_path):
             sheet.write_row(1, 0, [5, 7])
     dialog.open_file(tmp_path / "book.xlsx")
     finish_background_work()
-    dialog.bench.sheets.setCurrentIndex(1)
+    dialog.page.sheets.setCurrentIndex(1)
     finish_background_work()
     assert (dialog.machines().sheet, dialog.machines().labels) == ("April", ["April A", "April B"])
 
@@ -209,6 +209,6 @@ def test_each_sheet_can_be_a_machine(dialog, tmp_path):
     dialog.open_file(tmp_path / "book.xlsx")
     finish_background_work()
     assert not dialog.use.isEnabled()
-    dialog.bench.outcome.answers[0].click()
+    dialog.page.outcome.answers[0].click()
     finish_background_work()
     assert means(dialog) == {"Old": 0.04, "New": 0.07}

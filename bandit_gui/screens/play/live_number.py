@@ -8,7 +8,7 @@ from bandit_gui import theme
 from bandit_gui.widgets.painting import write
 
 
-class Figure(QWidget):
+class LiveNumber(QWidget):
     """A QLabel would have the screen laid out again for each new value; this only repaints."""
 
     def __init__(self, name: str, size: int, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft):

@@ -1,14 +1,11 @@
 """`bandit-arcade duel`: open a duel, or make a challenge for a class."""
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from bandit_core.cli import add_policy_option
+from bandit_core.cli import Launch, add_policy_option
 from bandit_core.config.setup import Setup
 from bandit_core.custom import load_policy
 from bandit_core.duel import sharing
@@ -17,9 +14,6 @@ from bandit_core.duel.ladder import find_challenge, ladder
 from bandit_core.duel.match import start_duel, with_opponents
 from bandit_core.errors import InputError
 from bandit_core.game.saved import SUFFIX
-
-if TYPE_CHECKING:
-    from bandit_gui.services.context import AppContext
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,16 +32,14 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def main(args: Namespace) -> int:
+def main(args: Namespace) -> int | Launch:
     making = args.code or args.save
     if making and args.policy:
         raise InputError("--policy: a challenge cannot carry a policy of your own. Leave it out.")
     if args.file is None or Path(args.file).suffix.lower() == SUFFIX:
         if making or args.practice:
             raise InputError("name a set-up, a preset or a rung, as in: duel close-call --code")
-        from bandit_gui.app.launch import open_window
-
-        return open_window(args.file, args.policy, screen="duel")
+        return Launch(args.file, args.policy, "duel")
     own = [load_policy(path).build() for path in args.policy]  # first: the set-up may name them
     rung = None if os.path.lexists(args.file) else find_challenge(args.file.casefold())
     setup = rung.deal() if rung else sharing.read_challenge(args.file)
@@ -59,7 +51,10 @@ def main(args: Namespace) -> int:
         raise InputError(f"{args.file}: {error}") from None
     if code:
         return _share(setup, code, args.save)
-    return _play(setup, args.practice, rung.key if rung else None, args.policy)
+    if args.practice or rung:
+        game = start_duel(setup, practice=args.practice, challenge=rung.key if rung else None)
+        return Launch(None, args.policy, "duel", game)
+    return Launch(None, args.policy, "duel", setup)
 
 
 def _share(setup: Setup, code: str, path: Path | None) -> int:
@@ -74,15 +69,3 @@ def _share(setup: Setup, code: str, path: Path | None) -> int:
     print(code)
     print(sharing.CAVEAT, file=sys.stderr)
     return 0
-
-
-def _play(setup: Setup, practice: bool, rung: str | None, policies: list[Path]) -> int:
-    from bandit_gui.app.launch import open_window
-
-    def start(context: AppContext) -> None:
-        if practice or rung:
-            context.open_game("duel", start_duel(setup, practice=practice, challenge=rung))
-        else:
-            context.open_setup("duel", setup)
-
-    return open_window(policies=policies, screen="duel", start=start)

@@ -9,7 +9,7 @@ from bandit_core.tables.layout import Layout
 from bandit_core.tables.table import Table, TableError
 from bandit_gui import theme
 from bandit_gui.features.table_import.layout_form import LayoutForm
-from bandit_gui.features.table_import.outcome import Outcome
+from bandit_gui.features.table_import.outcome import OutcomePanel
 from bandit_gui.features.table_import.preview import OpenQuestion, TableScan
 from bandit_gui.features.table_import.sheet_view import SheetView
 from bandit_gui.widgets.controls import button
@@ -17,7 +17,7 @@ from bandit_gui.widgets.editor import Choice
 from bandit_gui.widgets.text import ElidedLabel
 
 
-class Workbench(QWidget):
+class PreviewPage(QWidget):
     changed = Signal()
     """The table, or the way to read it."""
 
@@ -30,7 +30,7 @@ class Workbench(QWidget):
         self.sheets.currentIndexChanged.connect(self._show_sheet)
         self.reload = button("Read again", "refresh", tip="After you have mended the file")
         self.another = button("Another file…", "folder-open-outline")
-        self.form, self.sheet_view, self.outcome = LayoutForm(), SheetView(), Outcome()
+        self.form, self.sheet_view, self.outcome = LayoutForm(), SheetView(), OutcomePanel()
         self.form.setFixedWidth(theme.px(280))
         self._is_chosen = False  # until the user answers, or touches the form, it shows a guess
         self.form.changed.connect(self._choose)
