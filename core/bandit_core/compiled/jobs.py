@@ -25,7 +25,7 @@ class CompiledPlayer:
         self._plan = plan
         self._program = compiled or program(policy, plan.spec)
         self._parameters = plan.arrays.parameters.shape[1]
-        self._pay = pay_step(plan.setup.machines.sampler, self._parameters)
+        self._pay = pay_step(plan.setup.machines.sampler, self._parameters, plan.arrays.unit)
         names = (*STREAMS, policy_stream(policy))
         self._keys = tuple(stream(plan.setup.seed, name) for name in names)
         self(range(0), np.zeros(2, np.int64))
@@ -56,6 +56,7 @@ class CompiledPlayer:
             table=compiled.table,
             environment_rows=_rows(len(ENVIRONMENT.own)),
             environment_cells=_rows(size, len(MACHINE.own)),
+            parameters=_rows(size, self._parameters),
             pulled=_rows(self._parameters + 1),
             measured=_rows(len(MEASURES), 2),
             sums=part.sums,

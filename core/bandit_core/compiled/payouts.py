@@ -27,6 +27,7 @@ open_environment, open_player = opener(ENVIRONMENT), opener(_PLAYER)
 # `pay_step` binds these.
 sample: Any = None
 MACHINE_LIKE = (0.0,)  # as long as a machine: its level and its parameters
+UNIT = 0  # the place of its unit among those, or 0 if its level is its mean
 
 
 def pay(
@@ -42,20 +43,19 @@ def pay(
     environment = open_environment((rows, cells, rows, rows, rows))
     player, count = open_player((players, rows, rows, rows, rows)), len(MACHINE_LIKE) - 1
     for lane in range(width):
-        run = lane_of(environment, lane)
-        machine = run.machines[lane_of(player, lane).pick]
-        level, unit, first = machine.level, machine.unit, int(machine.origin) * count
-        pulled[lane], run.mean = level, level * unit
+        pick = lane_of(player, lane).pick
+        pulled[lane] = lane_of(environment, lane).machines[pick].level
         for place in range(count):
-            pulled[(place + 1) * ROW + lane] = parameters[first + place]
+            pulled[(place + 1) * ROW + lane] = parameters[(pick * count + place) * ROW + lane]
     # With the pulled machines gathered into rows, this loop holds one formula and vectorises.
     for lane in range(width):
-        state = lane_of(player, lane)
-        bits = draw(lane_of(environment, lane).payout_key, t, state.pick)
-        state.reward = sample(column_at(pulled, lane, MACHINE_LIKE), bits, table)
+        run, state = lane_of(environment, lane), lane_of(player, lane)
+        machine = column_at(pulled, lane, MACHINE_LIKE)
+        state.reward = sample(machine, draw(run.payout_key, t, state.pick), table)
+        run.mean = machine[0] * machine[UNIT] if UNIT else machine[0]
 
 
 @cache
-def pay_step(sampler: Sampler, parameters: int) -> Any:
-    bindings = {"sample": sampler, "MACHINE_LIKE": (0.0,) * (parameters + 1)}
+def pay_step(sampler: Sampler, parameters: int, unit: int) -> Any:
+    bindings = {"sample": sampler, "MACHINE_LIKE": (0.0,) * (parameters + 1), "UNIT": unit}
     return compile_entry(pay, bindings, types.void(*[POINTER] * 6, types.int64, types.int64))

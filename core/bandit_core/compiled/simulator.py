@@ -52,6 +52,7 @@ class Job(NamedTuple):
     table: Floats
     environment_rows: Floats
     environment_cells: Floats
+    parameters: Floats  # machines x parameters x runs
     pulled: Floats  # the pulled machines' levels and parameters x runs
     measured: Floats  # measures x two rows x runs
     # The results, as in a Part.
@@ -95,7 +96,7 @@ def _play_block(
     group = (first_run // job.group_size - job.first_run // job.group_size) % GROUPS
     clock, due, t, top = np.zeros(3), dynamics.next_due(schedule, 0), 0, (0.0, 0.0)
     rows, cells = pointer_to(job.environment_rows), pointer_to(job.environment_cells)
-    parameters, table = pointer_to(arrays.parameters), pointer_to(arrays.table)
+    parameters, table = pointer_to(job.parameters), pointer_to(arrays.table)
     paying = (rows, cells, pointers[0], pointer_to(job.pulled), parameters, table)
     for point in range(len(job.points)):
         begun = t
@@ -103,7 +104,7 @@ def _play_block(
             t += 1
             if _moves(arrays, clock, due, t):
                 due = _advance(job, arrays, schedule, environment, clock, due, t, width)
-                _score_machines(job, arrays, environment, width)
+                _score_machines(environment, job.cells, job.means_row, job.fixed, width)
                 top = _sum_of_tops(environment, counted)
             job.settings[0] = float_of(t)
             call_step(job.steps[1], pointers, width)
@@ -146,14 +147,26 @@ def _deal(job: Job, arrays: MachineArrays, environment: Any, player: Any, first_
 def _deal_machines(job: Job, arrays: MachineArrays, environment: Any) -> None:
     for index in range(len(arrays.levels)):
         level = arrays.levels[index]
+        unit = arrays.parameters[index, arrays.unit - 1] if arrays.unit else 1.0
         for lane in range(job.width):
             machine = lane_of(environment, lane).machines[index]
             machine.target, machine.gap, machine.wander = level, 0.0, 0.0
-            machine.unit, machine.origin = arrays.units[index], index
+            machine.unit, machine.origin = unit, index
         for lane in range(job.width if arrays.dealing != FIXED else 0):
             bits = draw(lane_of(environment, lane).deal_key, 0, index)
             dealt = dealt_level(arrays.dealing, level, arrays.spread, bits)
             lane_of(environment, lane).machines[index].target = dealt
+    _place_parameters(job, arrays, environment)
+
+
+@outlined
+def _place_parameters(job: Job, arrays: MachineArrays, environment: Any) -> None:
+    """Lay each machine's parameters where it now stands, so that a pull finds them in one step."""
+    for index in range(len(arrays.levels)):
+        for place in range(arrays.parameters.shape[1]):
+            for lane in range(job.width):
+                origin = int(lane_of(environment, lane).machines[index].origin)
+                job.parameters[index, place, lane] = arrays.parameters[origin, place]
 
 
 @outlined
@@ -188,7 +201,6 @@ def _moves(arrays: MachineArrays, clock: Floats, due: int, t: int) -> bool:
     return gliding or due == t - 1 or t == 1 or len(arrays.rows) > 0
 
 
-@outlined
 def _advance(
     job: Job,
     arrays: MachineArrays,
@@ -201,68 +213,90 @@ def _advance(
 ) -> int:
     """Bring the machines to round t. Returns the round after which the next drift is due."""
     if due == t - 1:
-        _drift(job, arrays.reflection, schedule, environment, clock, due)
-        due = dynamics.next_due(schedule, t)
-    _move(arrays, environment, clock, t, width)
+        due = _drift(job, arrays, schedule, environment, clock, due)
+    sd, left = clock[dynamics.WALK_SD] if t > 1 else 0.0, dynamics.ramp_left(clock, t)
+    _move(environment, len(arrays.levels), arrays.reflection, arrays.unit, sd, left, t, width)
+    for index in range(arrays.rows.shape[1]):
+        for lane in range(width):
+            machine = lane_of(environment, lane).machines[index]
+            machine.level = arrays.rows[t - 1, int(machine.origin)]
     return due
 
 
 @outlined
 def _drift(
     job: Job,
-    bounds: Bounds,
+    arrays: MachineArrays,
     schedule: dynamics.Schedule,
     environment: Any,
     clock: Floats,
     after: int,
-) -> None:
+) -> int:
     end, length, sd = clock[0], clock[1], clock[2]
     for lane in range(job.width):
         clock[0], clock[1], clock[2] = end, length, sd  # each run starts from the same clock
         key, state = lane_of(environment, lane).shuffle_key, job.environment_cells[:, :, lane].T
-        dynamics.apply_drifts(bounds, schedule, after, key, state, clock)
+        dynamics.apply_drifts(arrays.reflection, schedule, after, key, state, clock)
+    _place_parameters(job, arrays, environment)
+    return dynamics.next_due(schedule, after + 1)
 
 
-def _move(arrays: MachineArrays, environment: Any, clock: Floats, t: int, width: int) -> None:
+# This and `_score_machines` may run in every round. A Job would cost a reference count per array.
+@outlined
+def _move(
+    environment: Any,
+    size: int,
+    bounds: Bounds,
+    unit: int,
+    sd: float,
+    left: float,
+    t: int,
+    width: int,
+) -> None:
     """Work out every machine's level in round t."""
-    bounds, sd, left = arrays.reflection, clock[dynamics.WALK_SD], dynamics.ramp_left(clock, t)
-    for index in range(len(arrays.levels)):
-        for lane in range(width if sd > 0 and t > 1 else 0):
-            run = lane_of(environment, lane)
-            machine = run.machines[index]
-            machine.wander += dynamics.walk_step(sd, machine.unit, draw(run.walk_key, t, index))
+    for index in range(size):
+        if sd > 0 and unit:
+            _walk(environment, index, sd, t, width, True)
+        elif sd > 0:
+            _walk(environment, index, sd, t, width, False)  # which spares the loop a division
         for lane in range(width):
             machine = lane_of(environment, lane).machines[index]
             machine.level = dynamics.level_of(
                 bounds, machine.target, machine.gap, machine.wander, left
             )
-        for lane in range(width if len(arrays.rows) else 0):
-            machine = lane_of(environment, lane).machines[index]
-            machine.level = arrays.rows[t - 1, int(machine.origin)]
+
+
+def _walk(environment: Any, index: int, sd: float, t: int, width: int, in_units: bool) -> None:
+    for lane in range(width):
+        run = lane_of(environment, lane)
+        machine, bits = run.machines[index], draw(run.walk_key, t, index)
+        machine.wander += dynamics.walk_step(sd, machine.unit if in_units else 1.0, bits)
 
 
 @outlined
-def _score_machines(job: Job, arrays: MachineArrays, environment: Any, width: int) -> None:
+def _score_machines(
+    environment: Any, cells: Floats, means_row: int, fixed: bool, width: int
+) -> None:
     """Work out the mean that regret is measured against, and show the oracle the means."""
     for lane in range(width):
         run = lane_of(environment, lane)
         run.top, run.summed = -inf, 0.0
-    for index in range(len(arrays.levels)):
+    for index in range(len(cells)):
         for lane in range(width):
             run = lane_of(environment, lane)
             mean = run.machines[index].level * run.machines[index].unit
             run.top = mean if mean > run.top else run.top
             run.summed += mean
-        for lane in range(width if job.means_row >= 0 else 0):
+        for lane in range(width if means_row >= 0 else 0):
             machine = lane_of(environment, lane).machines[index]
             mean = machine.level * machine.unit
-            job.cells[index, job.means_row, lane] = mean
-    for lane in range(width if job.fixed else 0):
+            cells[index, means_row, lane] = mean
+    for lane in range(width if fixed else 0):
         run = lane_of(environment, lane)
         machine = run.machines[run.fixed]
         run.top = machine.level * machine.unit
-        for index in range(len(arrays.levels) if job.means_row >= 0 else 0):
-            job.cells[index, job.means_row, lane] = 1.0 if index == run.fixed else 0.0
+        for index in range(len(cells) if means_row >= 0 else 0):
+            cells[index, means_row, lane] = 1.0 if index == run.fixed else 0.0
 
 
 def _measure(job: Job, environment: Any, player: Any, t: int, width: int) -> None:

@@ -19,13 +19,17 @@ Bounds = tuple[float, float]
 
 class MachineArrays(NamedTuple):
     levels: Floats  # or, when drawn, the lower end or the centre
-    units: Floats  # mean = level * unit
     parameters: Floats  # machines x the kind's other parameters
+    unit: int = 0  # which of them, from 1, is the unit, or 0 if the level is the mean
     dealing: int = FIXED  # how each run's levels are drawn
     spread: float = 0.0  # the width or the standard deviation of that draw
     reflection: Bounds = (-inf, inf)  # where a drifting level turns back
     table: Floats = np.zeros(0)  # whatever else the kind's sampler looks up
     rows: Floats = np.zeros((0, 0))  # recorded levels, rounds x machines, if they are replayed
+
+    @property
+    def units(self) -> Floats:
+        return self.parameters[:, self.unit - 1] if self.unit else np.ones(len(self.levels))
 
 
 def dealt_level(dealing: int, level: Real, spread: float, bits: Whole) -> Real:

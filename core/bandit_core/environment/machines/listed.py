@@ -46,7 +46,7 @@ class ListedMachines(Machines):
         parts = [starts[-1:] - starts[0], starts, *(total / total[-1] for total in sums)]
         table = np.concatenate([*parts, *(rewards for rewards, _ in lists)], dtype=np.float64)
         rows = np.arange(self.size, dtype=np.float64).reshape(-1, 1)
-        return MachineArrays(np.array(means, np.float64), np.ones(self.size), rows, table=table)
+        return MachineArrays(np.array(means, np.float64), rows, table=table)
 
     @property
     def samples_arrays(self) -> bool:

@@ -130,6 +130,6 @@ class LevelMachines(Machines):
         parameters = np.zeros((self.size, len(keys)))
         for column, key in enumerate(keys):
             parameters[:, column] = getattr(self, key)
-        units = each * getattr(self, self.unit_key) if self.unit_key else each
+        unit = keys.index(self.unit_key) + 1 if self.unit_key else 0
         low, high = map(float, self.reflection)
-        return MachineArrays(each * levels, units, parameters, dealing, spread, (low, high))
+        return MachineArrays(each * levels, parameters, unit, dealing, spread, (low, high))
