@@ -48,26 +48,6 @@ TEXTBOOK_UCB = """
                 best.append(a)
         return best[random.choices(range(len(best)))[0]]
 """
-# The list of ties is kept in spare room, and its loop must not touch the other `a`.
-TIES_IN_PLACE = """
-    import numpy as np
-
-    def halved(x):
-        return x // 2
-
-    def choose(q, k, t):
-        a = halved(t) % k
-        best = [a for a in range(k) if q[a] == q.max()]
-        return a if t % 3 == 0 else best[-1] if len(best) > 2 else np.random.choice(best)
-"""
-# On an array, + would add the machines' numbers.
-TIES_AS_A_LIST = """
-    import random
-
-    def choose(q, k):
-        best = [a for a in range(k) if q[a] == q.max()]
-        return random.choice(best + [1])
-"""
 LATE = "def choose(q, n, t):\n    if t < 250:\n        return 0\n    {}\n"
 
 
@@ -82,8 +62,8 @@ def regrets(results):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
-    [None, NUMPY_THOMPSON, TEXTBOOK_UCB, TIES_IN_PLACE, TIES_AS_A_LIST],
-    ids=["template", "thompson", "ucb", "ties in place", "ties as a list"],
+    [None, NUMPY_THOMPSON, TEXTBOOK_UCB],
+    ids=["template", "thompson", "ucb"],
 )
 def test_compiled_interpreted_and_live_agree(own, miller, source, caplog):
     policy = own(source)

@@ -140,7 +140,7 @@ def test_an_opened_file_runs_only_when_asked_and_is_not_remembered(make_window, 
 @pytest.mark.slow
 def test_the_check_follows_the_file(window, qtbot, press, load, file):
     right = file.read_text()
-    load(right.replace("random.choice(best)", "best[0]"))
+    load(right.replace("random.random() < 1 / ties", "ties == 1"))
     press("Ctrl+Shift+K")
     view = window.findChild(CheckDialog).view
     qtbot.waitUntil(lambda: "differs from ε-greedy" in view.headline.text(), timeout=SLOW)

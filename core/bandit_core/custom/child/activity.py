@@ -9,14 +9,10 @@ from types import FrameType
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_core.custom.child.control import CANCELLED, PULLS, ROUND, RUN
 from bandit_core.custom.errors import Place
 from bandit_core.custom.host import Heartbeat
 from bandit_core.custom.script import Script
-
-# The places in a batch's control block. The first two are the simulator's signals.
-CANCELLED, PULLS, FIRST_RUN, RUNS_LEFT, LIVE, LAST_ROUND, RUN, ROUND, FAILED, CONTROL_SIZE = range(
-    10
-)
 
 
 class Activity:

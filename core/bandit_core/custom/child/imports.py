@@ -1,4 +1,4 @@
-"""A user's own modules. Each copy of a policy gets fresh copies of them, on the game's dice."""
+"""A user's own modules. Each copy of a policy gets fresh copies of them, on our generator."""
 
 import sys
 from collections.abc import Sequence

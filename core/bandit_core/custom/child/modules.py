@@ -1,4 +1,4 @@
-"""The `random` and `numpy.random` that a user's file imports: the usual names, on keyed dice."""
+"""The `random` and `numpy.random` that a user's file imports: the usual names, on our generator."""
 
 import builtins
 import random

@@ -1,4 +1,4 @@
-"""What the owner may ask of a host."""
+"""The functions that a host's parent may call, with `Host.ask`."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -10,11 +10,13 @@ from bandit_core.compiled.jobs import CompiledPlayer
 from bandit_core.compiled.lanes import ROW
 from bandit_core.compiled.plan import Part, Plan
 from bandit_core.compiled.steps import Program
-from bandit_core.custom.child import activity, steps
+from bandit_core.custom.child import control as slots
 from bandit_core.custom.child.activity import now
-from bandit_core.custom.child.compiler import Compiled, compile_policy
+from bandit_core.custom.child.compile import steps
+from bandit_core.custom.child.compile.compiler import Compiled, compile_policy
+from bandit_core.custom.child.compile.overloads import control_block
+from bandit_core.custom.child.compile.rewriter import Uncompilable
 from bandit_core.custom.child.faults import quiet
-from bandit_core.custom.child.rewriter import Uncompilable
 from bandit_core.custom.child.script_agent import ScriptAgent
 from bandit_core.custom.errors import Forgotten
 from bandit_core.custom.policy import OwnPolicy
@@ -66,9 +68,9 @@ class Batch:
         self._compiled = self._compiled or compile_policy(self._policy, self._plan.spec)
         addresses = self._compiled.load()
         room = len(self._policy.script.arrays) * self._plan.spec.size
-        part, control = self._simulate(addresses, room, runs, last_round, compiled=True)
-        if control[activity.FAILED]:
-            run, t = int(control[activity.RUN]), int(control[activity.ROUND])
+        part = self._simulate(addresses, room, runs, last_round, compiled=True)
+        if control_block[slots.FAILED]:
+            run, t = int(control_block[slots.RUN]), int(control_block[slots.ROUND])
             with quiet():
                 self.interpreted(range(run, run + 1), max(t, 1))  # raises, with the line
             raise Uncompilable(
@@ -81,32 +83,31 @@ class Batch:
         block = Block(self._policy, self._plan)
         callbacks = [block.as_step(step) for step in (block.begin, block.choose, block.absorb)]
         addresses = tuple(ctypes.cast(step, ctypes.c_void_p).value for step in callbacks)
-        part, _ = self._simulate(addresses, 0, runs, last_round, compiled=False)
+        part = self._simulate(addresses, 0, runs, last_round, compiled=False)
         if block.error:
             raise block.error
         return part
 
     def _simulate(
         self, addresses: Any, room: int, runs: range, last_round: int, compiled: bool
-    ) -> tuple[Part, Any]:
-        # The steps are handed the table, so it doubles as their way to stop the simulator.
-        table = np.zeros(activity.CONTROL_SIZE)
-        control, spec = table.view(np.int64), self._plan.spec
-        control[activity.FIRST_RUN], control[activity.RUNS_LEFT] = runs.start, len(runs)
-        control[activity.LAST_ROUND] = last_round
+    ) -> Part:
+        control, spec = control_block, self._plan.spec
+        control[:] = 0
+        control[slots.FIRST_RUN], control[slots.RUNS_LEFT] = runs.start, len(runs)
+        control[slots.LAST_ROUND] = last_round
         settings = np.array([0.0, spec.size, spec.horizon, spec.low, spec.high])
-        program = Program(addresses, steps.RUN_ROWS, 1, -1, settings, room, table)
+        program = Program(addresses, steps.RUN_ROWS, 1, -1, settings, room, np.zeros(0))
         player = CompiledPlayer(self._policy, self._plan, program)
         now.control, now.script, now.compiled = control, self._policy.script, compiled
         try:
             now.pass_on_cancel()
-            return player(runs, control), control
+            return player(runs, control)
         finally:
             now.control, now.compiled = None, False
 
 
 class Block:
-    """The three steps of `steps`, for a brain per run."""
+    """The three steps of `steps`, interpreted, with an agent for each run."""
 
     def __init__(self, policy: OwnPolicy, plan: Plan):
         self._policy, self._spec = policy, plan.spec
@@ -115,20 +116,19 @@ class Block:
 
     def as_step(self, step: Callable[[Any, Any, int], None]) -> Any:
         def guarded(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
-            assert now.control is not None
             try:
                 if self.error is None:
                     step(row, cells, width)
             except Exception as error:  # it cannot pass through machine code
                 self.error = error
-                now.control[activity.CANCELLED] = 1
+                control_block[slots.CANCELLED] = 1
 
         return _STEP(guarded)
 
     def begin(self, row: Any, cells: Any, width: int) -> None:
         self._whole = ctypes.cast(row, ctypes.POINTER(ctypes.c_int64))
-        first = steps.open_block(now.control, width)
-        live = range(now.control[activity.LIVE])  # type: ignore[index]
+        first = steps.open_block(control_block, width)
+        live = range(control_block[slots.LIVE])
         self._agents = [
             ScriptAgent(self._policy, self._spec, self._whole[lane], int(first) + lane)
             for lane in live
@@ -143,4 +143,4 @@ class Block:
             machine = self._whole[steps.PICK * ROW + lane]
             cells[machine * ROW + lane] += 1.0
             agent.observe(machine, row[steps.REWARD * ROW + lane])
-        steps.close_round(now.control, self._agents[0].t - 1)
+        steps.close_round(control_block, self._agents[0].t - 1)

@@ -1,7 +1,7 @@
 """Random numbers for users' code, looked up by (player, round, how many were drawn before).
 
 The interpreter and the compiler run these same functions. Only `bits`, `each` and `items` have
-compiled twins of their own.
+separate compiled versions.
 """
 
 import math

@@ -8,12 +8,12 @@ from math import isnan
 from typing import Any
 
 from numba import carray
-from numpy import int64
 
 from bandit_core.compiled.lanes import ROW
 from bandit_core.compiled.primitives import bits_of, float_of
-from bandit_core.custom.child import activity, script_random
-from bandit_core.custom.child.overloads import aim_dice
+from bandit_core.custom.child import control as slots
+from bandit_core.custom.child import script_random
+from bandit_core.custom.child.compile.overloads import compiled_control_block, seek_random
 
 KEY, PICK, REWARD, RUN_ROWS = range(4)
 
@@ -25,30 +25,30 @@ ARRAYS = 2
 
 def open_block(control: Any, width: int) -> int:
     """Count the runs that this block really plays. Returns the number of its first."""
-    control[activity.FIRST_RUN] += control[activity.LIVE]
-    control[activity.LIVE] = min(width, control[activity.RUNS_LEFT])
-    control[activity.RUNS_LEFT] -= control[activity.LIVE]
-    first: int = control[activity.FIRST_RUN]
+    control[slots.FIRST_RUN] += control[slots.LIVE]
+    control[slots.LIVE] = min(width, control[slots.RUNS_LEFT])
+    control[slots.RUNS_LEFT] -= control[slots.LIVE]
+    first: int = control[slots.FIRST_RUN]
     return first
 
 
 def close_round(control: Any, t: int) -> None:
-    if t == control[activity.LAST_ROUND]:
-        control[activity.CANCELLED] = 1
+    if t == control[slots.LAST_ROUND]:
+        control[slots.CANCELLED] = 1
 
 
 def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
-    control = _control(table)
+    control = compiled_control_block()
     open_block(control, width)
-    for lane in range(control[activity.LIVE]):
+    for lane in range(control[slots.LIVE]):
         arrays = _enter(control, row, shared, notes, lane, 0, script_random.UPDATING)
         if START(arrays, shared, 0, 0, 0.0) < 0 or _holds_nan(arrays):
             return _fail(control)
 
 
 def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
-    control, t = _control(table), bits_of(shared[0])
-    for lane in range(0 if control[activity.FAILED] else control[activity.LIVE]):
+    control, t = compiled_control_block(), bits_of(shared[0])
+    for lane in range(0 if control[slots.FAILED] else control[slots.LIVE]):
         arrays = _enter(control, row, shared, notes, lane, t, script_random.CHOOSING)
         machine = CHOOSE(arrays, shared, t, 0, 0.0)
         if not 0 <= machine < shared[1]:
@@ -57,8 +57,8 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
 
 
 def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
-    control, t = _control(table), bits_of(shared[0])
-    for lane in range(0 if control[activity.FAILED] else control[activity.LIVE]):
+    control, t = compiled_control_block(), bits_of(shared[0])
+    for lane in range(0 if control[slots.FAILED] else control[slots.LIVE]):
         arrays = _enter(control, row, shared, notes, lane, t, script_random.UPDATING)
         machine = bits_of(row[PICK * ROW + lane])
         cells[machine * ROW + lane] += 1.0
@@ -67,13 +67,9 @@ def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
     close_round(control, t)
 
 
-def _control(table: Any) -> Any:
-    return carray(table, activity.CONTROL_SIZE).view(int64)
-
-
-def _enter(control: Any, row: Any, shared: Any, notes: Any, lane: int, t: int, slot: int) -> Any:
-    control[activity.RUN], control[activity.ROUND] = control[activity.FIRST_RUN] + lane, t
-    aim_dice(bits_of(row[KEY * ROW + lane]), t, slot)
+def _enter(control: Any, row: Any, shared: Any, notes: Any, lane: int, t: int, first: int) -> Any:
+    control[slots.RUN], control[slots.ROUND] = control[slots.FIRST_RUN] + lane, t
+    seek_random(bits_of(row[KEY * ROW + lane]), t, first)
     return carray(notes, (lane + 1, ARRAYS, int(shared[1])))[lane]
 
 
@@ -85,4 +81,4 @@ def _holds_nan(arrays: Any) -> bool:
 
 
 def _fail(control: Any) -> None:
-    control[activity.FAILED] = control[activity.CANCELLED] = 1
+    control[slots.FAILED] = control[slots.CANCELLED] = 1

@@ -1,7 +1,7 @@
 """Rewrites a user's functions so that every name from outside them is one the compiler knows.
 
-A number becomes a read of `overloads.memory`, and a library function becomes its twin. Whatever
-might mean something else once compiled is checked as it runs, or refused here.
+A number becomes a read of `overloads.memory`, and a library function its compiled version.
+Whatever might mean something else once compiled is checked as it runs, or refused here.
 """
 
 import ast
@@ -17,11 +17,12 @@ from typing import Any
 
 import numpy as np
 
-from bandit_core.custom.child import idioms, library, operators, overloads, script_random
-from bandit_core.custom.child.arithmetic import LARGEST
-from bandit_core.custom.child.operators import Operators, Unsupported
+from bandit_core.custom.child import script_random
+from bandit_core.custom.child.compile import idioms, library, operators, overloads
+from bandit_core.custom.child.compile.arithmetic import LARGEST
+from bandit_core.custom.child.compile.operators import Operators, Unsupported
+from bandit_core.custom.child.compile.unbound import guard_unset_variables
 from bandit_core.custom.child.script_agent import ScriptAgent
-from bandit_core.custom.child.unbound import guard_unset_variables
 from bandit_core.custom.script import ENTRIES, Script, signature
 
 _TOLD = {
@@ -34,8 +35,9 @@ _FOUNDATION = b"".join(
     (files("bandit_core") / name).read_bytes()
     for name in (
         "numerics/rng.py",
-        *(f"custom/child/{n}.py" for n in ("script_random", "overloads", "rewriter", "compiler")),
-        *(f"custom/child/{n}.py" for n in ("script_agent", "arithmetic", "library")),
+        *(f"custom/child/{n}.py" for n in ("script_random", "script_agent")),
+        *(f"custom/child/compile/{n}.py" for n in ("overloads", "rewriter", "compiler")),
+        *(f"custom/child/compile/{n}.py" for n in ("arithmetic", "library")),
     )
 )
 _CALLER = """
@@ -125,9 +127,9 @@ class Rewriter(ast.NodeTransformer):
             method, owner = node.func.attr, node.func.value
             if method in library.ARRAY_METHODS:  # which a list lacks, as it does .T
                 array = ast.Attribute(self.visit(owner), "T", ast.Load())
-                return self._twin_call(node, library.ARRAY_METHODS[method], array)
+                return self._method_call(node, library.ARRAY_METHODS[method], array)
             if method in library.LIST_METHODS:
-                return self._twin_call(node, library.LIST_METHODS[method], self.visit(owner))
+                return self._method_call(node, library.LIST_METHODS[method], self.visit(owner))
         node.func = self.visit(node.func)
         node.args = [self._argument(argument, function) for argument in node.args]
         for keyword in node.keywords:
@@ -154,10 +156,10 @@ class Rewriter(ast.NodeTransformer):
             found = ast.Call(self._known(f"{function.__name__} of", between), [found, other], [])
         return found
 
-    def _twin_call(self, node: ast.Call, twin: Any, owner: ast.expr) -> ast.expr:
+    def _method_call(self, node: ast.Call, method: Any, owner: ast.expr) -> ast.expr:
         if node.keywords:
             raise Unsupported(node)
-        name = self._known(f"method {twin.__name__}", twin)
+        name = self._known(f"method {method.__name__}", method)
         return ast.Call(name, [owner, *map(self.visit, node.args)], [])
 
     def _function(self, node: ast.FunctionDef) -> ast.FunctionDef:
@@ -166,8 +168,6 @@ class Rewriter(ast.NodeTransformer):
         floats = self._float_arguments(node)
         guard_unset_variables(node)
         idioms.type_empty_lists(node)
-        if node.name == "choose":
-            idioms.list_ties_in_place(node)
         node.body = [self.visit(statement) for statement in node.body]
         ast.fix_missing_locations(node)
         node.body = list(map(Operators(floats | self._floats).visit, node.body))

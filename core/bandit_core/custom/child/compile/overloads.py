@@ -1,4 +1,4 @@
-"""What compiled users' code calls in place of the interpreter's dice and numbers."""
+"""The memory that compiled users' code shares with Python, and compiled random functions."""
 
 from types import FunctionType
 from typing import Any
@@ -10,14 +10,14 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, overload, register_jitable
 
 from bandit_core.compiled.primitives import float_of
-from bandit_core.custom.child import script_random
-from bandit_core.limits import MAX_MACHINES
+from bandit_core.custom.child import control, script_random
 from bandit_core.numerics import rng
 
 _ONE, FIRST_NUMBER, MOST_NUMBERS = 3, 4, 256
-_SPARE = FIRST_NUMBER + MOST_NUMBERS
-memory = np.zeros(_SPARE + MAX_MACHINES, np.int64)
-"""The dice's cursor; 1; the file's numbers, so that changing one needs no compiling; spare room."""
+_CONTROL = FIRST_NUMBER + MOST_NUMBERS
+memory = np.zeros(_CONTROL + control.SIZE, np.int64)
+"""The random cursor; 1; the file's numbers, so that changing one needs no compiling; control."""
+control_block = memory[_CONTROL:]
 memory[_ONE] = 1
 
 # Found by name and not by address, so that the machine code can be cached.
@@ -36,13 +36,11 @@ def _memory(typer: Any) -> Any:
 
 
 @njit(forceinline=True)  # type: ignore[untyped-decorator]
-def aim_dice(key: int, t: int, slot: int) -> None:
+def seek_random(key: int, t: int, slot: int) -> None:
     cursor = _memory()
-    cursor[script_random.KEY], cursor[script_random.ROUND], cursor[script_random.SLOT] = (
-        key,
-        t,
-        slot,
-    )
+    cursor[script_random.KEY] = key
+    cursor[script_random.ROUND] = t
+    cursor[script_random.SLOT] = slot
 
 
 @register_jitable  # type: ignore[untyped-decorator]
@@ -61,9 +59,9 @@ def one() -> float:
     return float(_memory()[_ONE])
 
 
-@register_jitable  # type: ignore[untyped-decorator]
-def spare() -> Any:
-    return carray(_memory(), _SPARE + MAX_MACHINES)[_SPARE:]
+@njit(forceinline=True)  # type: ignore[untyped-decorator]
+def compiled_control_block() -> Any:
+    return carray(_memory(), _CONTROL + control.SIZE)[_CONTROL:]
 
 
 def _bits() -> Any:
@@ -126,8 +124,8 @@ _OWN: dict[Any, Any] = {
     script_random.items: _items,
     as_machine: _as_machine,
 }
-for _function, _twin in _OWN.items():
-    overload(_function, strict=False)(_twin)
+for _function, _overload in _OWN.items():
+    overload(_function, strict=False)(_overload)
 for _function in (rng.draw, rng.uniform, *vars(script_random).values()):
     if isinstance(_function, FunctionType) and _function not in _OWN:
         register_jitable(error_model="python")(_function)

@@ -10,9 +10,9 @@ import numpy as np
 
 from bandit_core.compiled.primitives import STEP
 from bandit_core.compiled.translate import compile_entry
-from bandit_core.custom.child import arithmetic, library, operators, overloads, steps
+from bandit_core.custom.child.compile import arithmetic, library, operators, overloads, steps
+from bandit_core.custom.child.compile.rewriter import Rewriter, Uncompilable, untranslatable
 from bandit_core.custom.child.faults import quiet
-from bandit_core.custom.child.rewriter import Rewriter, Uncompilable, untranslatable
 from bandit_core.custom.child.script_agent import ScriptAgent, average
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.custom.script import ENTRIES, Script
@@ -59,7 +59,7 @@ def _compile(rewriter: Rewriter) -> list[Any] | str:
         "_machine": overloads.as_machine,
     }
     scope |= {"_whole": overloads.whole, "_real": overloads.real, "_average": numba.njit(average)}
-    scope |= library.FIRST | {"_spare": overloads.spare}
+    scope |= library.FIRST
     scope |= {operators.PREFIX + name: value for name, value in vars(arithmetic).items()}
     exec(compile(rewriter.tree, file, "exec", dont_inherit=True), scope)
     exec(rewriter.callers, scope)

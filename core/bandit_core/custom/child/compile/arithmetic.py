@@ -14,7 +14,7 @@ import numpy as np
 from numba.core import types
 from numba.extending import overload, register_jitable
 
-from bandit_core.custom.child import overloads
+from bandit_core.custom.child.compile import overloads
 
 LARGEST = 2**53
 _WHOLE = types.Integer, types.Boolean

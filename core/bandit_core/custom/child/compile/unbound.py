@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from bandit_core.custom.child.idioms import placed
+from bandit_core.custom.child.compile.idioms import placed
 
 _SCOPES = ast.ListComp, ast.GeneratorExp, ast.Lambda, ast.FunctionDef
 

@@ -12,7 +12,14 @@ import numpy as np
 from numba.core import types
 from numba.extending import register_jitable
 
-from bandit_core.custom.child.arithmetic import add, by_type, dividend, power, real_power, small
+from bandit_core.custom.child.compile.arithmetic import (
+    add,
+    by_type,
+    dividend,
+    power,
+    real_power,
+    small,
+)
 
 _jitable: Callable[[Any], Any] = register_jitable(error_model="python")
 
