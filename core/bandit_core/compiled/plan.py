@@ -18,6 +18,7 @@ _SHARE_WORK = 3 * 10**6  # machine-rounds in one share: a few milliseconds
 _SHARE_RUNS = 2**15
 # Runs are dealt into groups, whose curves show how noise carries over from round to round.
 GROUPS = 32
+GROUPED = [name for name, measure in MEASURES.items() if not measure.cumulative]
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Part:
     sums: Floats  # measures x the sums of a curve, its squares and (if cumulative) cubes x points
     optimal: Floats  # at each point: the best machine's mean
     at_random: Floats  # and the regret of uniform pulls
-    groups: Floats  # groups, from that of its first run x measures x points
+    groups: Floats  # groups, from that of its first run x the GROUPED measures x points
     totals: Floats  # measures x runs, within the window
     pulls: Floats  # the sums of the pulls, their squares and their cubes x machines
 
@@ -41,7 +42,7 @@ class Part:
             sums=np.zeros((len(MEASURES), 3, points)),
             optimal=np.zeros(points),
             at_random=np.zeros(points),
-            groups=np.zeros((groups, len(MEASURES), points)),
+            groups=np.zeros((groups, len(GROUPED), points)),
             totals=np.zeros((len(MEASURES), len(runs))),
             pulls=np.zeros((3, plan.spec.size)),
         )

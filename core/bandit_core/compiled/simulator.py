@@ -351,7 +351,7 @@ def _close_point(
     job: Job, point: int, per_round: float, first_run: int, first_group: int, counted: int
 ) -> None:
     """Add each measure's powers to its curve and, unless it is cumulative, its mean to groups."""
-    measured, size = pointer_to(job.measured), job.group_size
+    measured, size, grouped = pointer_to(job.measured), job.group_size, 0
     for place in range(len(_CUMULATIVE)):
         row, sums, squares = 2 * place * ROW, 0.0, 0.0
         if _CUMULATIVE[place]:
@@ -362,8 +362,9 @@ def _close_point(
             while lane < counted:
                 stop = min(((first_run + lane) | (size - 1)) + 1 - first_run, counted)
                 one, two = _powers_of_point(measured, row + lane, stop - lane, per_round, centre)
-                job.groups[group, place, point] += one
+                job.groups[group, grouped, point] += one
                 sums, squares, lane, group = sums + one, squares + two, stop, (group + 1) % GROUPS
+            grouped += 1
         job.sums[place, 0, point] += sums
         job.sums[place, 1, point] += squares
 

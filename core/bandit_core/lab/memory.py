@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import psutil
 
-from bandit_core.compiled.plan import GROUPS, Plan
+from bandit_core.compiled.plan import GROUPED, GROUPS, Plan
 from bandit_core.errors import InputError
 from bandit_core.lab.outcome import KEPT_RUNS
 from bandit_core.measures import MEASURES
@@ -15,7 +15,7 @@ _NEVER_REFUSED = 50 * 10**6
 
 def check_memory(plan: Plan, policies: Sequence[Policy], threads: int) -> None:
     # Per player: the sums, the finished curves and their copy for the window, and kept totals.
-    point = len(MEASURES) * (11 + 2 * GROUPS)
+    point = 11 * len(MEASURES) + 2 * GROUPS * len(GROUPED)
     kept = 2 * len(MEASURES) * min(plan.setup.runs, KEPT_RUNS)
     results = len(policies) * (point * len(plan.points) + kept)
     notes = max((p.variant(plan.spec).notes_size(plan.spec) for p in policies), default=0)

@@ -7,7 +7,7 @@ from math import inf, nan, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.compiled.plan import GROUPS, Part, Plan
+from bandit_core.compiled.plan import GROUPED, GROUPS, Part, Plan
 from bandit_core.measures import MEASURES
 from bandit_core.numerics.intervals import margins, skewness, t95
 from bandit_core.numerics.types import Floats
@@ -120,7 +120,8 @@ class Tally:
         self._plan = plan
         self.own_levels: dict[int, float] = {}
         count, points = len(MEASURES), len(plan.points)
-        self._sums, self._groups = np.zeros((count, 3, points)), np.zeros((GROUPS, count, points))
+        self._sums = np.zeros((count, 3, points))
+        self._groups = np.zeros((GROUPS, len(GROUPED), points))
         self._optimal, self._at_random = np.zeros(points), np.zeros(points)
         self._pulls = np.zeros((3, plan.spec.size))
         self._mean, self._squares = np.zeros(count), np.zeros(count)
@@ -148,12 +149,16 @@ class Tally:
         self._mean += shift * weight
         self.runs += count
 
+    def mean(self, measure: str) -> float:
+        """Of its total, without the cost of a whole outcome."""
+        return float(self._mean[list(MEASURES).index(measure)])
+
     def outcome(self) -> Outcome:
         runs, points, kept = self.runs, self._plan.points, self._kept[:, : self.runs]
         totals, curves, groups = {}, {}, {}
         for place, (name, measure) in enumerate(MEASURES.items()):
             se = sqrt(self._squares[place] / (runs - 1) / runs) if runs > 1 else nan
-            totals[name] = Mean.of(float(self._mean[place]), se, kept[place], runs)
+            totals[name] = Mean.of(self.mean(name), se, kept[place], runs)
             sums, squares, cubes = self._sums[place]
             if measure.cumulative:
                 curves[name] = self._means(sums, squares, cubes)
@@ -162,7 +167,7 @@ class Tally:
             cubes = sums if measure.share and len(points) == points[-1] else None
             centre = self._plan.centre if measure.centred else 0.0
             curves[name] = self._means(sums, squares, cubes, centre)
-            groups[name] = self._grouped(place)
+            groups[name] = self._grouped(GROUPED.index(name))
         first, last = self._plan.window
         scored = (points > first) & (points <= last)
         middle = kept.shape[1] // 2
@@ -200,5 +205,6 @@ class Tally:
         sizes = laps * size + (rest - size * np.arange(GROUPS)).clip(0, size)
         sizes = sizes[sizes > 0]
         sums = self._groups[: len(sizes), measure]
-        apart = sums / sizes[:, None] - sums.sum(axis=0) / self.runs
-        return Groups(apart.astype(np.float32, order="C"), sizes)
+        apart = sums * (1 / sizes[:, None])
+        apart -= sums.sum(axis=0) / self.runs
+        return Groups(apart.astype(np.float32), sizes)

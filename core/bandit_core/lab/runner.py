@@ -78,7 +78,7 @@ def simulate(
                 yield Progress((done + share * start.runs) / runs, compiling, tallies)
         done += start.runs
         for tally, level in zip(tallies, levels, strict=True):
-            tally.own_levels[aim] = level.outcome().best_share.mean
+            tally.own_levels[aim] = level.mean("best_share")
     with closing(_play(plan, policies, tallies, threads)) as reports:
         for share, compiling in reports:
             yield Progress((done + share * setup.runs) / runs, compiling, tallies)
