@@ -19,7 +19,7 @@ from bandit_gui.theme.current import (
     set_role,
 )
 from bandit_gui.theme.icons import app_icon, icon, player_icon
-from bandit_gui.theme.markers import draw_marker
+from bandit_gui.theme.markers import draw_marker, marker_shape
 
 __all__ = [
     "MAX_SCALE",
@@ -34,6 +34,7 @@ __all__ = [
     "faded",
     "font",
     "icon",
+    "marker_shape",
     "motion",
     "name",
     "player_colour",

@@ -24,7 +24,8 @@ def star(radii: tuple[float, ...], repeats: int, turn: float = 0.0) -> QPainterP
 
 
 @cache
-def _shape(marker: str) -> QPainterPath:
+def marker_shape(marker: str) -> QPainterPath:
+    """About the origin, with a radius of about 1."""
     cross = (1.15, 1.15, 0.55)
     return {
         "o": star((0.95,), 24),
@@ -49,5 +50,5 @@ def draw_marker(
     painter.scale(radius, radius)
     painter.setPen(Qt.PenStyle.NoPen if outline is None else QPen(outline, 1 / radius))
     painter.setBrush(QColor(style.colour))
-    painter.drawPath(_shape(style.marker))
+    painter.drawPath(marker_shape(style.marker))
     painter.restore()

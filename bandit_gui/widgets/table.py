@@ -43,7 +43,7 @@ class ReadOnlyTable(QTableWidget):
     """
 
     def __init__(self, name: str, stretch: int | None = None, least: int = 150) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__()
         self.headings: list[Heading] = []
         self._row: Callable[[int], Sequence[Cell | str]] = lambda _: ()
         self._stretch, self._least = stretch, least
@@ -51,6 +51,9 @@ class ReadOnlyTable(QTableWidget):
         self._current: set[int] = set()  # the rows written since `show_rows`
         self._widths: list[float] = []
         self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)

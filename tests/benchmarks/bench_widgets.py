@@ -11,9 +11,10 @@ from bandit_core.config.setup import Setup
 from bandit_core.environment.machines import BernoulliMachines
 from bandit_core.game.game import Game
 from bandit_core.policies import make_policy
+from bandit_core.report.plot import Line
 from bandit_gui import theme
 from bandit_gui.features.table_import import ask_for_table
-from bandit_gui.widgets.charts import BarChart, Bars, LineChart, Series
+from bandit_gui.widgets.charts import BarChart, Bars, LineChart
 from bandit_gui.widgets.game_view import GameChart, show_machines, spin_last
 from bandit_gui.widgets.machine_editor import MachineEditor
 from bandit_gui.widgets.machines import MachineRow
@@ -80,12 +81,13 @@ def chart_frame(series, drifts=()):
 
 def totals(rounds):
     walks = (np.cumsum(rng.random(rounds)) * (player + 1) for player in range(6))
-    return [Series("A", y, style=player, cumulative=True) for player, y in enumerate(walks)]
+    x = np.arange(1.0, rounds + 1)
+    return [Line("A", x, y, style=player, cumulative=True) for player, y in enumerate(walks)]
 
 
 def noisy(players):
     curves = (player + rng.normal(0, 0.1 * players / 3, 1000) for player in range(players))
-    return [Series("A", y, None, n, y - 0.1, y + 0.1) for n, y in enumerate(curves)]
+    return [Line("A", np.arange(1.0, 1001), y, y - 0.1, y + 0.1, n) for n, y in enumerate(curves)]
 
 
 def figures():

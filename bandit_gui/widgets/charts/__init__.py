@@ -2,6 +2,5 @@
 
 from bandit_gui.widgets.charts.bar_chart import BarChart, Bars
 from bandit_gui.widgets.charts.line_chart import LineChart
-from bandit_gui.widgets.charts.series import Series
 
-__all__ = ["BarChart", "Bars", "LineChart", "Series"]
+__all__ = ["BarChart", "Bars", "LineChart"]

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from bandit_core.numerics.formatting import number
+from bandit_core.numerics.types import Floats
 from bandit_gui import theme
 from bandit_gui.widgets.charts.chart import Chart
+from bandit_gui.widgets.charts.items import Depth, Items, Stroke
 from bandit_gui.widgets.charts.legend import Entry
 from bandit_gui.widgets.charts.readout import Readout, Row
-from bandit_gui.widgets.charts.scale import Floats, Scale, fit_scale
-from bandit_gui.widgets.charts.strokes import draw_bars, draw_segments
+from bandit_gui.widgets.charts.scale import Scale, fit_scale
 from bandit_gui.widgets.painting import shortened, text_width
 
 
@@ -62,66 +63,74 @@ class BarChart(Chart):
         name = self.names[group]
         return Readout(group + 1, f"{self._x_label} {name}" if name.isdigit() else name, rows)
 
-    def _fit(self) -> tuple[Scale, Scale]:
-        reach = np.nan_to_num(self._errors)
-        # A whisker does not take the axis below zero unless a bar does.
-        low = np.nanmin(self._heights - reach, initial=0) if (self._heights < 0).any() else 0
-        high = np.nanmax(self._heights + reach, initial=0)
-        whole = bool(high >= 1) and np.array_equal(self._heights, self._heights.round())
-        y = fit_scale(low, high * 1.06, self._tick_counts()[1], whole=whole, unit=self._unit)
-        return Scale(0.5, max(1, len(self.names)) + 0.5, ticks=self._group_ticks()), y
+    def _fit_x(self) -> Scale:
+        return self._narrow_x(0.5, max(1, len(self.names)) + 0.5)
 
-    def _group_ticks(self) -> tuple[tuple[float, str], ...]:
+    def _narrow_x(self, low: float, high: float) -> Scale:
         """Names where they fit; otherwise the numbers of every few groups."""
-        count, pixels = len(self.names), theme.px(11)
-        room = self.canvas.area().width() / max(1, count) - theme.px(6)
-        if room >= theme.px(58) or all(text_width(name, pixels) <= room for name in self.names):
-            return tuple(
-                (at, shortened(name, room, pixels)) for at, name in enumerate(self.names, 1)
-            )
-        most = max(2, int(self.canvas.area().width() / theme.px(32)))
-        return fit_scale(1, count, most, limits=(1, count), whole=True).ticks
+        first, last, pixels = math.ceil(low), math.floor(high), theme.px(11)
+        names, width = self.names[first - 1 : last], self.canvas.area().width()
+        room = width / (high - low) - theme.px(6)
+        if room >= theme.px(58) or all(text_width(name, pixels) <= room for name in names):
+            ticks = ((at, shortened(name, room, pixels)) for at, name in enumerate(names, first))
+            return Scale(low, high, ticks=tuple(ticks))
+        return Scale().narrowed(low, high, max(2, int(width / theme.px(32))), whole=True)
 
-    def _draw(self, painter: QPainter) -> None:
+    def _in_view(self) -> slice:
+        return slice(max(math.floor(self.x_scale.low - 0.5), 0), math.ceil(self.x_scale.high - 0.5))
+
+    def _fit_y(self) -> Scale:
+        heights = self._heights[:, self._in_view()]
+        reach = np.nan_to_num(self._errors[:, self._in_view()])
+        # A whisker does not take the axis below zero unless a bar does.
+        low = np.nanmin(heights - reach, initial=0) if (heights < 0).any() else 0
+        high = np.nanmax(heights + reach, initial=0)
+        whole = bool(high >= 1) and np.array_equal(heights, heights.round())
+        return fit_scale(low, high * 1.06, self._tick_counts()[1], whole=whole, unit=self._unit)
+
+    def _draw(self, items: Items) -> None:
+        super()._draw(items)
         if not self._heights.size:
             return
-        players, groups = self._heights.shape
-        pitch = self.canvas.area().width() / groups
-        step = min(pitch * 0.8 / players, theme.px(56))
-        width = max(1, step - (2 if step > 9 else 1 if step > 4 else 0))
-        base, offsets = float(self._down(0)), (np.arange(players) - (players - 1) / 2) * step
-        xs = self._across(np.arange(groups) + 1) + offsets[:, None]
-        visible = _tallest_in_pixel(xs, self._heights) if step < 1 else np.isfinite(self._heights)
-        for place in np.flatnonzero(visible.any(axis=1)):
-            bar, shown = self.bars[place], visible[place]
-            x, heights, errors = (
-                xs[place, shown],
-                self._heights[place, shown],
-                self._errors[place, shown],
-            )
-            painter.setOpacity(self._opacity(bar.label, bar.style))
-            top = self._down(heights)
-            draw_bars(painter, x, top, base, width, theme.player_colour(bar.style))
+        view, area, up = self._in_view(), self.canvas.area(), self.y_scale.position
+        heights, errors = self._heights[:, view], self._errors[:, view]
+        players, pixel = len(heights), (self.x_scale.high - self.x_scale.low) / area.width()
+        step = min(0.8 / pixel / players, theme.px(56))  # in pixels, as `width` and `radius` are
+        width = max(1, round(step) - (2 if step > 9 else 1 if step > 4 else 0))
+        offsets = (np.arange(players) - (players - 1) / 2) * step * pixel
+        xs = np.arange(1, len(self.names) + 1)[view] + offsets[:, None]
+        visible = _tallest_in_pixel(self._across(xs), heights) if step < 1 else np.isfinite(heights)
+        rows = np.nonzero(visible)[0]
+        x, height, error = xs[visible], heights[visible], errors[visible]
+        # One item for each look, since hundreds of players have only dozens.
+        looks: dict[tuple[str, str, float], list[int]] = {}
+        for row, bar in enumerate(self.bars):
+            style = theme.player_style(bar.style)
+            look = style.colour, style.marker, self._opacity(bar.label, bar.style)
+            looks.setdefault(look, []).append(row)
+        for (colour, marker, opacity), members in looks.items():
+            if not (own := np.isin(rows, members)).any():
+                continue
+            ink = theme.faded(colour, opacity)
+            items.bars(x[own], float(up(0)), up(height[own]), width * pixel, ink)
             if width >= 3:
-                self._whiskers(painter, x, heights, errors, min(width * 0.25, theme.px(5)))
+                cap = min(width * 0.25, theme.px(5)) * pixel
+                self._whiskers(items, x[own], height[own], error[own], cap, opacity)
             if step >= theme.px(7):
-                radius = min(step * 0.4, theme.px(4))
-                peaks = self._down(np.fmax(heights + np.nan_to_num(errors), 0)) - radius * 1.8
-                for at, peak in zip(x[heights != 0], peaks[heights != 0], strict=True):
-                    theme.draw_marker(painter, bar.style, QPointF(at, peak), radius)
+                radius, own = min(step * 0.4, theme.px(4)), own & (height != 0)
+                lift = radius * 1.8 * (self.y_scale.high - self.y_scale.low) / area.height()
+                peaks = np.fmax(height + np.nan_to_num(error), 0)[own] + lift
+                items.markers(x[own], up(peaks), marker, colour, radius, opacity)
 
     def _whiskers(
-        self, painter: QPainter, x: Floats, heights: Floats, errors: Floats, cap: float
+        self, items: Items, x: Floats, heights: Floats, errors: Floats, cap: float, opacity: float
     ) -> None:
-        known = np.isfinite(heights + errors)
-        x, low, high = (
-            x[known],
-            self._down(np.maximum(heights - errors, self.y_scale.low)[known]),
-            self._down((heights + errors)[known]),
-        )
-        parts = ((x, low, x, high), (x - cap, low, x + cap, low), (x - cap, high, x + cap, high))
-        segments = np.concatenate([np.column_stack(part) for part in parts])
-        draw_segments(painter, segments, QPen(theme.colour("text"), 1.2))
+        low = self.y_scale.position(np.maximum(heights - errors, self.y_scale.low))
+        high = self.y_scale.position(heights + errors)
+        stroke = Stroke(theme.colours().text, 1.2, (), opacity, Depth.WHISKER, segmented=True)
+        items.segments(x, low, x, high, stroke)
+        for end in (low, high):
+            items.segments(x - cap, end, x + cap, end, stroke)
 
     def _draw_pointer(self, painter: QPainter, readout: Readout) -> None:
         left, right = self._across([readout.x - 0.5, readout.x + 0.5])

@@ -1,78 +1,73 @@
-"""The pyqtgraph view under every chart: two axes, and layers painted in the plot's own pixels."""
+"""The pyqtgraph plot under every chart: a view box, its two axes, and the mouse."""
 
 import html
 from collections.abc import Callable
 
 import pyqtgraph as pg
 import PySide6  # noqa: F401  # pyqtgraph uses whichever Qt binding is already imported
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QGraphicsView, QGraphicsWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QApplication
 
 from bandit_gui import theme
+from bandit_gui.widgets.charts.items import Items
 from bandit_gui.widgets.charts.scale import Scale
 from bandit_gui.widgets.painting import SMOOTH, blank, grown, shortened, text_width
 
 
-class Layer(QGraphicsWidget):
-    def __init__(self, box: QGraphicsWidget, draw: Callable[[QPainter], None]) -> None:
-        super().__init__(box)
-        self._draw = draw
+class _ViewBox(pg.ViewBox):  # type: ignore[misc]
+    """Clips a little outside its range, so that a marker on the edge is whole."""
 
     def boundingRect(self) -> QRectF:
-        """A little larger than the plot, so that a marker on its edge is whole."""
-        return grown(self.rect(), theme.px(7))
+        return grown(self.rect(), theme.px(5))
 
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHint(SMOOTH)
-        painter.setClipRect(self.boundingRect())
-        self._draw(painter)
-
-
-class KeptLayer(Layer):
-    """Kept as a picture until `redraw`, so that moving the pointer draws no curve again."""
-
-    _picture: QPixmap | None = None
-
-    def redraw(self) -> None:
-        self._picture = None
-        self.update()
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        box, ratio = self.boundingRect(), painter.device().devicePixelRatioF()
-        if self._picture is None or self._picture.devicePixelRatio() != ratio:
-            self._picture = blank(box.size(), ratio)
-            with QPainter(self._picture) as onto:
-                onto.translate(-box.topLeft())
-                super().paint(onto)
-        painter.drawPixmap(box.topLeft(), self._picture)
+    def shape(self) -> QPainterPath:
+        path = QPainterPath()
+        path.addRect(self.boundingRect())
+        return path
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    """There is no PlotItem, and so none of its menus, buttons or start-up cost."""
+    """`draw` describes the items before a paint. `overlay` paints over them, in the plot's pixels.
+
+    A PlotItem would only add menus and buttons to hide, at 6 ms a chart.
+    """
 
     pointed = Signal(object)  # a point in the plot, or None
-    pressed = Signal()
+    picked = Signal(QPointF)
+    moved = Signal(float, float)  # the x range that the user zoomed or panned to
+    reset = Signal()
     resized = Signal()
 
-    def __init__(self, data: Callable[[QPainter], None], over: Callable[[QPainter], None]) -> None:
+    def __init__(self, draw: Callable[[Items], None], overlay: Callable[[QPainter], None]) -> None:
         super().__init__(background=None)
+        self._draw, self._overlay = draw, overlay
+        self._picture: QPixmap | None = None
+        self._zoomed = False
+        self._pressed_at: QPointF | None = None
+        self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._click.timeout.connect(self._pick)
+        self.plot = _ViewBox(enableMenu=False)
+        self.plot.disableAutoRange()
+        self.plot.setMouseEnabled(x=True, y=False)  # y follows what is in view
+        self._items = Items(self.plot)
+        self._scales = {"bottom": Scale(), "left": Scale()}
+        self._axes = {
+            side: pg.AxisItem(side, linkView=self.plot, maxTickLength=0) for side in self._scales
+        }
+        self._labels = dict.fromkeys(self._axes, "")
         self._grid = pg.GraphicsLayout()
         self.setCentralItem(self._grid)
-        self._axes = {side: pg.AxisItem(side, maxTickLength=0) for side in ("bottom", "left")}
-        self._scales = dict.fromkeys(self._axes, Scale())
-        self._labels = dict.fromkeys(self._axes, "")
-        self.plot = pg.GraphicsWidget()
         self._grid.addItem(self._axes["left"], 0, 0)
         self._grid.addItem(self.plot, 0, 1)
         self._grid.addItem(self._axes["bottom"], 1, 1)
         self._grid.setSpacing(0)
         self._grid.layout.setRowStretchFactor(0, 1)
         self._grid.layout.setColumnStretchFactor(1, 1)
-        self.data, self.over = KeptLayer(self.plot, data), Layer(self.plot, over)
         self.plot.setZValue(1)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
-        self.plot.geometryChanged.connect(self._fit_layers)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.plot.sigResized.connect(self._fit_title)
+        self.plot.sigRangeChangedManually.connect(self._report_move)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.restyle()
@@ -80,13 +75,43 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def area(self) -> QRectF:
         return QRectF(QPointF(), self.plot.size())
 
-    def set_scales(self, x: Scale, y: Scale) -> None:
+    def set_scales(self, x: Scale, y: Scale, zoomed: bool) -> None:
+        self._zoomed = zoomed
         for side, scale in (("bottom", x), ("left", y)):
             if scale != self._scales[side]:
                 self._scales[side] = scale
-                ticks = [(float(scale.share(value)), text) for value, text in scale.ticks]
-                self._axes[side].setTicks([ticks])
+                places = scale.position([value for value, _ in scale.ticks]).tolist()
+                texts = (text for _, text in scale.ticks)
+                self._axes[side].setTicks([list(zip(places, texts, strict=True))])
                 self._size_axes()
+        if self.plot.viewRange() != [list(x.span), list(y.span)]:
+            self.plot.setRange(xRange=x.span, yRange=y.span, padding=0)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._picture = None
+        self.viewport().update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """The scene is kept as a picture and the pointer's read-out is painted over it by hand.
+
+        As items, the read-out would have every curve under it drawn again at each move of the
+        pointer, and two dozen noisy curves with bands take several frames.
+        """
+        self._grid.layout.activate()
+        size, ratio = QSizeF(self.viewport().size()), self.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._draw(self._items)
+            self._items.finish()
+            self.scene().prepareForPaint()
+            self._picture, whole = blank(size, ratio), QRectF(QPointF(), size)
+            with QPainter(self._picture) as painter:
+                self.scene().render(painter, whole, whole)
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            painter.setRenderHint(SMOOTH)
+            painter.translate(self.plot.scenePos())
+            self._overlay(painter)
 
     def set_labels(self, x: str, y: str) -> None:
         if (x, y) != tuple(self._labels.values()):
@@ -104,6 +129,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             axis.enableAutoSIPrefix(False)
             axis.setLabel(self._title(side), color=theme.colours().muted)
         self._size_axes()
+        self.redraw()
 
     def _title(self, side: str) -> str:
         """On a low chart the upright title is shortened, where it would run off both ends."""
@@ -113,32 +139,58 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return html.escape(text)
 
     def _size_axes(self) -> None:
-        title = {side: theme.px(19) * bool(text) for side, text in self._labels.items()}
+        title = {side: theme.px(19) if text else 0 for side, text in self._labels.items()}
         texts = ["000", *(text for _, text in self._scales["left"].ticks)]
         widest = max(text_width(text, theme.px(11)) for text in texts)
         self._axes["left"].setWidth(round(widest) + theme.px(9) + title["left"])
         self._axes["bottom"].setHeight(theme.px(20) + round(title["bottom"] * 0.8))
 
-    def _fit_layers(self) -> None:
-        self.data.resize(self.plot.size())
-        self.over.resize(self.plot.size())
+    def _fit_title(self) -> None:
         if self._axes["left"].labelText != (title := self._title("left")):
             self._axes["left"].setLabel(title, color=theme.colours().muted)
         self.resized.emit()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = self.plot.mapFromScene(self.mapToScene(event.position().toPoint()))
-        self.pointed.emit(point if grown(self.area(), theme.px(8)).contains(point) else None)
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.pressed.emit()
+    def _report_move(self) -> None:
+        self._pressed_at = None
+        self.moved.emit(*map(self._scales["bottom"].value_at, self.plot.viewRange()[0]))
 
-    mousePressEvent = mouseDoubleClickEvent = mouseMoveEvent
+    def _point(self, event: QMouseEvent) -> QPointF | None:
+        point: QPointF = event.position() - self.plot.scenePos()
+        inside = point if grown(self.area(), theme.px(8)).contains(point) else None
+        self.pointed.emit(inside)
+        return inside
+
+    def _pick(self) -> None:
+        if self._pressed_at is not None:
+            self.picked.emit(self._pressed_at)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Zoomed in, a drag pans. Otherwise there is nowhere to pan to, and it picks as it goes."""
+        point = self._point(event)
+        self._pressed_at = point if event.buttons() & Qt.MouseButton.LeftButton else None
+        if self._zoomed:
+            super().mousePressEvent(event)
+        else:
+            self._pick()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point(event)
+        if event.buttons() and self._zoomed:
+            super().mouseMoveEvent(event)
+        elif event.buttons() and self._pressed_at is not None:
+            self.mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+        super().mouseReleaseEvent(event)
+        if self._zoomed:
+            self._click.start()  # A pick may leave the screen, so it waits for a second click.
 
-    def wheelEvent(self, event: QEvent) -> None:
-        event.ignore()
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._zoomed:
+            self._pressed_at = None
+            self.reset.emit()
+        else:
+            self.mousePressEvent(event)
 
     def leaveEvent(self, _event: QEvent) -> None:
         self.pointed.emit(None)

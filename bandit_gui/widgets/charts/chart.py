@@ -1,18 +1,19 @@
-"""What line and bar charts share: legend, grid, note, and a read-out by pointer or keyboard."""
+"""What line and bar charts share: legend, grid, note, zoom, and a read-out of exact values."""
 
-import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from bandit_core.numerics.types import Floats
 from bandit_gui import theme
 from bandit_gui.widgets.charts.canvas import Canvas
+from bandit_gui.widgets.charts.items import Depth, Items, Stroke
 from bandit_gui.widgets.charts.legend import Entry, Legend
 from bandit_gui.widgets.charts.readout import Readout, draw_readout
-from bandit_gui.widgets.charts.scale import Floats, Scale
+from bandit_gui.widgets.charts.scale import Scale
 from bandit_gui.widgets.events import ENTER, shows_focus
-from bandit_gui.widgets.painting import LEFT, RIGHT, grown, panel, text_width, write
+from bandit_gui.widgets.painting import RIGHT, grown, panel
 from bandit_gui.widgets.text import ElidedLabel, tooltip
 
 _KEY_STEPS: dict[int, float] = {
@@ -21,21 +22,30 @@ _KEY_STEPS: dict[int, float] = {
     Qt.Key.Key_Home: -1,
     Qt.Key.Key_End: 1,
 }
+_KEY_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2}
+_KEYS = {*_KEY_STEPS, *_KEY_ZOOMS, Qt.Key.Key_Backspace}
+_ZOOM_HINT = "Double-click to show all"
 
 
 class Chart(QWidget):
+    """Both axes follow the data until the user zooms. Then x stays, and y fits what is in view."""
+
+    zoomed = Signal()
     picked = Signal(float)  # the x that was clicked, dragged over, or chosen with Enter
 
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
         super().__init__()
         self.x_scale = self.y_scale = Scale()
+        self.zoom: tuple[float, float] | None = None  # the x range, if not the whole
+        self._full = Scale()  # the whole x axis
+        self._whole = True  # whether x is in whole numbers
         self.legend = Legend()
         self.note = ElidedLabel(role="note")
         self.note.setAlignment(RIGHT)
         self._x_label = self._unit = ""
         self._pointer: QPointF | None = None
         self._emphasis: Entry | None = None
-        self.canvas = Canvas(self._paint_data, self._paint_over)
+        self.canvas = Canvas(self._draw, self._paint_over)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -47,13 +57,16 @@ class Chart(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.set_labels(x_label, y_label)
         self.canvas.pointed.connect(self._point_at)
-        self.canvas.pressed.connect(self._pick)
+        self.canvas.picked.connect(self._pick)
+        self.canvas.moved.connect(self.zoom_to)
+        self.canvas.reset.connect(self.reset_zoom)
         self.canvas.resized.connect(self._refit)
         self.legend.pointed.connect(self._emphasise)
         theme.changed.connect(self._restyle)
 
     def set_labels(self, x: str, y: str) -> None:
-        self._x_label = x
+        if x != self._x_label:
+            self._x_label, self.zoom = x, None
         self.canvas.set_labels(x, y)
         self.setAccessibleName(f"Chart of {y} by {x}" if x and y else f"Chart {x or y}".strip())
 
@@ -73,11 +86,40 @@ class Chart(QWidget):
         """The exact values nearest to `x`."""
         raise NotImplementedError
 
-    def _fit(self) -> tuple[Scale, Scale]:
+    def zoom_to(self, low: float, high: float) -> None:
+        """Moved back onto the axis if need be. A range of a few points cannot be narrowed."""
+        start, end = self._full.share([low, high]).tolist()
+        width = min(end - start, 1)
+        start = min(max(start, 0), 1 - width)
+        low, high = self._full.value(start), self._full.value(start + width)
+        if width >= 0.999:
+            self.zoom = None
+        elif high - low >= 3 if self._whole else width >= 1e-3:
+            self.zoom = low, high
+        self.zoomed.emit()
+        self._refit()
+
+    def reset_zoom(self) -> None:
+        self.zoom_to(self._full.low, self._full.high)
+
+    def _fit_x(self) -> Scale:
+        """The whole x axis."""
         raise NotImplementedError
 
-    def _draw(self, painter: QPainter) -> None:
+    def _narrow_x(self, low: float, high: float) -> Scale:
+        return self._full.narrowed(low, high, self._tick_counts()[0], self._whole)
+
+    def _fit_y(self) -> Scale:
+        """For what lies on `x_scale`."""
         raise NotImplementedError
+
+    def _draw(self, items: Items) -> None:
+        x, y = self.x_scale, self.y_scale
+        levels = y.position([value for value, _ in y.ticks])
+        grid = Stroke(theme.colours().grid, depth=Depth.GRID, smooth=False)
+        items.segments(x.span[0], levels, x.span[1], levels, grid)
+        if self.zoom:
+            items.tag(_ZOOM_HINT, x.span[0], y.span[1], (0, 0), "muted")
 
     def _draw_pointer(self, painter: QPainter, readout: Readout) -> None:
         raise NotImplementedError
@@ -102,10 +144,12 @@ class Chart(QWidget):
         return max(2, int(area.width() / theme.px(75))), max(2, int(area.height() / theme.px(28)))
 
     def _refit(self) -> None:
-        self.x_scale, self.y_scale = self._fit()
-        self.canvas.set_scales(self.x_scale, self.y_scale)
-        self.canvas.data.redraw()
-        self.canvas.over.update()
+        self._full = self._fit_x()
+        if self.zoom and not all(-1e-9 <= end <= 1 + 1e-9 for end in self._full.share(self.zoom)):
+            self.zoom = None
+        self.x_scale = self._narrow_x(*self.zoom) if self.zoom else self._full
+        self.y_scale = self._fit_y()
+        self.canvas.set_scales(self.x_scale, self.y_scale, bool(self.zoom))
 
     def _restyle(self) -> None:
         self.canvas.restyle()
@@ -116,78 +160,67 @@ class Chart(QWidget):
 
     def _emphasise(self, entry: Entry | None) -> None:
         self._emphasis = entry
-        self.canvas.data.redraw()
-
-    def _paint_data(self, painter: QPainter) -> None:
-        width, grid = self.canvas.area().width(), theme.colour("grid")
-        for y in np.floor(self._down([value for value, _ in self.y_scale.ticks])):
-            painter.fillRect(QRectF(0, y, width, 1), grid)
-        self._draw(painter)
+        self.canvas.redraw()
 
     def _paint_over(self, painter: QPainter) -> None:
         area = self.canvas.area()
         if shows_focus(self):
             panel(painter, grown(area, 2), 4, None, theme.colour("focus"), 2)
-        if self._pointer is not None and (readout := self._pointed_at()):
+        if self._pointer is not None and (readout := self._readout_at(self._pointer)):
             self._draw_pointer(painter, readout)
             near = self.y_scale.value(1 - self._pointer.y() / area.height())
             draw_readout(painter, readout, area, float(self._across(readout.x)), near)
-
-    def _tag_box(self, text: str, left: QPointF) -> QRectF:
-        """Room for a few words at `left`, moved if need be to stay on the plot."""
-        area, pixels = self.canvas.area(), theme.px(11)
-        box = QRectF(0, 0, min(text_width(text, pixels) + 8, area.width()), pixels * 1.4)
-        box.moveLeft(max(0, min(left.x(), area.width() - box.width())))
-        box.moveTop(
-            min(max(left.y() - box.height() / 2, -theme.px(7)), area.height() - box.height())
-        )
-        return box
-
-    def _tag(self, painter: QPainter, text: str, box: QRectF, role: str) -> None:
-        panel(painter, box, 4, theme.colour("card", 0.8))
-        write(painter, box.adjusted(4, 0, 0, 0), text, theme.px(11), theme.colour(role), LEFT)
 
     def _upright(self, painter: QPainter, x: float, pen: QPen) -> None:
         across = float(self._across(x))
         painter.setPen(pen)
         painter.drawLine(QPointF(across, 0), QPointF(across, self.canvas.area().height()))
 
-    def _pointed_at(self) -> Readout | None:
-        if self._pointer is None:
+    def _readout_at(self, point: QPointF | None) -> Readout | None:
+        if point is None:
             return None
-        return self.readout(self.x_scale.value(self._pointer.x() / self.canvas.area().width()))
+        return self.readout(self.x_scale.value(point.x() / self.canvas.area().width()))
 
     def _point_at(self, point: QPointF | None) -> None:
         self._pointer = point
-        self.canvas.over.update()
+        self.canvas.viewport().update()
 
-    def _pick(self) -> None:
-        if readout := self._pointed_at():
+    def _pick(self, point: QPointF | None) -> None:
+        if readout := self._readout_at(point):
             self.picked.emit(readout.x)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _KEY_STEPS:
             self._move_pointer(_KEY_STEPS[event.key()])
         elif event.key() in ENTER:
-            self._pick()
+            self._pick(self._pointer)
+        elif event.key() in _KEY_ZOOMS:
+            self._zoom_by(_KEY_ZOOMS[event.key()])
+        elif event.key() == Qt.Key.Key_Backspace:
+            self.reset_zoom()
         else:
             super().keyPressEvent(event)
 
+    def _zoom_by(self, factor: float) -> None:
+        """About the pointer, or the middle."""
+        at = 0.5 if self._pointer is None else self._pointer.x() / self.canvas.area().width()
+        self.zoom_to(*(self.x_scale.value(at + (end - at) * factor) for end in (0, 1)))
+
     def _move_pointer(self, step: float) -> None:
         """On until the read-out changes, so that one press is one bar or one sparse point."""
-        area, before = self.canvas.area(), self._pointed_at()
+        area, before = self.canvas.area(), self._readout_at(self._pointer)
         x = area.width() if self._pointer is None else self._pointer.x()
         while True:
             x = min(max(x + step * area.width(), 0), area.width())
             self._point_at(QPointF(x, area.height() / 2))
-            if self._pointed_at() != before or not 0 < x < area.width():
+            if self._readout_at(self._pointer) != before or not 0 < x < area.width():
                 break
-        self.setAccessibleDescription(str(self._pointed_at() or ""))
+        self.setAccessibleDescription(str(self._readout_at(self._pointer) or ""))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             self._point_at(None)
         elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(event.key() in _KEY_STEPS and shows_focus(self))
+            event.setAccepted(event.key() in _KEYS and shows_focus(self))
             return event.isAccepted()
         return super().event(event)

@@ -1,118 +1,72 @@
-"""How a series and the drifts look. Coordinates are pixels in the plot."""
-
-from typing import NamedTuple
+"""How curves and drifts look, as pyqtgraph items."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QRectF
 
+from bandit_core.numerics.types import Floats
+from bandit_core.report.plot import Line
 from bandit_gui import theme
-from bandit_gui.widgets.charts.scale import Floats, Scale
-from bandit_gui.widgets.charts.series import Series
-from bandit_gui.widgets.charts.strokes import draw_band, draw_line, draw_segments
-from bandit_gui.widgets.painting import SMOOTH, saved
+from bandit_gui.widgets.charts.items import Depth, Items, Stroke
+from bandit_gui.widgets.charts.reduction import Places
+from bandit_gui.widgets.charts.scale import Scale
 
 CROWD = 24
 _SPARSE = 24
-_JAGGED_PIXELS = 2000  # of climbing and falling
+_CALM_PIXELS = 1200  # of climbing and falling
+_JAGGED_PIXELS = 2000
 
 
-class Line(NamedTuple):
-    series: Series
-    x: Floats
-    y: Floats
-    band: tuple[Floats, Floats] | None
-    opacity: float
+def reference_stroke() -> Stroke:
+    return Stroke(theme.colours().muted, 1.5 * theme.scale(), (4, 3), depth=Depth.REFERENCE)
 
 
-def draw_lines(painter: QPainter, lines: list[Line]) -> None:
-    """All the bands, then the curves, then the markers, so that none hides a finer one."""
-    with saved(painter):
-        for draw in (_band, _curve, _markers):
-            for line in lines:
-                painter.setOpacity(line.opacity)
-                draw(painter, line, len(lines))
-
-
-def draw_reference(painter: QPainter, x: Floats, y: Floats) -> None:
-    draw_line(painter, x, y, theme.colour("muted"), 1.5 * theme.scale(), (4, 3))
-
-
-def crosses(lines: list[Line], box: QRectF) -> bool:
-    """Whether any player's line runs through the box."""
-    probes = np.linspace(box.left(), box.right(), 12)
-    for series, x, y, *_ in lines[: 2 * CROWD]:
-        if len(x) and not series.reference:
-            heights = np.interp(probes, x, y, np.nan, np.nan)
-            if ((heights > box.top()) & (heights < box.bottom())).any():
-                return True
-    return False
-
-
-def _band(painter: QPainter, line: Line, lines: int) -> None:
-    if line.band:
-        # Many at full strength would add up to mud.
-        colour = theme.faded(theme.player_colour(line.series.style), min(max(1 / lines, 0.08), 0.2))
-        draw_band(painter, line.x, *line.band, colour)
-
-
-def _curve(painter: QPainter, line: Line, lines: int) -> None:
-    series, x, y, *_ = line
-    colour, dash = theme.player_colour(series.style), theme.player_style(series.style).dash
-    if series.reference:
-        draw_reference(painter, x, y)
-    elif series.faint:
-        draw_line(painter, x, y, colour, 1.2 * theme.scale(), (3, 3))
-    elif lines > 2 * CROWD or np.nansum(np.abs(np.diff(y))) > _JAGGED_PIXELS:
-        # At full width, a jagged line or a throng of them is a blot, and slow to draw.
-        draw_line(painter, x, y, colour, 1, ())
+def stroke_of(line: Line, climb: float, lines: int, opacity: float) -> Stroke:
+    """For one of so many lines, which climbs and falls by `climb` pixels in all."""
+    style = theme.player_style(line.style)
+    if line.reference:
+        stroke = reference_stroke()
+    elif line.faint:
+        stroke = Stroke(style.colour, 1.2 * theme.scale(), (3, 3), opacity)
     else:
-        draw_line(painter, x, y, colour, (1.3 if lines > CROWD else 2) * theme.scale(), dash)
+        width = (1.3 if lines > CROWD else 2) * theme.scale()
+        stroke = Stroke(style.colour, width, style.dash, opacity)
+    if lines > 2 * CROWD or climb > _JAGGED_PIXELS:
+        # At full width, a jagged line or a throng of them is a blot, and slow to draw.
+        return stroke._replace(width=1, dash=stroke.dash if line.reference or line.faint else ())
+    return stroke._replace(segmented=climb > _CALM_PIXELS and not stroke.dash)
 
 
-def _markers(painter: QPainter, line: Line, lines: int) -> None:
-    """On every point of a sparse line; otherwise a few, staggered so that equal lines all show."""
-    series, x, y, *_ = line
-    seen = np.flatnonzero(np.isfinite(x + y))
-    if series.reference or series.faint or not len(seen):
-        return
+def marked_places(across: Floats, seen: Places, style: int, lines: int) -> Places:
+    """Every point of a sparse line; otherwise a few, staggered so that equal lines all show."""
     if lines > CROWD:
-        seen = seen[-1:]
-    elif len(seen) > _SPARSE:
-        gap = theme.px(170)
-        wanted = np.arange(gap * (0.15 + series.style * 0.382 % 1), x[seen[-1]] - gap / 8, gap)
-        # A point between two gaps has no line to show it.
-        alone = seen[(np.diff(seen, prepend=-9) > 1) & (np.diff(seen, append=len(x) + 9) > 1)]
-        seen = np.r_[seen[np.searchsorted(x[seen], wanted)], alone[:_SPARSE], seen[-1]]
-    radius, outline = 4.2 * theme.scale(), theme.colour("card")
-    for place in seen:
-        theme.draw_marker(painter, series.style, QPointF(x[place], y[place]), radius, outline)
+        return seen[-1:]
+    if len(seen) <= _SPARSE:
+        return seen
+    gap = theme.px(170)
+    wanted = np.arange(gap * (0.15 + style * 0.382 % 1), across[seen[-1]] - gap / 8, gap)
+    # A point between two gaps has no line to show it.
+    steps = np.diff(np.concatenate(([-9], seen, [len(across) + 9]))) > 1
+    alone = seen[steps[:-1] & steps[1:]]
+    return np.concatenate((seen[across[seen].searchsorted(wanted)], alone[:_SPARSE], seen[-1:]))
 
 
-def draw_drifts(painter: QPainter, rounds: Floats, scale: Scale, area: QRectF) -> float | None:
-    """At most one mark per few pixels, however many drifts. Returns where the first one is."""
+def draw_drifts(items: Items, rounds: Floats, x: Scale, y: Scale, area: QRectF) -> None:
+    """At most one mark per few pixels, however many drifts."""
     if not len(rounds):
-        return None
-    spread = np.geomspace if scale.log else np.linspace
-    edges = spread(scale.low, scale.high, max(2, int(area.width() / 3)))
+        return
+    spread = np.geomspace if x.log else np.linspace
+    edges = spread(x.low, x.high, max(2, int(area.width() / 3)))
     firsts = np.unique(np.searchsorted(rounds, edges.astype(rounds.dtype)))
-    x = np.floor(scale.share(rounds[firsts[firsts < len(rounds)]]) * area.width()) + 0.5
-    x = x[(x >= 0) & (x <= area.width() + 1)]
-    if not len(x):
-        return None
-    colour, few = theme.colour("drift"), len(x) <= 30
+    shown = rounds[firsts[firsts < len(rounds)]]
+    places = x.position(shown[(shown >= x.low) & (shown <= x.high)])
+    if not len(places):
+        return
+    colour, few, (bottom, top) = theme.colours().drift, len(places) <= 30, y.span
     # Many full lines would hide the curves, so they shrink to ticks along the top.
-    length = area.height() if few else theme.px(6)
-    with saved(painter):
-        painter.setRenderHint(SMOOTH, False)
-        marks = np.column_stack((x, np.zeros_like(x), x, np.full_like(x, length)))
-        draw_segments(painter, marks, QPen(theme.faded(colour, 0.7), 1))
+    end = bottom if few else top - (top - bottom) * theme.px(6) / area.height()
+    stroke = Stroke(colour, opacity=0.7, depth=Depth.DRIFT, smooth=False)
+    items.segments(places, top, places, end, stroke)
     if few:
-        size = theme.px(4)
-        painter.setPen(QPen(colour, 1))
-        painter.setBrush(colour)
-        for at in x:
-            painter.drawPolygon(
-                [QPointF(at - size, -size), QPointF(at + size, -size), QPointF(at, size / 2)]
-            )
-    return float(x[0])
+        items.markers(places, np.full_like(places, top), "v", colour, 4.5 * theme.scale())
+    near_end = x.share(x.value_at(places[0])) > 1 - theme.px(40) / area.width()
+    items.tag("drift", places[0], top, (1.2 if near_end else -0.2, -0.2), "drift")

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_gui import theme
-from bandit_gui.widgets.charts.curves import draw_reference
-from bandit_gui.widgets.charts.strokes import draw_line
+from bandit_gui.widgets.charts.curves import reference_stroke
+from bandit_gui.widgets.charts.items import Stroke
 from bandit_gui.widgets.painting import LEFT, SMOOTH, text_width, write
 from bandit_gui.widgets.text import tooltip
 
@@ -82,13 +81,14 @@ class Legend(QWidget):
                 write(painter, rest, f"+{left_out} more", pixels, theme.colour("muted"), LEFT)
 
     def _swatch(self, painter: QPainter, style: int | None, box: QRectF) -> None:
-        x, y = box.left() + np.array([0.0, theme.px(30)]), np.full(2, box.center().y())
-        if style is None:
-            draw_reference(painter, x, y)
-            return
-        dash = theme.player_style(style).dash
-        draw_line(painter, x, y, theme.player_colour(style), 2 * theme.scale(), dash)
-        theme.draw_marker(painter, style, QPointF(x.mean(), y[0]), 4 * theme.scale())
+        stroke, start = reference_stroke(), QPointF(box.left(), box.center().y())
+        if style is not None:
+            look = theme.player_style(style)
+            stroke = Stroke(look.colour, 2 * theme.scale(), look.dash)
+        painter.setPen(stroke.pen())
+        painter.drawLine(start, start + QPointF(theme.px(30), 0))
+        if style is not None:
+            theme.draw_marker(painter, style, start + QPointF(theme.px(15), 0), 4 * theme.scale())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

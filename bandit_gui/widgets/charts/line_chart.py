@@ -9,13 +9,16 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from bandit_core.numerics.formatting import number
+from bandit_core.numerics.types import Floats
+from bandit_core.report.plot import Line
 from bandit_gui import theme
 from bandit_gui.widgets.charts.chart import Chart
-from bandit_gui.widgets.charts.curves import CROWD, Line, crosses, draw_drifts, draw_lines
+from bandit_gui.widgets.charts.curves import CROWD, draw_drifts, marked_places, stroke_of
+from bandit_gui.widgets.charts.items import Items
 from bandit_gui.widgets.charts.legend import Entry
 from bandit_gui.widgets.charts.readout import Readout, Row
-from bandit_gui.widgets.charts.scale import Floats, Limits, Scale, fit_scale
-from bandit_gui.widgets.charts.series import Points, Series, reduce
+from bandit_gui.widgets.charts.reduction import nearest, reduce
+from bandit_gui.widgets.charts.scale import Limits, Scale, fit_scale
 from bandit_gui.widgets.painting import text_width
 
 _FREE: Limits = (None, None)
@@ -26,21 +29,21 @@ class LineChart(Chart):
     """Arrays are not copied: they must not be overwritten while they are on show."""
 
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
-        self.series: list[Series] = []
+        self.series: list[Line] = []
         self.drifts: Floats = np.empty(0)
-        self._points: list[Points] = []
+        self._reduced: list[Line] = []
         self._reference: tuple[str, float] | None = None
         self._cursor: float | None = None
         self._log = (False, False)
         self._limits = (_FREE, _FREE)
         super().__init__(x_label, y_label)
 
-    def set_series(self, series: Sequence[Series]) -> None:
+    def set_series(self, series: Sequence[Line]) -> None:
         self.series = list(series)
         self._refit()
 
     def set_reference(self, label: str | None, value: float = 0.0) -> None:
-        """A labelled level line, or none. For one that is not level, see `Series.reference`."""
+        """A labelled level line, or none. For one that is not level, see `Line.reference`."""
         reference = None if label is None else (label, value)
         if reference != self._reference:
             self._reference = reference
@@ -49,16 +52,16 @@ class LineChart(Chart):
     def set_drifts(self, rounds: ArrayLike) -> None:
         """The rounds after which a drift came, in rising order."""
         self.drifts = np.asarray(rounds)
-        self.canvas.data.redraw()
+        self.canvas.redraw()
 
     def set_cursor(self, x: float | None) -> None:
         if x != self._cursor:
             self._cursor = x
-            self.canvas.over.update()
+            self.canvas.viewport().update()
 
     def set_log(self, x: bool = False, y: bool = False) -> None:
         if (x, y) != self._log:
-            self._log = (x, y)
+            self._log, self.zoom = (x, y), None
             self._refit()
 
     def set_limits(self, x: Limits | None = None, y: Limits | None = None) -> None:
@@ -68,27 +71,27 @@ class LineChart(Chart):
             self._refit()
 
     def readout(self, x: float) -> Readout | None:
-        nearest = [(series, found) for series in self.series if (found := series.at(x))]
-        if not nearest:
+        found = [(line, nearest(line.x, x)) for line in self.series if len(line.x)]
+        if not found:
             return None
-        players = [found for series, found in nearest if not series.reference]
-        spots = [at for at, _ in players or (found for _, found in nearest)]
+        players = [(line, place) for line, place in found if not line.reference]
+        spots = [float(line.x[place]) for line, place in players or found]
         at = spots[int(np.abs(self._across(spots) - self._across(x)).argmin())]
-        rows = [self._row(series, place) for series, (spot, place) in nearest if spot == at]
+        rows = [self._row(line, place) for line, place in found if line.x[place] == at]
         rows = sorted(
             (row for row in rows if not math.isnan(row.value)), key=lambda row: -row.value
         )
         return Readout(at, f"{self._x_label} {number(at)}".strip(), rows) if rows else None
 
-    def _row(self, series: Series, place: int) -> Row:
-        def text(values: ArrayLike) -> str:
-            value = float(np.asarray(values)[place])
+    def _row(self, series: Line, place: int) -> Row:
+        def text(values: Floats) -> str:
+            value = float(values[place])
             return number(value, 1 if 100 <= abs(value) < 1e5 and value % 1 else None) + self._unit
 
         words = text(series.y)
         if series.low is not None and series.high is not None:
             words += f"  ({text(series.low)} to {text(series.high)})"
-        value = float(np.asarray(series.y)[place])
+        value = float(series.y[place])
         return Row(series.label, words, value, None if series.reference else series.style)
 
     def _refit(self) -> None:
@@ -101,66 +104,80 @@ class LineChart(Chart):
         self.legend.set_entries(levels + players if len(players) > 8 else players + levels)
         super()._refit()
 
-    def _fit(self) -> tuple[Scale, Scale]:
-        width = max(100, int(self.canvas.area().width()))
+    def _fit_x(self) -> Scale:
+        log = self._log[0]
+        axes = (line.x[line.x.searchsorted(0, "right") if log else 0 :] for line in self.series)
+        probes = [part for x in axes for part in (x[:: len(x) // 8 + 1], x[-1:])]
+        xs = _usable(probes, log)
+        self._whole = not np.any(xs % 1)
+        return fit_scale(*_ends(xs), self._tick_counts()[0], log, self._limits[0], self._whole)
+
+    def _fit_y(self) -> Scale:
+        width, log = max(100, int(self.canvas.area().width())), self._log[1]
         # In a crowd no one line can be followed, so each is only sampled.
         crowd = len(self.series) > CROWD
         width = max(100, min(width, 24_000 // len(self.series))) if crowd else width
-        self._points = [reduce(series, width, self._log[0], crowd) for series in self.series]
-        xs = _usable([points.x for points in self._points], self._log[0])
-        levels = [np.array(self._reference[1:])] if self._reference else []
-        # A band may dive towards zero, which a log axis would follow for ever.
-        bands = [e for p in self._points for e in (p.band or ())[self._log[1] :]]
-        ys = _usable([*(points.y for points in self._points), *bands, *levels], self._log[1])
-        across, up = self._tick_counts()
-        whole = not np.any(xs % 1)
-        return (
-            fit_scale(*_ends(xs), across, self._log[0], self._limits[0], whole),
-            fit_scale(*_ends(ys), up, self._log[1], self._limits[1], unit=self._unit),
-        )
-
-    def _draw(self, painter: QPainter) -> None:
-        area = self.canvas.area()
-        first = draw_drifts(painter, self.drifts, self.x_scale, area)
-        lines = [self._line(*each) for each in zip(self.series, self._points, strict=True)]
+        self._reduced = [reduce(line, self.x_scale, width, crowd) for line in self.series]
         if self._reference:
             label, value = self._reference
-            ends = np.array([0, area.width()]), self._down([value, value])
-            lines.insert(0, Line(Series(label, (), reference=True), *ends, None, 1))
-        if first is not None:
-            corner = QPointF(first + theme.px(4), theme.px(11))
-            self._tag(painter, "drift", self._tag_box("drift", corner), "drift")
-        draw_lines(painter, lines)
-        for line in lines:
-            if line.series.reference:
-                self._name_line(painter, line, lines)
+            ends = np.array([self.x_scale.low, self.x_scale.high])
+            self._reduced.insert(0, Line(label, ends, np.full(2, value), reference=True))
+        # Zoomed in, the players' curves fill the height.
+        fitted = [line for line in self._reduced if not (self.zoom and line.reference)]
+        limits = _FREE if self.zoom else self._limits[1]
+        # A band may dive towards zero, which a log axis would follow for ever.
+        parts = (each for line in fitted for each in (line.y, line.high, None if log else line.low))
+        ys = _usable([part for part in parts if part is not None], log)
+        return fit_scale(*_ends(ys), self._tick_counts()[1], log, limits, unit=self._unit)
 
-    def _line(self, series: Series, points: Points) -> Line:
-        opacity, band = 1 if series.reference else self._opacity(series.label, series.style), None
+    def _draw(self, items: Items) -> None:
+        super()._draw(items)
+        draw_drifts(items, self.drifts, self.x_scale, self.y_scale, self.canvas.area())
+        for line in self._reduced:
+            if len(line.x):
+                self._draw_line(items, line)
+
+    def _draw_line(self, items: Items, line: Line) -> None:
+        x, y = self.x_scale.position(line.x), self.y_scale.position(line.y)
+        (left, right), (bottom, top) = self.x_scale.span, self.y_scale.span
+        area, count, style = self.canvas.area(), len(self._reduced), theme.player_style(line.style)
+        opacity = 1 if line.reference else self._opacity(line.label, line.style)
         # Dozens of bands are one smear. The read-out, or pointing at the legend, still gives each.
-        if points.band and (len(self.series) <= _MOST_BANDS or (self._emphasis and opacity == 1)):
-            low, high = (
-                self._down(edge).clip(0, self.canvas.area().height()) for edge in points.band
+        banded = len(self.series) <= _MOST_BANDS or (self._emphasis and opacity == 1)
+        if banded and line.low is not None and line.high is not None:
+            edges = (
+                edge.clip(self.y_scale.low, self.y_scale.high) for edge in (line.low, line.high)
             )
-            band = low, high
-        return Line(series, self._across(points.x), self._clipped(points.y), band, opacity)
+            low, high = map(self.y_scale.position, edges)
+            # Many at full strength would add up to mud.
+            strength = min(max(1 / count, 0.08), 0.2) * opacity
+            items.band(x, low, high, theme.faded(style.colour, strength))
+        climb = 0 if count > 2 * CROWD else np.nansum(np.abs(np.diff(y)))
+        items.curve(x, y, stroke_of(line, climb * area.height() / (top - bottom), count, opacity))
+        seen = np.flatnonzero((x >= left) & (x <= right) & np.isfinite(y))
+        if line.reference and line.label and len(seen):
+            self._name_line(items, line.label, line.x[seen[-1]], line.y[seen[-1]])
+        elif not (line.reference or line.faint):
+            at = marked_places(
+                (x - left) * (area.width() / (right - left)), seen, line.style, count
+            )
+            items.markers(x[at], y[at], style.marker, style.colour, 4.2 * theme.scale(), opacity)
 
-    def _name_line(self, painter: QPainter, line: Line, lines: list[Line]) -> None:
-        """At its end, if that hides no player's line. The legend names it in any case."""
-        label, seen = line.series.label, np.flatnonzero(np.isfinite(line.x + line.y))
-        if not label or not len(seen):
+    def _name_line(self, items: Items, label: str, x: float, y: float) -> None:
+        """At a reference's end, if that hides no player's line. The legend names it in any case."""
+        right, level = float(self._across(x)), float(self._down(y))
+        width, height = text_width(label, theme.px(11)) + 4, theme.px(19)
+        if right < width or not -1 <= level <= self.canvas.area().height() + 1:
             return
-        x, y = line.x[seen[-1]], line.y[seen[-1]]
-        left = x - text_width(label, theme.px(11)) - theme.px(10)
-        box = self._tag_box(label, QPointF(left, y + theme.px(-11 if y > theme.px(6) else 12)))
-        if not crosses(lines, box):
-            self._tag(painter, label, box, "muted")
-
-    def _clipped(self, y: Floats) -> Floats:
-        """Pixels far outside the plot would overflow the rasteriser."""
-        down = self._down(y)
-        clipped: Floats = np.where(np.isfinite(down), down.clip(-1e4, 1e4), np.nan)
-        return clipped
+        above = level > height - theme.px(5)
+        top, probes = level - height if above else level, np.linspace(right - width, right, 12)
+        for line in self._reduced[: 2 * CROWD]:
+            if len(line.x) and not line.reference:
+                met = np.interp(probes, self._across(line.x), self._down(line.y), np.nan, np.nan)
+                if ((met > top) & (met < top + height)).any():
+                    return
+        place = float(self.x_scale.position(x)), float(self.y_scale.position(y))
+        items.tag(label, *place, (1, 1.15 if above else -0.15), "muted")
 
     def _paint_over(self, painter: QPainter) -> None:
         if self._cursor is not None and 0 <= self.x_scale.share(self._cursor) <= 1:

@@ -1,20 +1,14 @@
 """The engine's plots on a chart, so that the screen shows what an export does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
 
-from bandit_core.report.plot import Line, Plot
+from bandit_core.report.plot import Plot
 from bandit_gui import theme
+from bandit_gui.widgets.charts.items import Items
 from bandit_gui.widgets.charts.line_chart import LineChart
-from bandit_gui.widgets.charts.series import Series
-
-
-def series_of(line: Line, cumulative: bool = False) -> Series:
-    band = line.low, line.high
-    return Series(line.label, line.y, line.x, line.style, *band, cumulative, line.reference)
 
 
 class PlotChart(LineChart):
@@ -24,19 +18,20 @@ class PlotChart(LineChart):
 
     def show_plot(self, plot: Plot, cumulative: bool = False) -> None:
         if (plot.unit, (plot.log_x, plot.log_y)) != (self._unit, self._log):
-            self.set_series([])  # or each of the next two would fit the old curves again
+            self.series = []  # or each of the next two would fit the old curves again
             self.set_unit(plot.unit)
             self.set_log(plot.log_x, plot.log_y)
         self.scored = plot.window
         self.set_labels(plot.x_label, plot.y_label)
         self.set_drifts(plot.drifts)
-        # Even sampling would miss the early rounds that a log axis spreads out.
-        self.set_series([series_of(line, cumulative and not plot.log_x) for line in plot.lines])
+        # Sampling would blur the early rounds that a log axis spreads out.
+        sampled = cumulative and not plot.log_x
+        self.set_series([replace(line, cumulative=sampled) for line in plot.lines])
 
-    def _draw(self, painter: QPainter) -> None:
+    def _draw(self, items: Items) -> None:
+        super()._draw(items)
         if self.scored:
-            area = self.canvas.area()
-            left, right = np.clip(self._across(self.scored), 0, area.width()).tolist()
-            shade = QRectF(left, 0, max(right - left, 1), area.height())
-            painter.fillRect(shade, theme.colour("primary", 0.13))
-        super()._draw(painter)
+            scale = self.x_scale
+            left, right = scale.position(np.clip(self.scored, scale.low, scale.high)).tolist()
+            pixel = (scale.span[1] - scale.span[0]) / self.canvas.area().width()
+            items.shade(left, max(right, left + pixel), theme.colour("primary", 0.13))

@@ -1,14 +1,15 @@
-"""An axis: its range, its ticks, and the way from a value to a pixel."""
+"""An axis: its range, its ticks, and the way from a value to a place on it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from bandit_core.numerics.formatting import brief, number
+from bandit_core.numerics.types import Floats
 
-Floats = NDArray[np.float64]
 Limits = tuple[float | None, float | None]
 
 
@@ -31,6 +32,38 @@ class Scale:
         if self.log:
             return self.low * math.pow(self.high / self.low, share)
         return self.low + share * (self.high - self.low)
+
+    def position(self, values: ArrayLike) -> Floats:
+        """In a view box: the value or its logarithm, kept near enough for Qt's rasteriser."""
+        array = np.asarray(values, dtype=np.float64)
+        if self.log:
+            array = np.log10(np.where(array > 0, array, np.nan))
+        low, high = self.span
+        return np.where(np.isinf(array), np.nan, array / self._unit).clip(
+            low - 100 * (high - low), high + 100 * (high - low)
+        )
+
+    def value_at(self, position: float) -> float:
+        return math.pow(10, position) if self.log else position * self._unit
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The positions of the two ends."""
+        if self.log:
+            return math.log10(self.low), math.log10(self.high)
+        return self.low / self._unit, self.high / self._unit
+
+    @cached_property
+    def _unit(self) -> float:
+        """Qt cannot invert the transform of a very wide or narrow range, so that is rescaled."""
+        width = self.high - self.low
+        return 1 if self.log or 1e-4 < width < 1e8 else width
+
+    def narrowed(self, low: float, high: float, ticks: int, whole: bool) -> "Scale":
+        """Exactly this part of the axis."""
+        found = fit_scale(low, high, ticks, self.log, (low, high), whole).ticks
+        inside = tuple(tick for tick in found if low <= tick[0] <= high)
+        return replace(self, low=low, high=high, ticks=inside)
 
 
 def fit_scale(

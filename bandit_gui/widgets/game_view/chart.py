@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QStackedLayout, QTabBar
 
 from bandit_core.game.game import Game
 from bandit_core.limits import MAX_GAME_ROUNDS
-from bandit_gui.widgets.charts import BarChart, Bars, LineChart, Series
+from bandit_core.report.plot import Line
+from bandit_gui.widgets.charts import BarChart, Bars, LineChart
 from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.game_view.curves import (
     drift_marks,
@@ -53,6 +54,7 @@ class GameChart(Card):
         self._pages.addWidget(self.lines)
         self.tabs.currentChanged.connect(self._draw)
         self.lines.picked.connect(self._pick)
+        self.lines.zoomed.connect(self._draw)
 
     @property
     def tab(self) -> str:
@@ -63,6 +65,9 @@ class GameChart(Card):
             self.tabs.setCurrentIndex(list(TABS).index(name))
 
     def show_game(self, game: Game) -> None:
+        if game is not self._game:
+            for chart in filter(None, (self.lines, self.bars)):
+                chart.zoom = None
         self._game = game
         self._draw()
 
@@ -82,25 +87,24 @@ class GameChart(Card):
 
     def _draw_curves(self, game: Game, tab: str) -> None:
         measure, axis = _CURVES[tab]
-        lines, rounds = self.lines, sampled_rounds(game.rounds)
+        lines, rounds = self.lines, sampled_rounds(game.rounds, self.lines.zoom)
         series = [player_series(player, measure, rounds) for player in game.players]
         best = "Best of each row" if game.setup.machines.last_round else "Optimal machine"
         if game.setup.fixed_regret:
             best, axis = "Best fixed machine", axis.replace("regret", "fixed regret")
         if measure == "winnings":
             name = best if game.setup.machines.last_round else f"{best}, expected"
-            series.insert(
-                0, Series(name, game.optimal[rounds], rounds, cumulative=True, reference=True)
-            )
+            x, y = rounds.astype(float), game.optimal[rounds]
+            series.insert(0, Line(name, x, y, reference=True, cumulative=True))
         share = measure == "best_pulls"
         # A match of set length shows its whole course from the start.
         end = game.limit if game.limit < MAX_GAME_ROUNDS else None
         end = end or (_OPENING_ROUNDS if game.rounds < _OPENING_ROUNDS else None)
         lines.set_labels("Round", axis)
-        lines.set_unit("%" * share)
+        lines.set_unit("%" if share else "")
         lines.set_limits((0, end), (0, 100) if share else None)
         lines.set_reference(None if measure == "winnings" else best, 100 * share)
-        lines.set_drifts(drift_marks(game.drifts, game.rounds))
+        lines.set_drifts(drift_marks(game.drifts, game.rounds, lines.zoom))
         lines.set_series(series)
         self._pages.setCurrentWidget(lines)
 

@@ -11,7 +11,7 @@ from bandit_core.numerics.types import Floats
 
 @dataclass(frozen=True)
 class Line:
-    """One player's curve or bars. `low` and `high` bound the 95% band."""
+    """One player's curve or bars. `x` rises, NaN is a gap, and `low` and `high` bound the band."""
 
     label: str
     x: Floats
@@ -20,6 +20,8 @@ class Line:
     high: Floats | None = None
     style: int = 0
     reference: bool = False  # grey and dashed: something to measure the players against
+    faint: bool = False  # on screen, thin, dashed and not in the legend: goes with another line
+    cumulative: bool = False  # a running total has no spikes to lose, so a screen may sample it
 
     @classmethod
     def around(

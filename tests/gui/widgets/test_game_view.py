@@ -107,3 +107,15 @@ def test_reveal_follows_a_drift(show, game):
     assert [face.truth.mean for face in row.faces] == [2.5, 1, 0, 1.5, 1.5]
     show_machines(row, game, None)
     assert not any(face.truth for face in row.faces)
+
+
+def test_zooming_into_a_long_game_shows_every_round_until_the_next_game(show, game):
+    game.advance(5003)
+    chart = show(GameChart())
+    chart.show_game(game)
+    chart.lines.zoom_to(3000, 3050)
+    assert set(range(3000, 3051)) <= set(chart.lines.series[-1].x)
+    other = Game(game.setup)
+    other.advance(5003)
+    chart.show_game(other)
+    assert chart.lines.zoom is None

@@ -17,7 +17,6 @@ from bandit_gui.jobs.threads import in_background
 from bandit_gui.screens.duel.classroom.boards import FlagList, Leaderboard
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.charts import LineChart
-from bandit_gui.widgets.charts.plots import series_of
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_save,
@@ -99,7 +98,7 @@ class ClassPage(QWidget):
         self.csv.setEnabled(found)
         self.figure.setEnabled(marks.curve is not None)
         self.chart.set_drifts(marks.ranked[0].drifts if marks.ranked else [])
-        self.chart.set_series([series_of(line) for line in class_lines(marks)])
+        self.chart.set_series(class_lines(marks))
 
     def _lay_out(self) -> None:
         head = QHBoxLayout()

@@ -2,7 +2,8 @@
 
 from bandit_core.duel import match
 from bandit_core.game.game import Game
-from bandit_gui.widgets.charts import LineChart, Series
+from bandit_core.report.plot import Line
+from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.controls import Card
 
 _STRETCH = 100  # rounds by which the axis of a long duel grows
@@ -22,6 +23,7 @@ class LeadChart(Card):
             if not rival.human:
                 played = rounds[rounds <= rival.rounds]
                 lead = mine[played] - rival.ledger.winnings[played]
-                series.append(Series(rival.label, lead, played, rival.seat, cumulative=True))
+                x = played.astype(float)
+                series.append(Line(rival.label, x, lead, style=rival.seat, cumulative=True))
         self.lines.set_limits((0, min(game.limit, (game.rounds // _STRETCH + 1) * _STRETCH)))
         self.lines.set_series(series)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from bandit_core.explain.round_trace import Phase
+from bandit_core.report.plot import Line
 from bandit_gui.screens.learn.model import LearnModel
-from bandit_gui.widgets.charts import LineChart, Series
+from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.game_view.curves import drift_marks
 
@@ -30,10 +31,11 @@ class EstimatesView(Card):
         known = rounds <= now if model.predicting else slice(None)
         counts, names = replay.player.ledger.counts, replay.game.setup.machines.labels
         shown = sorted(np.argsort(-counts, kind="stable")[:_MOST_LINES].tolist())
+        x = np.asarray(rounds, float)
         # Styles by place, since later ones repeat a colour with dashes, which here mean the truth.
-        series = [Series(names[a], q[known, a], rounds[known], s) for s, a in enumerate(shown)]
+        series = [Line(names[a], x[known], q[known, a], style=s) for s, a in enumerate(shown)]
         series += [
-            Series(f"{names[a]}, true", means[:, a], rounds, s, faint=True)
+            Line(f"{names[a]}, true", x, means[:, a], style=s, faint=True)
             for s, a in enumerate(shown)
         ]
         which = f"The {_MOST_LINES} machines pulled most. " if len(names) > _MOST_LINES else ""

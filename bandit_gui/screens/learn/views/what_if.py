@@ -31,6 +31,7 @@ class WhatIfView(QWidget):
         self.pictures = DecisionPicture(), DecisionPicture()
         self.chart = LineChart("Round", "Cumulative regret")
         self.chart.picked.connect(lambda x: model.go(round(x)))
+        self.chart.zoomed.connect(self.refresh)
         self.caption = Caption()
         self._lay_out()
 
@@ -67,8 +68,8 @@ class WhatIfView(QWidget):
             trace = model.trace_of(player) if player and model.trace else None
             picture.show_trace(trace, replay.phase, hiding, title)
             picture.setVisible(player is not None)
-        rounds = sampled_rounds(replay.game.rounds)
+        rounds = sampled_rounds(replay.game.rounds, self.chart.zoom)
         self.chart.set_series([player_series(p, "regret", rounds) for p in pair if p])
-        self.chart.set_drifts(drift_marks(replay.game.drifts, replay.game.rounds))
+        self.chart.set_drifts(drift_marks(replay.game.drifts, replay.game.rounds, self.chart.zoom))
         self.chart.set_cursor(replay.round)
         self.caption.say(compare(replay))

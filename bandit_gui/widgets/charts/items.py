@@ -1,0 +1,170 @@
+"""The pyqtgraph items of a plot, reused from frame to frame."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from enum import IntEnum, auto
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+import PySide6  # noqa: F401  # pyqtgraph uses whichever Qt binding is already imported
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QTransform
+
+from bandit_core.numerics.types import Floats
+from bandit_gui import theme
+
+
+class Depth(IntEnum):
+    """From the back to the front."""
+
+    GRID = auto()
+    DRIFT = auto()
+    BAND = auto()
+    REFERENCE = auto()
+    CURVE = auto()
+    WHISKER = auto()
+    MARKER = auto()
+    TAG = auto()
+
+
+class Stroke(NamedTuple):
+    colour: str
+    width: float = 1
+    dash: tuple[float, ...] = ()
+    opacity: float = 1
+    depth: Depth = Depth.CURVE
+    smooth: bool = True
+    # Qt is slow to outline a wide, jagged path in one piece. Separate segments show faint seams.
+    segmented: bool = False
+
+    def pen(self) -> QPen:
+        pen = QPen(theme.faded(self.colour, self.opacity), self.width)
+        pen.setCosmetic(True)
+        if self.dash:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern(self.dash)
+        return pen
+
+
+class Items:
+    """Describe a whole frame, in the view box's coordinates, then call `finish`.
+
+    Each item costs a call into Python at every paint, so the curves of one stroke share an item,
+    and so do all the markers.
+    """
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        self._box = box
+        self._pool: dict[Callable[[], Any], list[Any]] = defaultdict(list)
+        self._used: dict[Callable[[], Any], int] = defaultdict(int)
+        self._curves: dict[Stroke, list[Floats]] = defaultdict(list)
+        self._markers: list[tuple[float, float, QPainterPath, int, QBrush, QPen]] = []
+
+    def curve(self, x: ArrayLike, y: ArrayLike, stroke: Stroke) -> None:
+        """NaN leaves a gap."""
+        self._curves[stroke] += np.array((x, y), float), np.full((2, 1), np.nan)
+
+    def segments(
+        self, x1: ArrayLike, y1: ArrayLike, x2: ArrayLike, y2: ArrayLike, stroke: Stroke
+    ) -> None:
+        ends = np.stack(np.broadcast_arrays(x1, x2, np.nan, y1, y2, np.nan), axis=-1).reshape(-1, 6)
+        self.curve(ends[:, :3].ravel(), ends[:, 3:].ravel(), stroke)
+
+    def band(self, x: Floats, low: Floats, high: Floats, colour: QColor) -> None:
+        item, gaps = self._take(_band, Depth.BAND), (low + high) * 0
+        for curve, edge in zip(item.curves, (low, high), strict=True):
+            curve.blockSignals(edge is low)  # so that the outline is built once, after both
+            curve.setData(x, edge + gaps, connect=_joins(x + gaps))
+        item.setBrush(colour)
+
+    def bars(self, x: Floats, base: float, top: Floats, width: float, colour: QColor) -> None:
+        item = self._take(_bars, Depth.CURVE)
+        item.setOpts(x=x, width=width, y0=base, height=top - base, brush=colour)
+
+    def shade(self, left: float, right: float, colour: QColor) -> None:
+        item = self._take(_region, Depth.GRID)
+        item.setRegion((left, right))
+        item.setBrush(colour)
+
+    def markers(
+        self, x: Floats, y: Floats, shape: str, colour: str, radius: float, opacity: float = 1
+    ) -> None:
+        fill, outline = _inks(colour, theme.colours().card, opacity)
+        look = _symbol(shape), round(radius * _SYMBOL_RADII), fill, outline
+        self._markers += ((across, up, *look) for across, up in zip(x, y, strict=True))
+
+    def tag(self, text: str, x: float, y: float, anchor: tuple[float, float], role: str) -> None:
+        """A few words of plain text. `anchor` is the point of their box that lies at x and y."""
+        item = self._take(_tag, Depth.TAG)
+        if (look := (text, anchor, theme.colour(role), theme.font(11))) != item.data(0):
+            item.setData(0, look)
+            item.fill = QBrush(theme.colour("card", 0.8))
+            item.setFont(theme.font(11))
+            item.setText(text, theme.colour(role))
+            item.setAnchor(anchor)
+        item.setPos(x, y)
+
+    def finish(self) -> None:
+        for stroke, pieces in self._curves.items():
+            x, y = np.concatenate(pieces[:-1], axis=1)
+            item = self._take(pg.PlotCurveItem, stroke.depth)
+            item.setSegmentedLineMode("on" if stroke.segmented else "off")
+            item.setData(x, y, pen=stroke.pen(), antialias=stroke.smooth, connect=_joins(x + y))
+        if self._markers:
+            keys = "x", "y", "symbol", "size", "brush", "pen"
+            columns = map(list, zip(*self._markers, strict=True))
+            item = self._take(pg.ScatterPlotItem, Depth.MARKER)
+            item.setData(**dict(zip(keys, columns, strict=True)))
+        for make, items in self._pool.items():
+            for place, item in enumerate(items):
+                item.setVisible(place < self._used[make])
+        for frame in (self._used, self._curves, self._markers):
+            frame.clear()
+
+    def _take(self, make: Callable[[], Any], depth: Depth) -> Any:
+        items, place = self._pool[make], self._used[make]
+        self._used[make] += 1
+        if place == len(items):
+            items.append(make())
+            self._box.addItem(items[place], ignoreBounds=True)
+        items[place].setZValue(depth)
+        return items[place]
+
+
+_SYMBOL_RADII = 2.6  # a marker's corners reach 1.3 radii from its centre
+
+
+@cache
+def _symbol(shape: str) -> QPainterPath:
+    """Cached, as the inks are: a scatter item knows its sprites by these objects' identities."""
+    return QTransform.fromScale(1 / _SYMBOL_RADII, 1 / _SYMBOL_RADII).map(theme.marker_shape(shape))
+
+
+@cache
+def _inks(fill: str, outline: str, opacity: float) -> tuple[QBrush, QPen]:
+    return QBrush(theme.faded(fill, opacity)), Stroke(outline, opacity=opacity).pen()
+
+
+def _joins(values: Floats) -> str:
+    return "all" if np.isfinite(values).all() else "finite"
+
+
+def _band() -> Any:
+    return pg.FillBetweenItem(pg.PlotCurveItem(), pg.PlotCurveItem())
+
+
+def _bars() -> Any:
+    return pg.BarGraphItem(x=[0], width=0, height=0, pen=pg.mkPen(None))
+
+
+def _region() -> Any:
+    return pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
+
+
+def _tag() -> Any:
+    item = pg.TextItem()
+    item.textItem.document().setDocumentMargin(2)
+    return item
