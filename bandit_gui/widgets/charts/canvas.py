@@ -7,7 +7,7 @@ import pyqtgraph as pg
 import PySide6  # noqa: F401  # pyqtgraph uses whichever Qt binding is already imported
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsScene
 
 from bandit_gui import theme
 from bandit_gui.widgets.charts.items import Items
@@ -41,6 +41,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, draw: Callable[[Items], None], overlay: Callable[[QPainter], None]) -> None:
         super().__init__(background=None)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._draw, self._overlay = draw, overlay
         self._picture: QPixmap | None = None
         self._zoomed = False
@@ -55,6 +56,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._axes = {
             side: pg.AxisItem(side, linkView=self.plot, maxTickLength=0) for side in self._scales
         }
+        for axis in self._axes.values():
+            axis.enableAutoSIPrefix(False)
         self._labels = dict.fromkeys(self._axes, "")
         self._grid = pg.GraphicsLayout()
         self.setCentralItem(self._grid)
@@ -116,7 +119,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def set_labels(self, x: str, y: str) -> None:
         if (x, y) != tuple(self._labels.values()):
             self._labels = {"bottom": x, "left": y}
-            self.restyle()
+            self._write_titles()
 
     def restyle(self) -> None:
         self._grid.setContentsMargins(theme.px(4), theme.px(9), theme.px(22), theme.px(2))
@@ -126,7 +129,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             axis.setStyle(tickFont=theme.font(11), tickTextOffset=theme.px(5))
             axis.setStyle(hideOverlappingLabels=theme.px(30), autoExpandTextSpace=False)
             axis.label.setFont(theme.font(12))
-            axis.enableAutoSIPrefix(False)
+        self._write_titles()
+
+    def _write_titles(self) -> None:
+        for side, axis in self._axes.items():
             axis.setLabel(self._title(side), color=theme.colours().muted)
         self._size_axes()
         self.redraw()

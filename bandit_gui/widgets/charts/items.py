@@ -10,8 +10,8 @@ import numpy as np
 import pyqtgraph as pg
 import PySide6  # noqa: F401  # pyqtgraph uses whichever Qt binding is already imported
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QTransform
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
 
 from bandit_core.numerics.types import Floats
 from bandit_gui import theme
@@ -49,6 +49,51 @@ class Stroke(NamedTuple):
         return pen
 
 
+class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
+    _stroke: Stroke | None = None
+    _points: Floats = np.empty(0)
+
+    def set_data(self, points: Floats, stroke: Stroke) -> None:
+        if stroke != self._stroke:
+            self._stroke = stroke
+            self.setSegmentedLineMode("on" if stroke.segmented else "off")
+            self.setData(pen=stroke.pen(), antialias=stroke.smooth)
+        elif points.tobytes() == self._points.tobytes():
+            return
+        self._points, whole = points, bool(np.isfinite(points).all())
+        self.setData(*points, connect="all" if whole else "finite", skipFiniteCheck=whole)
+
+    def boundingRect(self) -> QRectF:
+        """The curve is already cut to the view, so measuring it at every frame would be wasted."""
+        return _view_of(self)
+
+
+class _Band(pg.GraphicsObject):  # type: ignore[misc]
+    """Painted by hand, in strips, since filling slows with the square of a jagged outline's length.
+
+    With FillBetweenItem, a frame of six noisy curves took 45 ms and not 26.
+    """
+
+    def set_data(self, x: Floats, low: Floats, high: Floats, colour: QColor) -> None:
+        self._colour, self._smooth, self._strips = colour, len(x) < 200, []
+        step = len(x) if self._smooth else 40  # smoothed strips would show seams
+        ends = np.flatnonzero(np.diff(np.isfinite(x + low + high), prepend=False, append=False))
+        for first, stop in ends.reshape(-1, 2):
+            for start in range(first, stop - 1, step):
+                part = slice(start, min(start + step + 1, stop))
+                across = np.concatenate((x[part], x[part][::-1]))
+                up = np.concatenate((low[part], high[part][::-1]))
+                self._strips.append(pg.arrayToQPath(across, up, finiteCheck=False))
+
+    def boundingRect(self) -> QRectF:
+        return _view_of(self)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._smooth)
+        for strip in self._strips:
+            painter.fillPath(strip, self._colour)
+
+
 class Items:
     """Describe a whole frame, in the view box's coordinates, then call `finish`.
 
@@ -74,11 +119,7 @@ class Items:
         self.curve(ends[:, :3].ravel(), ends[:, 3:].ravel(), stroke)
 
     def band(self, x: Floats, low: Floats, high: Floats, colour: QColor) -> None:
-        item, gaps = self._take(_band, Depth.BAND), (low + high) * 0
-        for curve, edge in zip(item.curves, (low, high), strict=True):
-            curve.blockSignals(edge is low)  # so that the outline is built once, after both
-            curve.setData(x, edge + gaps, connect=_joins(x + gaps))
-        item.setBrush(colour)
+        self._take(_Band, Depth.BAND).set_data(x, low, high, colour)
 
     def bars(self, x: Floats, base: float, top: Floats, width: float, colour: QColor) -> None:
         item = self._take(_bars, Depth.CURVE)
@@ -109,10 +150,7 @@ class Items:
 
     def finish(self) -> None:
         for stroke, pieces in self._curves.items():
-            x, y = np.concatenate(pieces[:-1], axis=1)
-            item = self._take(pg.PlotCurveItem, stroke.depth)
-            item.setSegmentedLineMode("on" if stroke.segmented else "off")
-            item.setData(x, y, pen=stroke.pen(), antialias=stroke.smooth, connect=_joins(x + y))
+            self._take(_Curve, stroke.depth).set_data(np.concatenate(pieces[:-1], axis=1), stroke)
         if self._markers:
             keys = "x", "y", "symbol", "size", "brush", "pen"
             columns = map(list, zip(*self._markers, strict=True))
@@ -148,12 +186,9 @@ def _inks(fill: str, outline: str, opacity: float) -> tuple[QBrush, QPen]:
     return QBrush(theme.faded(fill, opacity)), Stroke(outline, opacity=opacity).pen()
 
 
-def _joins(values: Floats) -> str:
-    return "all" if np.isfinite(values).all() else "finite"
-
-
-def _band() -> Any:
-    return pg.FillBetweenItem(pg.PlotCurveItem(), pg.PlotCurveItem())
+def _view_of(item: pg.GraphicsObject) -> QRectF:
+    box = item.getViewBox()
+    return QRectF() if box is None else box.viewRect()
 
 
 def _bars() -> Any:

@@ -170,12 +170,16 @@ class LineChart(Chart):
         if right < width or not -1 <= level <= self.canvas.area().height() + 1:
             return
         above = level > height - theme.px(5)
-        top, probes = level - height if above else level, np.linspace(right - width, right, 12)
-        for line in self._reduced[: 2 * CROWD]:
-            if len(line.x) and not line.reference:
-                met = np.interp(probes, self._across(line.x), self._down(line.y), np.nan, np.nan)
-                if ((met > top) & (met < top + height)).any():
-                    return
+        top = level - height if above else level
+        probes = np.linspace(
+            self.x_scale.value((right - width) / self.canvas.area().width()), x, 12
+        )
+        players = [
+            each for each in self._reduced[: 2 * CROWD] if len(each.x) and not each.reference
+        ]
+        met = self._down([np.interp(probes, each.x, each.y, np.nan, np.nan) for each in players])
+        if ((met > top) & (met < top + height)).any():
+            return
         place = float(self.x_scale.position(x)), float(self.y_scale.position(y))
         items.tag(label, *place, (1, 1.15 if above else -0.15), "muted")
 

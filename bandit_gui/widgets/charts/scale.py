@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,6 +66,7 @@ class Scale:
         return replace(self, low=low, high=high, ticks=inside)
 
 
+@lru_cache
 def fit_scale(
     low: float,
     high: float,
