@@ -97,11 +97,13 @@ class BarChart(Chart):
         players, pixel = len(heights), (self.x_scale.high - self.x_scale.low) / area.width()
         step = min(0.8 / pixel / players, theme.px(56))  # in pixels, as `width` and `radius` are
         width = max(1, round(step) - (2 if step > 9 else 1 if step > 4 else 0))
-        offsets = (np.arange(players) - (players - 1) / 2) * step * pixel
-        xs = np.arange(1, len(self.names) + 1)[view] + offsets[:, None]
-        visible = _tallest_in_pixel(self._across(xs), heights) if step < 1 else np.isfinite(heights)
-        rows = np.nonzero(visible)[0]
-        x, height, error = xs[visible], heights[visible], errors[visible]
+        offsets = (np.arange(players) - (players - 1) / 2) * step
+        groups = np.arange(1, len(self.names) + 1)[view]
+        across = self._across(groups) + offsets[:, None]
+        visible = _tallest_in_pixel(across, heights) if step < 1 else np.isfinite(heights)
+        rows, columns = np.divmod(np.flatnonzero(visible), len(groups))
+        x = groups[columns] + offsets[rows] * pixel
+        height, error = heights[rows, columns], errors[rows, columns]
         # One item for each look, since hundreds of players have only dozens.
         looks: dict[tuple[str, str, float], list[int]] = {}
         for row, bar in enumerate(self.bars):
@@ -109,7 +111,7 @@ class BarChart(Chart):
             look = style.colour, style.marker, self._opacity(bar.label, bar.style)
             looks.setdefault(look, []).append(row)
         for (colour, marker, opacity), members in looks.items():
-            if not (own := np.isin(rows, members)).any():
+            if not (own := np.isin(rows, members, kind="table")).any():
                 continue
             ink = theme.faded(colour, opacity)
             items.bars(x[own], float(up(0)), up(height[own]), width * pixel, ink)

@@ -152,7 +152,11 @@ class LineChart(Chart):
             # Many at full strength would add up to mud.
             strength = min(max(1 / count, 0.08), 0.2) * opacity
             items.band(x, low, high, theme.faded(style.colour, strength))
-        climb = 0 if count > 2 * CROWD else np.nansum(np.abs(np.diff(y)))
+        climb = (
+            0
+            if count > 2 * CROWD
+            else np.abs(y[1:] - y[:-1]).sum(where=np.isfinite(y[1:] + y[:-1]))
+        )
         items.curve(x, y, stroke_of(line, climb * area.height() / (top - bottom), count, opacity))
         seen = np.flatnonzero((x >= left) & (x <= right) & np.isfinite(y))
         if line.reference and line.label and len(seen):

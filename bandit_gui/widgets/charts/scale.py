@@ -39,9 +39,9 @@ class Scale:
         if self.log:
             array = np.log10(np.where(array > 0, array, np.nan))
         low, high = self.span
-        return np.where(np.isinf(array), np.nan, array / self._unit).clip(
-            low - 100 * (high - low), high + 100 * (high - low)
-        )
+        reach = 100 * (high - low)
+        near = np.minimum(np.maximum(array / self._unit, low - reach), high + reach)
+        return np.where(np.isinf(array), np.nan, near)
 
     def value_at(self, position: float) -> float:
         return math.pow(10, position) if self.log else position * self._unit
