@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from bandit_core.config.setup import Setup
 from bandit_core.duel.hand_ins import holds_hand_ins
+from bandit_core.duel.match import is_duel
 from bandit_core.game.game import Game
 from bandit_core.game.saved import SUFFIX
 from bandit_gui.app.screens import ScreenStack
@@ -85,7 +86,7 @@ class Opener(QObject):
         return [SUFFIX, SETUP_SUFFIX, *self._context.file_openers]
 
     def _show_game(self, game: Game) -> None:
-        self._context.open_game("duel" if "duel" in game.meta else "play", game)
+        self._context.open_game("duel" if is_duel(game) else "play", game)
 
     def _read(self, path: Path) -> None:
         if self._reading is not None:

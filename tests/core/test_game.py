@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.drift.spec import Ramp, Walk
 from bandit_core.errors import InputError
 from bandit_core.explain.round_trace import RoundTrace
 from bandit_core.game.agent import PolicyAgent
-from bandit_core.game.game import MILLER_MACHINES, Game
-from bandit_core.game.ledger import SAT_OUT
+from bandit_core.game.game import Game
+from bandit_core.game.rounds import SAT_OUT, after
 from bandit_core.policies import ProblemSpec, make_policy
 
 
@@ -45,10 +46,8 @@ def test_tied_machines_all_count_as_best():
 @given(st.lists(st.sampled_from([0, 0.1, 0.2, -0.3, 5]), min_size=1, max_size=8), st.randoms())
 def test_equal_estimates_tie_whatever_the_order_of_rewards(rewards, random):
     agent = PolicyAgent(make_policy("greedy"), ProblemSpec(2, 100, -1, 5))
-    for machine in (0, 1):
-        for reward in random.sample(rewards, len(rewards)):
-            agent.observe(machine, reward)
-    assert agent.probabilities() == [0.5, 0.5]
+    pulls = [(a, reward) for a in (0, 1) for reward in random.sample(rewards, len(rewards))]
+    assert after(agent, pulls).probabilities(len(pulls) + 1) == [0.5, 0.5]
 
 
 def test_the_same_pull_pays_everyone_the_same():

@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.drift.spec import Walk
 from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.game import Game
 from bandit_core.game.saved import Snapshot, audit, load_game, save_game
 from bandit_core.game.saved.header import STRETCH
 from bandit_core.policies import make_policy

@@ -192,6 +192,6 @@ def _unfinished_duel(games: Sequence[Autosaved]) -> Autosaved | None:
         with suppress(InputError, OSError):
             if saved.path.stat().st_size <= _LARGEST_BYTES:
                 game = load_game(saved.path, catch_up=False)
-                if "duel" in game.meta:
+                if match.is_duel(game):
                     return None if game.finished else saved
     return None

@@ -11,7 +11,6 @@ from bandit_core.config.toml import layout_of, load_preset, save_setup
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.lab import PlayerResult
-from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.policies import Policy
 from bandit_core.report.export import file_stem
 from bandit_gui.screens.lab.exports import ExportMenu
@@ -283,8 +282,7 @@ class LabScreen(Screen):
         self, answer: LabResults, player: PlayerResult, which: str, screen: ScreenName
     ) -> None:
         results, run = answer.results, getattr(player, which)
-        game = results.game(player, run, catch_up=False)
-        game.players[0].seat = answer.styles[player.label] % MAX_GAME_PLAYERS
+        game = results.game(player, run, catch_up=False, seat=answer.styles[player.label])
         self.context.open_game(screen, game, None, 0)
         cut = (
             f" A game holds its first {game.rounds:,} rounds."

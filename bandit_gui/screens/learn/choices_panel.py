@@ -55,7 +55,7 @@ class ChoicesPanel(QWidget):
             self.picker.set_spec(spec)
         if policy is self._shown:
             return
-        self._shown, algorithm = policy, not player.human and player.saved_as is None
+        self._shown, algorithm = policy, player.automatic
         self.picker.set_policy(policy.name)
         self.picker.setPlaceholderText("Choose a policy to play these machines")
         self.summary.setText(policy.summary() if algorithm else "These pulls are on record.")

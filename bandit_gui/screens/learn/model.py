@@ -6,12 +6,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandit_core.config.setup import PlayerEntry, Setup
 from bandit_core.custom import NotReady
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.errors import InputError
 from bandit_core.explain.exploration import ExplorationScan
 from bandit_core.explain.predict import Question, Verdict, WhichEstimate, WhichMachine, question
 from bandit_core.explain.replay import Replay
 from bandit_core.explain.round_trace import Phase, RoundTrace
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_core.lessons.lesson import Show
 from bandit_core.limits import MAX_GAME_PLAYERS
@@ -301,7 +302,7 @@ def _game_of(setup: Setup) -> Game:
     entrants = setup.entrants()[:MAX_GAME_PLAYERS]
     game = Game(setup.changed(players=[]), person=None if entrants else "You")
     for seat, entrant in enumerate(entrants, 1):  # seat 0 has the person's colour
-        game.add_player(entrant.policy, entrant.label).seat = seat % MAX_GAME_PLAYERS
+        game.add_player(entrant.policy, entrant.label, seat)
     return game
 
 
@@ -309,7 +310,10 @@ def _with_fresh_luck(replay: Replay) -> Game:
     """The same machines and players under another seed, the player on show first."""
     setup = replay.game.setup
     game = Game(setup.changed(seed=fresh_seed(setup.seed)), person=None)
-    players = [p for p in replay.players if p is not replay.branch and p.saved_as is None]
+    players = [p for p in replay.players if p is not replay.branch and (p.human or p.automatic)]
     for player in sorted(players, key=lambda p: p is not replay.player)[:MAX_GAME_PLAYERS]:
-        game.add_player(player.policy, player.label).seat = player.seat
+        if player.human:
+            game.add_person(player.label, player.seat)
+        else:
+            game.add_player(player.policy, player.label, player.seat)
     return game if players else _game_of(game.setup)

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked
 from bandit_core.explain.pseudocode import pseudocode, source
-from bandit_core.explain.reasons import is_own
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_gui import theme
 from bandit_gui.screens.learn.pseudocode_view import PseudocodeView
@@ -50,14 +49,14 @@ class TracePanel(QWidget):
         undecided = phase is Phase.SCORE or trace.pulled is None
         lit = trace.leaders if undecided else [trace.pulled or 0]
         self.lines.set_lines([] if hiding else worked(trace, phase), lit, trace.decision.scores)
-        self.legend.setText(policy.legend)
-        self.legend.setVisible(bool(policy.legend) and phase is Phase.SCORE)
+        self.legend.setText(policy.teaching.legend)
+        self.legend.setVisible(bool(policy.teaching.legend) and phase is Phase.SCORE)
 
     def resizeEvent(self, _event: object) -> None:
         self._fit()
 
     def _show_code(self, trace: RoundTrace, phase: Phase) -> None:
-        own, explored = is_own(trace.policy), trace.decision.explored
+        own, explored = trace.teaching.own_code, trace.decision.explored
         self.code.setVisible(not own)
         self.own_code.setVisible(own)
         if own:

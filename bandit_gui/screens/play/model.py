@@ -3,10 +3,8 @@
 from PySide6.QtCore import QObject, Signal
 
 from bandit_core.environment.drift.spec import Drift
-from bandit_core.errors import InputError
 from bandit_core.game.game import Game
-from bandit_core.game.player import Person, Player
-from bandit_core.limits import MAX_GAME_PLAYERS
+from bandit_core.game.player import Player
 from bandit_core.policies import Policy
 from bandit_gui.jobs.driver import SLICE_SECONDS, GameDriver
 
@@ -30,7 +28,7 @@ class PlayModel(QObject):
 
     def start(self, game: Game, player: int | None = None) -> None:
         if not game.players:
-            game.add_player(Person(), "You")
+            game.add_person()
         self.game, self.revealed = game, False
         self.selected = game.players[player or 0]
         # Until the user chooses a player, the machines show whoever is doing the pulling.
@@ -53,7 +51,7 @@ class PlayModel(QObject):
     @property
     def algorithms(self) -> list[Player]:
         """Those that can still pull."""
-        return [player for player in self.game.players if not (player.human or player.fault)]
+        return [player for player in self.game.algorithms if not player.fault]
 
     def select(self, player: Player) -> None:
         self.selected, self._following = player, False
@@ -64,11 +62,8 @@ class PlayModel(QObject):
         self.changed.emit()
 
     def pull(self, machine: int) -> None:
-        person = self.game.person or self.game.add_player(Person(), "You")
-        if person.rounds < self.game.rounds:
-            # Joining a long game must not hold up the pull; Q and N follow as the driver has time.
-            person.ledger.sit_out(self.game.rounds - person.rounds)
-        self.game.pull(machine)
+        person = self.game.person or self.game.add_person()
+        self.game.pull(machine, seconds=0)  # the driver catches up a person who joined late
         self.driver.catch_up()
         self._rounds = self.game.rounds
         if self._following and not self.driver.running:
@@ -108,12 +103,7 @@ class PlayModel(QObject):
 
     def put_back(self, player: Player, place: int) -> None:
         """Undo a removal."""
-        players = self.game.players
-        if len(players) >= MAX_GAME_PLAYERS or any(p.label == player.label for p in players):
-            raise InputError(f"{player.label} cannot come back: another player has its place.")
-        if player.seat in (taken := {other.seat for other in players}):
-            player.seat = min(set(range(MAX_GAME_PLAYERS)) - taken)
-        players.insert(place, player)
+        self.game.put_back(player, place)
         self.selected = player
         self._reseated()
 

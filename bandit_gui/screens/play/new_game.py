@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.machines import Machines
 from bandit_core.errors import InputError
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.game import Game
 from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.numerics.rng import fresh_seed
 from bandit_core.policies import Policy
@@ -28,7 +29,7 @@ def game_from(setup: Setup) -> tuple[Game, str]:
 
 def game_like(old: Game, setup: Setup, run: int = 0) -> tuple[Game, str]:
     """The person and another game's algorithms, as far as they suit the set-up's machines."""
-    algorithms = (p for p in old.players if not p.human and p.saved_as is None)
+    algorithms = (p for p in old.players if p.automatic)
     return _seated(setup, ((p.policy, p.label) for p in algorithms), run)
 
 

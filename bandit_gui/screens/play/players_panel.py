@@ -71,9 +71,7 @@ class PlayersPanel(Card):
         place = game.players.index(player)
         news = f"Removed: {player.label}"
         # An algorithm can be seated again and makes the same pulls. These could not be made again.
-        if player.ledger.pulls and (
-            player.human or player.saved_as or player.forced or player.retunes
-        ):
+        if player.ledger.pulls and (not player.automatic or player.forced or player.retunes):
             self._context.autosaver.keep_copy(game, f"with {player.label}")
             news += ". A copy of the game with those pulls is in File > Recent games."
         self._model.remove(player)
@@ -89,7 +87,7 @@ class PlayersPanel(Card):
 
     def _describe(self, player: Player) -> None:
         self._described = player
-        tunable = not player.human and player.saved_as is None
+        tunable = player.automatic
         self.name.setText(player.label)
         about = f"{player.policy.summary()}\n\n{RETUNING * bool(player.policy.parameters())}"
         self.summary.setText(about.strip() if tunable else YOU if player.human else "")

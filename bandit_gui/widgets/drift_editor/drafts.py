@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from bandit_core.environment.drift.recipes import MILLER_DRIFTED, MILLER_MACHINES
 from bandit_core.environment.drift.spec import DRIFT_KINDS, Drift, Ramp, Retarget, Shuffle, Walk
 from bandit_core.environment.machines import LevelMachines, Machines
-from bandit_core.game.game import MILLER_DRIFTED, MILLER_MACHINES
 from bandit_core.numerics.formatting import number
 from bandit_gui.widgets.machine_editor.kinds import starting_level
 

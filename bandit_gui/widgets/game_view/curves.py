@@ -7,8 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bandit_core.environment.drift.spec import Drift
-from bandit_core.game.ledger import SAT_OUT, Column, Ledger
+from bandit_core.game.ledger import Column, Ledger
 from bandit_core.game.player import Player
+from bandit_core.game.rounds import SAT_OUT
 from bandit_core.report.plot import Line
 from bandit_gui.widgets.charts.reduction import Places, sample
 

@@ -7,8 +7,8 @@ import numpy as np
 from bandit_core.environment.environment import Environment
 from bandit_core.environment.machines.base import Machine, Machines
 from bandit_core.game.game import Game
-from bandit_core.game.ledger import SAT_OUT
 from bandit_core.game.player import Player
+from bandit_core.game.rounds import SAT_OUT
 from bandit_gui.widgets.machines import MachineRow, Truth
 
 _revealed: WeakKeyDictionary[MachineRow, tuple[Machines, list[Machine], list[Truth]]] = (

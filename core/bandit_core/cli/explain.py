@@ -92,7 +92,7 @@ def _as_text(entrant: Entrant, found: Review) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
-    if trace.policy.worked != "{score}":
+    if trace.teaching.worked:
         sums = ["Working", *(worked_score(trace, a) for a in range(trace.spec.size))]
         table = [f"{row}  {text}" for row, text in zip(table, sums, strict=True)]
     lines = [

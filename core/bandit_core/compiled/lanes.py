@@ -7,6 +7,7 @@ once a function is inlined, nothing of it is left.
 
 import operator
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from numba.core import cgutils, types
@@ -29,17 +30,30 @@ Fields = Mapping[str, type]  # int or float, in storage order
 
 
 class LaneView(types.Type):  # type: ignore[misc]
-    """`own` fields have a row each. `shared` ones are single numbers for the whole block."""
+    """`own` fields have a row each. `shared` ones are single numbers for the whole block.
+
+    `arrays` lie one after another in a run's notes, and each dimension names a shared field.
+    """
 
     def __init__(
-        self, own: Fields, shared: Fields | None = None, machine: "LaneView | None" = None
+        self,
+        own: Fields,
+        shared: Fields | None = None,
+        machine: "LaneView | None" = None,
+        arrays: Mapping[str, tuple[str, ...]] | None = None,
     ):
         self.own, self.shared, self.machine = dict(own), dict(shared or {}), machine
-        super().__init__(f"LaneView({_spell(self.own)}; {_spell(self.shared)}; {machine})")
+        self.arrays = dict(arrays or {})
+        fields = f"{_spell(self.own)}; {_spell(self.shared)}; {machine}; {self.arrays}"
+        super().__init__(f"LaneView({fields})")
 
     def type_of(self, name: str) -> Any:
         if kind := self.own.get(name) or self.shared.get(name):
             return types.int64 if kind is int else types.float64
+        if name in self.arrays:
+            return types.Array(types.float64, len(self.arrays[name]), "C")
+        if self.machine and name in self.machine.own:  # that number of every machine
+            return types.Array(types.float64, 1, "A", readonly=True)
         others = {"index": types.int64, "notes": POINTER, "table": POINTER}
         return self.machine if name == "machines" else others.get(name)
 
@@ -85,11 +99,36 @@ def _address(context: Any, builder: Any, view: LaneView, value: Any, name: str) 
 def _get(context: Any, builder: Any, view: LaneView, value: Any, name: str) -> Any:
     if name in view.own or name in view.shared:
         return builder.load(_address(context, builder, view, value, name))
+    if isinstance(view.type_of(name), types.Array):
+        return _array(context, builder, view, value, name)
     parts = _parts(context, builder, view, value)
     if name != "machines":
         return getattr(parts, name)
     parts.row = parts.cells  # the first machine, which indexing then moves along
     return parts._getvalue()
+
+
+def _array(context: Any, builder: Any, view: LaneView, value: Any, name: str) -> Any:
+    """An array over the run's own memory, which it neither copies nor owns."""
+    parts, size = _parts(context, builder, view, value), cgutils.intp_t(8)
+    if name in view.arrays:
+        data = parts.notes
+        for each, dimensions in view.arrays.items():
+            shape = [_get(context, builder, view, value, field) for field in dimensions]
+            if each == name:
+                break
+            data = _step(builder, data, reduce(builder.mul, shape))
+        strides = [reduce(builder.mul, shape[axis + 1 :], size) for axis in range(len(shape))]
+    else:
+        assert view.machine
+        data = _step(builder, parts.cells, list(view.machine.own).index(name) * ROW)
+        shape = [_get(context, builder, view, value, "size")]
+        strides = [cgutils.intp_t(8 * ROW * len(view.machine.own))]
+    array = context.make_array(view.type_of(name))(context, builder)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
+    )
+    return array._getvalue()
 
 
 @lower_setattr_generic(LaneView)

@@ -14,7 +14,7 @@ from bandit_core.compiled.lanes import LaneView, lane_of, opener, with_local_set
 from bandit_core.compiled.primitives import STEP
 from bandit_core.compiled.translate import compile_entry
 from bandit_core.numerics.types import Floats
-from bandit_core.policies import Policy, ProblemSpec, selection
+from bandit_core.policies import ArrayPolicy, Policy, ProblemSpec, selection
 
 # The simulator fills in `key`, `reward` and `t`, and reads `pick` and `pulls`. They come first.
 RUN_FIELDS = {"key": int, "pick": int, "reward": float}
@@ -24,10 +24,11 @@ OPEN: Any = None
 START: Any = None
 PREPARE: Any = None
 SCORE: Any = None
+SCORES: Any = None
 RULE: Any = None
 UPDATE: Any = None
 UPDATE_EACH: Any = None
-SAMPLES = KEEPS_WEIGHTS = UPDATES_EACH = False
+SAMPLES = TOGETHER = KEEPS_WEIGHTS = UPDATES_EACH = False
 
 
 def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
@@ -49,7 +50,14 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
     for lane in range(width):
         state = lane_of(block, lane)
         state.top, state.total, state.pick = -inf, 0.0, 0
-    for index in range(size):
+    if TOGETHER:
+        for lane in range(width):
+            state = lane_of(block, lane)
+            scores = SCORES(state)
+            for index in range(size):
+                state.machines[index].running = scores[index]
+                state.top = max(state.top, scores[index])
+    for index in range(0 if TOGETHER else size):
         rejected = 0
         for lane in range(width):
             score = _score(lane_of(block, lane), index)
@@ -77,7 +85,7 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
 
     for lane in range(width):
         state = lane_of(block, lane)
-        draw, state.coin = selection.dice(state)
+        draw, state.coin = selection.draws(state)
         state.mark = draw * state.total
     for index in range(0, fours, 4):
         for lane in range(width):
@@ -170,11 +178,14 @@ def program(policy: Policy, spec: ProblemSpec) -> Program:
 
 
 def _view(policy: Policy, settings: dict[str, float]) -> LaneView:
-    weight = ("weight",) if policy.learns_from_chances else ()
-    machine = MACHINE_FIELDS | dict.fromkeys(("q", "n", "running", *weight, *policy.tracks), float)
-    run = RUN_FIELDS | dict.fromkeys(("top", "total", "mark", "coin", *policy.remembers), float)
+    wanted = {"weight": policy.learns_from_chances, "true_mean": policy.sees_means}
+    extras = (name for name in wanted if wanted[name])
+    machine = MACHINE_FIELDS | dict.fromkeys(
+        ("q", "n", "running", *extras, *policy.keeps.per_machine), float
+    )
+    run = RUN_FIELDS | dict.fromkeys(("top", "total", "mark", "coin", *policy.keeps.per_run), float)
     shared = {name: int if isinstance(value, int) else float for name, value in settings.items()}
-    return LaneView(run, shared, LaneView(machine))
+    return LaneView(run, shared, LaneView(machine), policy.keeps.arrays)
 
 
 def _bindings(policy: Policy) -> dict[str, Any]:
@@ -182,10 +193,12 @@ def _bindings(policy: Policy) -> dict[str, Any]:
         "START": policy.start,
         "PREPARE": policy.prepare,
         "SCORE": policy.score,
-        "RULE": type(policy).rule,
+        "SCORES": policy.scores if isinstance(policy, ArrayPolicy) else ArrayPolicy.scores,
+        "TOGETHER": isinstance(policy, ArrayPolicy),
+        "RULE": policy.rule.weight,
         "UPDATE": policy.update,
         "UPDATE_EACH": policy.update_each,
         "SAMPLES": policy.samples,
         "KEEPS_WEIGHTS": policy.learns_from_chances,
-        "UPDATES_EACH": policy.update_each is not Policy.update_each,
+        "UPDATES_EACH": policy.overrides("update_each"),
     }

@@ -1,7 +1,7 @@
 """Turns a plain Python function, and all that it calls, into cached machine code.
 
 The functions themselves import no Numba. Each is copied with its globals replaced by compiled
-twins, and a digest of everything reached names the cache entry, so an edit anywhere renews it.
+versions, and a digest of everything reached names the cache entry, so an edit anywhere renews it.
 A global that cannot be digested is refused.
 """
 
@@ -35,7 +35,7 @@ _FOUNDATION = b"".join(
 )
 _LIBRARIES = ("builtins", "math", "_operator", "operator", "numpy", "numba")
 _lock = threading.Lock()
-_twins: dict[FunctionType, tuple[Any, str]] = {}
+_translated: dict[FunctionType, tuple[Any, str]] = {}
 
 
 def relaxed(*freedoms: str) -> Callable[[Any], Any]:
@@ -119,7 +119,7 @@ def _translate(
                 name not in bindings and getattr(value, "__globals__", 0) is function.__globals__
             )
             if bindings and sibling:
-                scope[name], identity = _twin(value, bindings, bound)
+                scope[name], identity = _compiled(value, bindings, bound)
             else:
                 scope[name], identity = _convert(
                     f"{name} in {function.__name__}", value, code.co_names
@@ -141,7 +141,7 @@ def _convert(what: str, value: Any, names: tuple[str, ...]) -> tuple[Any, str]:
     if callable(value):
         value = primitives.REPLACEMENTS.get(value, value)
     if isinstance(value, FunctionType) and not _from_library(value):
-        return _twin(value, {}, _twins)
+        return _compiled(value, {}, _translated)
     if isinstance(value, ModuleType) and not _from_library(value):
         module, identities = ModuleType(value.__name__), []
         for name in names:
@@ -191,21 +191,21 @@ def _file_digest(path: str) -> str:
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
-def _twin(
-    function: FunctionType, bindings: Mapping[str, Any], twins: dict[FunctionType, tuple[Any, str]]
+def _compiled(
+    function: FunctionType, bindings: Mapping[str, Any], done: dict[FunctionType, tuple[Any, str]]
 ) -> tuple[Any, str]:
-    if function not in twins:
-        copy, digest = _translate(function, bindings, twins)
+    if function not in done:
+        copy, digest = _translate(function, bindings, done)
         freedoms: set[str] = getattr(function, "freedoms", set())
         options = {
             "fastmath": freedoms or False,
             "forceinline": not getattr(function, "outlined", False),
         }
-        # Machine code is linked by name, so twins that differ must not share one.
+        # Machine code is linked by name, so copies that differ must not share one.
         copy.__qualname__ = f"{function.__name__}_{digest[:12]}"
         compiled = numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options)(copy)
-        twins[function] = compiled, f"{digest}{sorted(freedoms)}"
-    return twins[function]
+        done[function] = compiled, f"{digest}{sorted(freedoms)}"
+    return done[function]
 
 
 def _fingerprint(code: CodeType) -> bytes:

@@ -3,7 +3,7 @@
 from math import isclose
 
 from bandit_core.custom.comparison import Answer
-from bandit_core.custom.histories import HORIZON, Case, mind_after
+from bandit_core.custom.histories import HORIZON, Case, agent_after
 from bandit_core.policies import Policy
 
 _MOST = 0.6  # of the tied machines' pulls; exploring spreads the rest
@@ -68,9 +68,9 @@ def _sums(case: Case, yours: Answer, theirs: Answer) -> str:
 def _other_convention(reference: Policy, case: Case, mine: list[float]) -> str:
     for parameter in reference.parameters():
         for choice in set(parameter.choices) - {getattr(reference, parameter.name)}:
-            other = mind_after(reference.changed(**{parameter.name: choice}), case)
-            ours = mind_after(reference, case).probabilities()
-            if 3 * _distance(mine, other.probabilities()) < _distance(mine, ours):
+            other = agent_after(reference.changed(**{parameter.name: choice}), case)
+            ours = agent_after(reference, case).probabilities(case.t)
+            if 3 * _distance(mine, other.probabilities(case.t)) < _distance(mine, ours):
                 return (
                     f'Yours follows the other convention, {parameter.name} = "{choice}". '
                     f"{parameter.help}"
@@ -81,12 +81,12 @@ def _other_convention(reference: Policy, case: Case, mine: list[float]) -> str:
 def _other_numbers(reference: Policy, yours: Answer, theirs: Answer) -> str:
     if any(yours.q) and not _same(yours.q, theirs.q):
         return "Your Q differs too. If it is meant to be the same, look at update first."
-    if reference.picture == "bonus" and all(theirs.n):
+    if reference.teaching.picture == "bonus" and all(theirs.n):
         return (
-            f"Compare your score with {reference.score_text}. The logarithm is the natural one, "
-            "math.log, and t counts from 1."
+            f"Compare your score with {reference.teaching.score_text}. The logarithm is the "
+            "natural one, math.log, and t counts from 1."
         )
-    if reference.picture == "bonus":
+    if reference.teaching.picture == "bonus":
         return f"Look at how untried machines are treated. {reference.title}: {reference.summary()}"
     return ""
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bandit_core.custom.comparison import Pull
 from bandit_core.errors import InputError
 from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.rounds import after
 from bandit_core.policies import ByEstimate, Policy, ProblemSpec
 
 HORIZON = 40
@@ -30,17 +31,22 @@ class Case(NamedTuple):
     spec: ProblemSpec
     history: tuple[Pull, ...]
 
+    @property
+    def t(self) -> int:
+        """The round that comes next."""
+        return len(self.history) + 1
+
 
 def cases(reference: Policy) -> list[Case]:
     """The shortest first. They are the same on every call, so a verdict never flickers."""
     found: dict[Case, None] = {}
-    dice = random.Random(0)
+    generator = random.Random(0)
     for spec in problems(reference, HORIZON):
         lengths = [*[_SHORT] * (_WALKS - 1), HORIZON - 1]
-        walked = [case for length in lengths for case in _walk(reference, spec, length, dice)]
+        walked = [case for length in lengths for case in _walk(reference, spec, length, generator)]
         found |= dict.fromkeys(walked)
         if not spec.binary:
-            for case in dice.sample([case for case in walked if case.history], _SEARCHED):
+            for case in generator.sample([case for case in walked if case.history], _SEARCHED):
                 found |= dict.fromkeys(_close_calls(reference, case))
     fair = [case for case in found if not _hangs_on_rounding(reference, case)]
     return sorted(fair, key=lambda case: len(case.history))
@@ -54,16 +60,15 @@ def problems(reference: Policy, horizon: int) -> list[ProblemSpec]:
     return [spec for spec in found if _applies(reference, spec)]
 
 
-def mind_after(reference: Policy, case: Case) -> PolicyAgent:
-    agent = reference.agent(case.spec, 0)
-    for pull in case.history:
-        agent.observe(*pull)
-    return agent
+def agent_after(reference: Policy, case: Case) -> PolicyAgent:
+    return after(PolicyAgent(reference, case.spec), case.history)
 
 
 def is_close_call(reference: Policy, scores: list[float], rewards: list[list[float]]) -> bool:
     """Whether rounding may decide which machine has the highest score."""
-    if reference.picture == "strip" or (top := max(scores)) == inf:  # chances in proportion
+    if (
+        reference.teaching.picture == "strip" or (top := max(scores)) == inf
+    ):  # chances in proportion
         return False
     margin, first = _SOLVED_MARGIN if reference.name in _SOLVED else _MARGIN, scores.index(top)
     return any(
@@ -82,15 +87,17 @@ def _applies(reference: Policy, spec: ProblemSpec) -> bool:
     return True
 
 
-def _walk(reference: Policy, spec: ProblemSpec, length: int, dice: random.Random) -> Iterator[Case]:
-    agent, history = reference.agent(spec, 0), list[Pull]()
-    for _ in range(length + 1):
+def _walk(
+    reference: Policy, spec: ProblemSpec, length: int, generator: random.Random
+) -> Iterator[Case]:
+    agent, history = PolicyAgent(reference, spec), list[Pull]()
+    for t in range(1, length + 2):
         yield Case(spec, tuple(history))
-        chances = agent.probabilities()
+        chances = agent.probabilities(t)
         likely = [a for a, chance in enumerate(chances) if chance >= min(_LIKELY, max(chances))]
-        reward = dice.choice((0.0, 1.0) if spec.binary else _GRADES)
-        history.append((dice.choice(likely), reward))
-        agent.observe(*history[-1])
+        reward = generator.choice((0.0, 1.0) if spec.binary else _GRADES)
+        history.append((generator.choice(likely), reward))
+        after(agent, history[-1:], t)
 
 
 def _close_calls(reference: Policy, case: Case) -> Iterator[Case]:
@@ -99,13 +106,12 @@ def _close_calls(reference: Policy, case: Case) -> Iterator[Case]:
     A bonus that is slightly off, as with ln t for ln(t − 1), puts that point somewhere else.
     """
     *earlier, (machine, _) = case.history
-    agent = mind_after(reference, Case(case.spec, tuple(earlier)))
+    agent = agent_after(reference, Case(case.spec, tuple(earlier)))
     before = agent.snapshot()
 
     def favourite(reward: float) -> int:
         agent.restore(before)
-        agent.observe(machine, reward)
-        chances = agent.probabilities()
+        chances = after(agent, [(machine, reward)], case.t - 1).probabilities(case.t)
         return chances.index(max(chances))
 
     for (low, below), (high, above) in pairwise((r, favourite(r)) for r in _GRADES):
@@ -116,8 +122,8 @@ def _close_calls(reference: Policy, case: Case) -> Iterator[Case]:
 def _hangs_on_rounding(reference: Policy, case: Case) -> bool:
     """Equal estimates reached by different sums may differ in the last bit, through no mistake."""
     rewards = [[r for a, r in case.history if a == each] for each in range(case.spec.size)]
-    q = (agent := mind_after(reference, case)).q
-    scores = None if agent.policy.samples else agent.decide(with_terms=False).scores
+    q = (agent := agent_after(reference, case)).q
+    scores = None if agent.policy.samples else agent.scores(case.t)
     if scores and is_close_call(reference, scores, rewards):
         return True
     return any(

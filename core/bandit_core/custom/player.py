@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import inf
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 from bandit_core.custom.errors import Forgotten, PolicyFault
 from bandit_core.custom.host import Request
@@ -12,16 +12,17 @@ from bandit_core.custom.messages import PlayResult
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.custom.remote import Record, RemoteAgent
 from bandit_core.errors import InputError
-from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.agent import TracedAgent
 from bandit_core.game.game import Game
 from bandit_core.game.ledger import Column
-from bandit_core.game.player import Player
+from bandit_core.game.player import Algorithm, Player, RecordedPlayer
+from bandit_core.game.rounds import Cursor
 from bandit_core.policies import POLICIES, Policy
 
 PATIENCE = 0.004  # seconds that a non-blocking thread waits: enough for an ordinary round
 
 
-class OwnPlayer(Player):
+class ScriptPlayer(Algorithm):
     policy: OwnPolicy
     _request: Request | None
     _last: tuple[int, str] | None  # the round that it cannot get past, and why
@@ -42,8 +43,8 @@ class OwnPlayer(Player):
         self._begin_record()
 
     @property
-    def agent(self) -> PolicyAgent:
-        return self.agent_at(self.rounds)
+    def recalled(self) -> int:
+        return self.rounds
 
     @property
     def q(self) -> list[float]:
@@ -55,16 +56,18 @@ class OwnPlayer(Player):
         self.recall(0.0)
         return list(self._estimates[1])
 
-    def agent_at(self, rounds: int) -> PolicyAgent:
+    def cursor_at(self, rounds: int) -> Cursor[TracedAgent]:
         if rounds > self.rounds:
             raise IndexError(f"{self.label} has played only {self.rounds} rounds")
-        return RemoteAgent(self._current_record(), rounds, shared=True)
+        cursor = Cursor[TracedAgent](RemoteAgent(self._current_record(), rounds, shared=True))
+        cursor.rounds = rounds
+        return cursor
 
     def retune(self, policy: Policy) -> None:
-        self.agent.retune(policy)  # refuses another version of the file
+        self.policy.check_retune(policy, self._spec)
         self.retunes[self.rounds + 1] = policy
 
-    def up_to(self, rounds: int) -> Player:
+    def up_to(self, rounds: int) -> Self:
         other = super().up_to(rounds)
         other.fault = self.fault if rounds >= self.rounds else None
         return other
@@ -110,14 +113,13 @@ class OwnPlayer(Player):
             self._estimates, self._estimated = (memory["q"], memory["n"]), self.rounds
 
     def _begin_record(self) -> None:
-        self._record = Record(self.policy, self._spec, self._key)
+        self._record = Record(self.policy, self._spec, self._key, self.retunes)
         self._request = self._schedule = self._last = None
         self._recalled = -1  # the rounds that the host has confirmed
 
     def _current_record(self) -> Record:
         if self._record.retunes != self.retunes:
             self._begin_record()  # and whatever was being played under the old ones is dropped
-            self._record.retunes = dict(self.retunes)
         if len(self._record) != self.rounds:
             self._record.choices = Column(self.ledger.choices)
             self._record.rewards = Column(self.ledger.rewards)
@@ -148,9 +150,9 @@ def renew_players(game: Game) -> bool:
     A player whose code is the same keeps its pulls. Otherwise it plays again from round 1.
     """
     renewed = False
-    for player in list(game.players):
-        saved = player.saved_as
-        loaded = POLICIES.get(saved["policy"] if saved else player.policy.name, Policy)
+    for player in game.players:
+        name = player.entry["policy"] if isinstance(player, RecordedPlayer) else player.policy.name
+        loaded = POLICIES.get(name, Policy)
         if issubclass(loaded, OwnPolicy) and type(player.policy) is not loaded:
             _renew(game, player, loaded)
             renewed = True
@@ -158,7 +160,8 @@ def renew_players(game: Game) -> bool:
 
 
 def _renew(game: Game, player: Player, loaded: type[OwnPolicy]) -> None:
-    if saved := player.saved_as:
+    if isinstance(player, RecordedPlayer):
+        saved = player.entry
         changes = {1: saved["params"]} | {r["round"]: r["params"] for r in saved["retunes"]}
         forced = {pull["round"]: pull["machine"] - 1 for pull in saved["forced"]}
         first = saved["params"]

@@ -3,17 +3,13 @@
 import ast
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import create_model
 
 from bandit_core.custom.script import Constant, Script
-from bandit_core.policies import POLICIES, Policy, ProblemSpec, parameter
-
-if TYPE_CHECKING:
-    from bandit_core.compiled.plan import Plan, RunPlayer
-    from bandit_core.game.agent import PolicyAgent
-    from bandit_core.game.player import Player
+from bandit_core.errors import InputError
+from bandit_core.policies import POLICIES, Policy, ProblemSpec, State, Teaching, parameter
 
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _RANGE = re.compile(rf"(?<![\w.])({_NUMBER}) to ({_NUMBER})\b")
@@ -26,27 +22,15 @@ class OwnPolicy(Policy):
 
     script: ClassVar[Script]
     group = "Your own"
-    picture = "strip"
+    teaching = Teaching(picture="strip", own_code=True, averaging="")
 
     @classmethod
     def code(cls) -> str:
         return cls.script.digest
 
-    @classmethod
-    def player_class(cls) -> type["Player"]:
-        from bandit_core.custom.player import OwnPlayer
-
-        return OwnPlayer
-
-    def agent(self, spec: ProblemSpec, key: int) -> "PolicyAgent":
-        from bandit_core.custom.remote import Record, RemoteAgent
-
-        return RemoteAgent(Record(self, spec, key), 0)
-
-    def batch_player(self, plan: "Plan") -> "RunPlayer":
-        from bandit_core.custom.batch import HostedPlayer
-
-        return HostedPlayer(self, plan)
+    def check_retune(self, other: Policy, spec: ProblemSpec) -> None:
+        if type(other) is not type(self):
+            raise InputError("The file has changed, so it must start from round 1.")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """By its text, so that another process needs neither the file nor to be told of it."""
@@ -73,7 +57,7 @@ def _policy_class(script: Script) -> type[OwnPolicy]:
     about = ast.get_docstring(script.tree) or f"Your own policy, from {script.path.name}."
     policy: type[OwnPolicy] = create_model("Own", __base__=OwnPolicy, __doc__=about, **fields)
     policy.script, policy.name, policy.title = script, _name(script), script.path.name
-    policy.tracks = script.arrays[2:]
+    policy.keeps = State(per_machine=script.arrays[2:])
     return policy
 
 

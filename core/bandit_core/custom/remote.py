@@ -1,5 +1,6 @@
-"""The mind of a user's policy: its pulls are kept here, and its thinking is done in the host."""
+"""The agent of a user's policy, as this process sees it. Its code runs in a child process."""
 
+from collections.abc import Mapping
 from itertools import count
 from typing import Any, cast
 
@@ -10,25 +11,26 @@ from bandit_core.custom.host import Request
 from bandit_core.custom.hosts import arrives, game_host
 from bandit_core.custom.messages import HistoryDelta
 from bandit_core.custom.policy import OwnPolicy
-from bandit_core.errors import InputError
-from bandit_core.game.agent import PolicyAgent
-from bandit_core.game.ledger import SAT_OUT, Column
+from bandit_core.game.agent import Tuning
+from bandit_core.game.ledger import Column
+from bandit_core.game.rounds import NO_CONTEXT, SAT_OUT, Choice, Feedback
 from bandit_core.game.trace import Decision, Update
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy, ProblemSpec
 
 PATIENCE = 0.025  # seconds that a non-blocking thread waits for a view; a frame may need three
 _KEPT_ANSWERS = 32
-_EVENT = np.dtype([("machine", np.int16), ("reward", np.float64)])
 _ids = count()
 
 
 class Record:
     """A history that only grows, and how much of it the host has been told."""
 
-    def __init__(self, policy: OwnPolicy, spec: ProblemSpec, key: int):
+    def __init__(
+        self, policy: OwnPolicy, spec: ProblemSpec, key: int, retunes: Mapping[int, Policy]
+    ):
         self.id, self.policy, self.spec, self.key = next(_ids), policy, spec, key
-        self.retunes: dict[int, Policy] = {}
+        self.retunes = dict(retunes)
         self.choices, self.rewards = Column(np.zeros(0, np.int16)), Column(np.zeros(0))
         self.told = 0
         self._views: dict[tuple[Any, ...], Request] = {}
@@ -38,8 +40,7 @@ class Record:
         return len(self.choices.values)
 
     def up_to(self, rounds: int) -> "Record":
-        other = Record(self.policy, self.spec, self.key)
-        other.retunes = dict(self.retunes)
+        other = Record(self.policy, self.spec, self.key, self.retunes)
         other.choices = Column(self.choices.values[:rounds])
         other.rewards = Column(self.rewards.values[:rounds])
         return other
@@ -74,22 +75,25 @@ class Record:
         return request.result()
 
 
-class RemoteAgent(PolicyAgent):
+class RemoteAgent:
     """Observing only notes the pull. The user's `update` runs when something is next asked."""
+
+    chooses_in_replay = False  # the child sees to that
 
     def __init__(self, record: Record, rounds: int, *, shared: bool = False):
         self.spec = record.spec
         self._record, self._rounds, self._shared = record, rounds, shared
 
-    @property
-    def policy(self) -> Policy:  # type: ignore[override]
-        retunes = self._record.retunes
-        started = [first for first in retunes if first <= self._rounds + 1]
-        return retunes[max(started)] if started else self._record.policy
-
-    @property
-    def rounds(self) -> int:
-        return self._rounds
+    @classmethod
+    def new(
+        cls,
+        policy: OwnPolicy,
+        spec: ProblemSpec,
+        key: int = 0,
+        retunes: Mapping[int, Policy] = {},
+        environment: object = None,
+    ) -> "RemoteAgent":
+        return cls(Record(policy, spec, key, retunes), 0)
 
     @property
     def q(self) -> list[float]:
@@ -99,55 +103,52 @@ class RemoteAgent(PolicyAgent):
     def n(self) -> list[float]:
         return list(self._record.estimates(self._rounds)[1].tolist())
 
-    def retune(self, policy: Policy) -> None:
-        if type(policy) is not type(self.policy):
-            raise InputError("The file has changed, so it must start from round 1.")
-        if policy != self.policy:
-            self._branch()
-            self._record.retunes[self._rounds + 1] = policy
+    def policy_at(self, t: int) -> Policy:
+        return Tuning(self._record.policy, self._record.retunes).at(t)
 
-    def choose(self) -> int:
-        return int(self._record.view("choice", self._rounds))
+    def choose(self, t: int, context: Floats = NO_CONTEXT) -> Choice:
+        return Choice(int(self._view("choice", t)))
 
-    def probabilities(self) -> list[float]:
-        return self.decide().probabilities
+    def recommend(self) -> int:
+        return int(np.argmax(self.q))
 
-    def decide(self, *, with_terms: bool = True) -> Decision:
-        return cast(Decision, self._record.view("decision", self._rounds))
+    def draws_to_explore(self, t: int) -> bool:
+        return False
 
-    def observe(self, machine: int, reward: float) -> None:
+    def decide(self, t: int, *, with_terms: bool = True) -> Decision:
+        return cast(Decision, self._view("decision", t))
+
+    def observe(self, feedback: Feedback) -> None:
+        self._sit_out_until(feedback.t)
+        self._note(feedback.machine, feedback.reward)
+
+    def observe_traced(self, feedback: Feedback) -> Update:
+        update: Update = self._view("update", feedback.t, feedback.machine, feedback.reward)
+        self.observe(feedback)
+        return update
+
+    def snapshot(self) -> tuple[Record, int]:
+        self._shared = True
+        return self._record, self._rounds
+
+    def restore(self, snapshot: tuple[Record, int]) -> None:
+        (self._record, self._rounds), self._shared = snapshot, True
+
+    def _view(self, question: str, t: int, *details: float) -> Any:
+        self._sit_out_until(t)
+        return self._record.view(question, t - 1, *details)
+
+    def _sit_out_until(self, t: int) -> None:
+        while self._rounds < t - 1:
+            self._note(SAT_OUT, 0.0)
+
+    def _note(self, machine: int, reward: float) -> None:
         record, row = self._record, self._rounds
         if row < len(record) or self._shared:
             recorded = record.choices.values[row : row + 1], record.rewards.values[row : row + 1]
             if [column.tolist() for column in recorded] != [[machine], [reward]]:
-                self._branch()
+                self._record, self._shared = record.up_to(row), False
         if row == len(self._record):
             self._record.choices.extend([machine])
             self._record.rewards.extend([reward])
         self._rounds += 1
-
-    def skip(self) -> None:
-        self.observe(SAT_OUT, 0.0)
-
-    def observe_traced(self, machine: int, reward: float) -> Update:
-        update: Update = self._record.view("update", self._rounds, machine, reward)
-        self.observe(machine, reward)
-        return update
-
-    def snapshot(self) -> bytes:
-        """Its pulls, from which the host can learn everything again."""
-        events = np.empty(self._rounds, _EVENT)
-        events["machine"] = self._record.choices.values[: self._rounds]
-        events["reward"] = self._record.rewards.values[: self._rounds]
-        return events.tobytes()
-
-    def restore(self, snapshot: bytes) -> None:
-        events = np.frombuffer(snapshot, _EVENT)
-        self._record, self._rounds, self._shared = self._record.up_to(0), len(events), False
-        self._record.choices.extend(events["machine"])
-        self._record.rewards.extend(events["reward"])
-
-    def _branch(self) -> None:
-        self._record, self._shared = self._record.up_to(self._rounds), False
-        retunes = self._record.retunes.items()
-        self._record.retunes = {t: policy for t, policy in retunes if t <= self._rounds + 1}

@@ -37,7 +37,7 @@ class Debrief:
 def debrief(game: Game) -> Debrief:
     person = duellist(game)
     table, means = splits(game), true_means(game)
-    exploring = explored(person, drifted=bool(game.drift_rounds))
+    exploring = explored(person)
     decimals = decimals_for(table)
     at_random = float((np.diff(game.optimal) - means.mean(axis=1)).sum())
     # Among equal machines, rounding leaves `at_random` near 0 rather than at it.

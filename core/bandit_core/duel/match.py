@@ -45,8 +45,7 @@ def rematch(game: Game, challenge: Challenge | None = None) -> Game:
         return start_duel(challenge.deal(), practice=practice, challenge=challenge.key)
     challenge = find_challenge(challenge_key(game))
     setup = challenge.deal() if challenge else deal(game.setup, secret_seed())
-    playable = (p for p in game.players if not p.human and p.saved_as is None)
-    setup = setup.changed(players=[entry_for(p.policy, p.label) for p in playable])
+    setup = setup.changed(players=[entry_for(p.policy, p.label) for p in game.algorithms])
     again = start_duel(setup, practice=practice, challenge=challenge.key if challenge else None)
     again.meta["duel"]["rematch"] = True
     return again
@@ -73,6 +72,10 @@ def pull(game: Game, machine: int) -> float:
 def give_up(game: Game) -> None:
     """Turn a scored duel into practice, for good."""
     game.meta["duel"] = _note(game) | {"scored": False}
+
+
+def is_duel(game: Game) -> bool:
+    return "duel" in game.meta
 
 
 def is_scored(game: Game) -> bool:

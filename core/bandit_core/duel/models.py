@@ -7,6 +7,7 @@ simple function of those and its parameters, so the search needs no further repl
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from bandit_core.duel.debrief import duellist
 from bandit_core.game.agent import PolicyAgent
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
+from bandit_core.game.rounds import rounds
 from bandit_core.limits import MAX_REWARD
 from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
@@ -55,16 +57,19 @@ class History:
         ledger = (player or duellist(game)).ledger
         return cls(game.spec, ledger.choices, ledger.rewards, bool(game.drift_rounds))
 
-    def agents(self, policy: Policy) -> Iterator[tuple[PolicyAgent, int]]:
-        """The policy's mind before each round, and the machine then pulled."""
-        agent = PolicyAgent(policy, self.spec)
-        for machine, reward in zip(self.choices.tolist(), self.rewards.tolist(), strict=True):
-            yield agent, machine
-            agent.observe(machine, reward)
+    def agents(self, policy: Policy) -> Iterator[tuple[int, PolicyAgent]]:
+        """Each round, with the policy's agent as it was before it."""
+        agent, pulls = (
+            PolicyAgent(policy, self.spec),
+            (self.choices.tolist(), self.rewards.tolist()),
+        )
+        yield 1, agent
+        steps = rounds(None, agent, zip(*pulls, strict=True))
+        yield from ((step.t + 1, agent) for step in islice(steps, len(self.choices) - 1))
 
     def chances(self, policy: Policy) -> Floats:
         """The engine's probability of each pull that was made."""
-        return np.array([agent.probabilities()[machine] for agent, machine in self.agents(policy)])
+        return self.chosen(np.array([agent.probabilities(t) for t, agent in self.agents(policy)]))
 
     def scaled(self, grid: Floats) -> Floats:
         """Given in standard deviations of the rewards, so that the unit of money is no matter."""
@@ -78,10 +83,7 @@ class History:
     def q_and_bonus(self) -> tuple[Floats, Floats]:
         """Rounds x machines. The bonus is UCB's at c = 1."""
         ucb = UCB(c=1.0, step_size=self.step_size)
-        rows = [
-            (agent.q, [UCB.score(agent.state, machine) for machine in agent.state.machines])
-            for agent, _ in self.agents(ucb)
-        ]
+        rows = [(agent.q, agent.scores(t)) for t, agent in self.agents(ucb)]
         q, scores = np.array(rows).swapaxes(0, 1)
         return q, scores - q
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.duel.match import rivals
+from bandit_core.explain.exploration import ExplorationScan
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_core.numerics.formatting import percent, trimmed
@@ -17,10 +18,9 @@ Flags = NDArray[np.bool_]
 SETTLED, OUT_OF = 4, 5  # a drift is noticed once so many of so many pulls are on the new best
 _SHORTEST_REIGN = 2 * OUT_OF  # a best machine that is gone sooner could hardly be noticed
 _MOST_DRIFTS = 3
-RECENT_STEP = 0.3
 _HABITS = {
-    "explore": "Your pick was untried, or another looked better.",
-    "exploit": "Your pick looked best.",
+    "explore": "Another machine had a higher Q.",
+    "exploit": "No machine had a higher Q.",
 }
 
 
@@ -43,26 +43,10 @@ def best_machines(game: Game) -> Flags:
     return np.concatenate([page.is_best for _, page in game.environment.pages(0, game.rounds)])
 
 
-def explored(person: Player, drifted: bool = False) -> Flags:
-    """For each round: was the machine untried, or below the highest Q of those tried?
-
-    Under drift Q goes stale, so the machine that has paid best of late also counts as exploiting.
-    """
-    agent, flags = person.agent_at(0), []
-    recent: dict[int, float] = {}
-    pulls = zip(person.ledger.choices.tolist(), person.ledger.rewards.tolist(), strict=True)
-    for machine, reward in pulls:
-        q = {each.index: each.q for each in agent.state.machines if each.n}
-        views = (q, recent) if drifted else (q,)
-        flags.append(machine not in q or not any(_tops(view, machine) for view in views))
-        agent.observe(machine, reward)
-        earlier = recent.get(machine, reward)
-        recent[machine] = earlier + RECENT_STEP * (reward - earlier)
-    return np.array(flags, dtype=bool)
-
-
-def _tops(estimates: dict[int, float], machine: int) -> bool:
-    return bool(ties_with(estimates[machine], max(estimates.values())))
+def explored(person: Player) -> Flags:
+    scan = ExplorationScan(person)
+    scan.work()
+    return scan.explored.astype(bool)
 
 
 def costliest_stretch(person: Player) -> tuple[int, int] | None:

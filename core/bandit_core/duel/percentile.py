@@ -58,7 +58,7 @@ class DuelBatch:
     def of(cls, game: Game) -> "DuelBatch":
         assert game.person is not None
         setup = game.setup.changed(rounds=game.limit, runs=RUNS, window=None, drift=game.drifts)
-        playable = [(p.label, p.seat, p.policy) for p in rivals(game) if p.saved_as is None]
+        playable = [(p.label, p.seat, p.policy) for p in rivals(game) if p.automatic]
         return cls(setup, game.run, playable, game.person.regret)
 
 

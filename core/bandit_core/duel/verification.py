@@ -215,7 +215,7 @@ def _score(game: Game, player: Player) -> Score:
 
 
 def _eligibility_flags(game: Game) -> list[Flag]:
-    if "duel" not in game.meta or game.person is None:
+    if not match.is_duel(game) or game.person is None:
         return [Flag("practice", "Played in the open, not as a scored duel.")]
     flags = []
     if not match.is_scored(game):

@@ -5,18 +5,15 @@ from collections.abc import Collection, Iterator
 from math import inf
 from typing import NamedTuple
 
-from bandit_core.explain.description import averages, exponentiates, goes_by_q
-from bandit_core.explain.notation import bracket_negatives, decimals_apart, fill
-from bandit_core.explain.reasons import draws_by_chance, is_own, score_name
+from bandit_core.explain.notation import decimals_apart, fill
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.trace import Update
 from bandit_core.numerics.formatting import exact, fixed, plain, probability
-from bandit_core.policies.posteriors import posterior
 
 _AVERAGE = r"Q(a) \leftarrow Q(a) + \frac{1}{N(a)} \left( r - Q(a) \right)"
 _STEP = r"Q(a) \leftarrow Q(a) + \alpha \left( r - Q(a) \right)"
-_SOFTMAX = r"P(a) = \frac{\exp(\mathrm{score}(a))}{\Sigma_b \exp(\mathrm{score}(b))}"
-_SHARE = r"P(a) = \frac{\mathrm{score}(a)}{\Sigma_b \, \mathrm{score}(b)}"
+_WORKED_AVERAGE = "Q ← {old} + 1/{n} ({reward} − {old}) = {q}"  # in the terms of `learn`
+_WORKED_STEP = "Q ← {old} + {step_size} ({reward} − {old}) = {q}"
 
 
 class Worked(NamedTuple):
@@ -26,22 +23,19 @@ class Worked(NamedTuple):
 
 def formula(trace: RoundTrace, phase: Phase) -> str:
     """Empty where there is none to show."""
-    policy = trace.policy
-    if is_own(policy):
+    policy, teaching = trace.policy, trace.teaching
+    if teaching.own_code:
         return ""
     if phase >= Phase.OBSERVE:
-        if not averages(policy) or (policy.update_text and not goes_by_q(policy)):
+        if not teaching.averaging or (teaching.learns_more and not teaching.goes_by_q):
             return ""
         return _STEP if policy.settings(trace.spec)["step_size"] else _AVERAGE
     if phase is Phase.SCORE or not trace.chooses:
-        return policy.formula if policy.samples else rf"\mathrm{{score}}(a) = {policy.formula}"
+        return teaching.formula if policy.samples else rf"\mathrm{{score}}(a) = {teaching.formula}"
     if trace.decision.explored:
-        others = trace.decision.terms[0].get("others")
-        return rf"a = \text{{any {'other ' if others else ''}machine, at random}}"
-    if draws_by_chance(policy):
-        return _SOFTMAX if exponentiates(policy) else _SHARE
-    compared = "Q" if score_name(policy) == "Q" else r"\mathrm{score}"
-    return rf"a = \mathrm{{argmax}}_a \; {compared}(a)"
+        return rf"a = \text{{any {'other ' if trace.decision.others else ''}machine, at random}}"
+    compared = "Q" if teaching.score_name == "Q" else r"\mathrm{score}"
+    return policy.rule.formula or rf"a = \mathrm{{argmax}}_a \; {compared}(a)"
 
 
 def worked(trace: RoundTrace, phase: Phase) -> list[Worked]:
@@ -57,30 +51,34 @@ def worked(trace: RoundTrace, phase: Phase) -> list[Worked]:
         so_far = f"Q = {fixed(before['q'], update_decimals(update))}, N = {plain(before['n'])}"
         return [Worked(update.machine, text) for text in (f"r = {exact(update.reward)}", so_far)]
     belief = belief_change(trace)
-    return [Worked(update.machine, belief)] * bool(belief) + list(_changes(update))
+    return [*([Worked(update.machine, belief)] if belief else []), *_changes(trace, update)]
 
 
 def worked_score(trace: RoundTrace, machine: int) -> str:
     """As in "2.50 + √(2 ln(9) / 2) = 2.50 + 1.48 = 3.98"."""
-    decision, policy = trace.decision, trace.policy
+    decision, teaching = trace.decision, trace.teaching
     score = fixed(decision.scores[machine], trace.decimals)
-    if decision.scores[machine] == inf and not decision.n[machine]:
-        return f"untried, so {score}"
-    if policy.worked == "{score}":
-        return f"{score_name(policy)} = {score}"
-    return fill(policy.worked, decision.terms[machine], trace.decimals) or score
+    if decision.scores[machine] == inf:
+        return f"{'tried too little' if decision.n[machine] else 'untried'}, so {score}"
+    if not teaching.worked:
+        return f"{teaching.score_name} = {score}"
+    return fill(teaching.worked, decision.terms[machine], trace.decimals) or score
 
 
-def worked_update(update: Update) -> str:
-    """As in "Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"."""
-    decimals, terms = update_decimals(update), update.terms
-    after = update.after[update.machine]
-    new = fixed(after["q"], decimals)
-    if "rate" not in terms or "old" not in terms or "step_size" not in terms:
-        return f"Q: {fixed(update.before[update.machine]['q'], decimals)} → {new}"
-    old, reward = fixed(terms["old"], decimals), exact(update.reward, decimals)
-    rate = exact(terms["rate"]) if terms["step_size"] else f"1/{plain(after['n'])}"
-    return bracket_negatives(f"Q ← {old} + {rate} ({reward} − {old}) = {new}")
+def worked_average(trace: RoundTrace) -> str | None:
+    """As in "Q ← 2.50 + 1/3 (5 − 2.50) = 3.33". None if Q was not updated in that way."""
+    if (update := trace.update) is None or not trace.teaching.averaging:
+        return None
+    template = _WORKED_STEP if update.terms["step_size"] else _WORKED_AVERAGE
+    return fill(template, _update_terms(update), update_decimals(update))
+
+
+def worked_update(trace: RoundTrace) -> str:
+    update = trace.update
+    assert update
+    old, new = (side[update.machine]["q"] for side in (update.before, update.after))
+    decimals = update_decimals(update)
+    return worked_average(trace) or f"Q: {fixed(old, decimals)} → {fixed(new, decimals)}"
 
 
 def moves(update: Update, machine: int, but: Collection[str] = ()) -> str:
@@ -101,7 +99,7 @@ def belief_change(trace: RoundTrace) -> str:
     if trace.later is None or trace.pulled is None:
         return ""
     sides = trace.decision, trace.later
-    return " → ".join(posterior(side.terms[trace.pulled]).label for side in sides)
+    return " → ".join(side.beliefs[trace.pulled].label for side in sides)
 
 
 def update_decimals(update: Update) -> int:
@@ -112,13 +110,11 @@ def update_decimals(update: Update) -> int:
 def _worked_chance(trace: RoundTrace, machine: int) -> str:
     decision = trace.decision
     chance = probability(decision.probabilities[machine])
-    if is_own(trace.policy):
+    if trace.teaching.own_code:
         return f"P ≈ {chance}, estimated"
     score = fixed(decision.scores[machine], trace.decimals)
-    if exponentiates(trace.policy):
-        share = f"exp({score}) / Σ"
-    elif draws_by_chance(trace.policy):
-        share = f"{score} / Σ"
+    if trace.policy.rule.by_chance:
+        share = f"{trace.policy.rule.share.format(score=score)} / Σ"
     elif trace.policy.samples:
         return f"sample {score}; P = {chance} beforehand"
     elif machine in trace.leaders:
@@ -139,7 +135,7 @@ def _mixed(trace: RoundTrace, share: str, epsilon: str) -> str:
     greedy = f"(1 − {epsilon})" + ("" if share == "1" else share[1:] if share[0] == "1" else "")
     if share[0] not in "01" or "Σ" in share:
         greedy = f"(1 − {epsilon}) {share}"
-    if not trace.decision.terms[0].get("others"):
+    if not trace.decision.others:
         explored = f"{epsilon}/{size}"
     elif share == "1":
         return f"1 − {epsilon}"
@@ -148,22 +144,20 @@ def _mixed(trace: RoundTrace, share: str, epsilon: str) -> str:
     return explored if share == "0" else f"{greedy} + {explored}"
 
 
-def _changes(update: Update) -> Iterator[Worked]:
+def _update_terms(update: Update) -> dict[str, float]:
+    before = {f"{name}_before": value for name, value in update.before[update.machine].items()}
+    return update.terms | before | update.after[update.machine] | {"reward": update.reward}
+
+
+def _changes(trace: RoundTrace, update: Update) -> Iterator[Worked]:
     """The pulled machine first, then any other whose numbers moved."""
-    pulled = update.machine
-    before, after = update.before[pulled], update.after[pulled]
-    was, now, terms = plain(before["n"]), plain(after["n"]), update.terms
-    if after["n"] == before["n"] + 1:
-        yield Worked(pulled, f"N ← {was} + 1 = {now}")
-    elif "discount" in terms:
-        yield Worked(pulled, f"N ← {exact(terms['discount'])} · {was} + 1 = {now}")
-    elif "window" in terms and "old" in terms:
-        left = f"{fixed(before['q'])} → {fixed(terms['old'])}"
-        yield Worked(pulled, f"Its oldest pull leaves, so Q: {left}")
-        yield Worked(pulled, f"N ← {was} − 1 + 1 = {now}")
+    pulled, terms = update.machine, _update_terms(update)
+    if terms["n"] == terms["n_before"] + 1:
+        templates: tuple[str, ...] = ("N ← {n_before} + 1 = {n}",)
     else:
-        yield Worked(pulled, f"N: {was} → {now}")
-    yield Worked(pulled, worked_update(update))
+        templates = trace.teaching.worked_count or ("N: {n_before} → {n}",)
+    yield from (Worked(pulled, fill(template, terms) or "") for template in templates)
+    yield Worked(pulled, worked_update(trace))
     for machine in sorted(range(len(update.after)), key=lambda machine: machine != pulled):
         if moved := moves(update, machine, but=("q", "n") if machine == pulled else ()):
             yield Worked(machine, moved)

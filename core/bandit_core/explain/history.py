@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from bandit_core.environment.environment import Environment
 from bandit_core.errors import InputError
-from bandit_core.explain.description import exponentiates
 from bandit_core.explain.history_text import Pull
-from bandit_core.explain.reasons import is_own
 from bandit_core.explain.round_trace import RoundTrace, highest
-from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.agent import PolicyAgent, TracedAgent, agent_for
 from bandit_core.game.player import policy_key
+from bandit_core.game.rounds import rounds
 from bandit_core.numerics.formatting import exact
 from bandit_core.policies import Policy, ProblemSpec
 
@@ -58,27 +57,22 @@ def review(
     _check_rewards(policy, spec, pulls)
     if policy.sees_means and (environment is None or environment.size != spec.size):
         raise InputError(f"{policy.title} needs the true means, which a history does not give.")
-    agent, past = policy.agent(spec, policy_key(policy, seed)), []
-    for t in range(1, len(pulls) + 2):
-        if environment and policy.sees_means:
-            agent.show_means(environment.oracle_means(t).tolist())
-        if t <= len(pulls):
-            past.append(_take(agent, pulls[t - 1]))
-    return Review(past, RoundTrace.next_of(agent))
+    agent, past = agent_for(policy, spec, policy_key(policy, seed), environment=environment), []
+    steps = rounds(None, agent, pulls)
+    for t, pull in enumerate(pulls, 1):
+        greedy = highest(agent.q, spec.tolerance)
+        motive = _motive(agent, t, pull.machine, greedy)
+        next(steps)
+        past.append(Past(pull, greedy, motive, agent.q[pull.machine]))
+    return Review(past, RoundTrace.next_of(agent, len(pulls) + 1))
 
 
-def _take(agent: PolicyAgent, pull: Pull) -> Past:
-    greedy = highest(agent.q)
-    motive = _motive(agent, pull.machine, greedy)
-    agent.observe(*pull)
-    return Past(pull, greedy, motive, agent.q[pull.machine])
-
-
-def _motive(agent: PolicyAgent, machine: int, greedy: list[int]) -> Motive:
-    policy, by_q = agent.policy, Motive.GREEDY if machine in greedy else Motive.EXPLORED
-    if policy.samples or is_own(policy) or exponentiates(policy):  # no pull is ruled out
+def _motive(agent: TracedAgent, t: int, machine: int, greedy: list[int]) -> Motive:
+    """A history does not give the draws against ε, so a greedy pull may have explored."""
+    policy, by_q = agent.policy_at(t), Motive.GREEDY if machine in greedy else Motive.EXPLORED
+    if not isinstance(agent, PolicyAgent) or policy.samples or not policy.rule.rules_out:
         return by_q
-    chance, state = agent.probabilities()[machine], agent.state
+    chance, state = agent.probabilities(t)[machine], agent.state
     if not chance:
         return Motive.IMPOSSIBLE
     if state.exploration >= 1 or machine not in greedy:
@@ -117,9 +111,9 @@ def _indifferent(policy: Policy, spec: ProblemSpec, wider: ProblemSpec) -> bool:
 def summary(found: Review) -> str:
     """Which pulls stand out."""
     parts = [
-        f"{motive.capitalize()}: {_listed(rounds)}."
+        f"{motive.capitalize()}: {_listed(listed)}."
         for motive in (Motive.EXPLORED, Motive.EITHER, Motive.IMPOSSIBLE)
-        if (rounds := found.rounds(motive))
+        if (listed := found.rounds(motive))
     ]
     return " ".join(parts) or ("Every pull was greedy." if found.past else "No pulls yet.")
 

@@ -2,10 +2,9 @@
 
 from math import inf
 
-from bandit_core.explain.description import goes_by_q
-from bandit_core.explain.formulas import belief_change, moves, update_decimals, worked_update
+from bandit_core.explain.formulas import belief_change, moves, update_decimals, worked_average
 from bandit_core.explain.notation import machines, sentence, tied_machines
-from bandit_core.explain.reasons import draws_by_chance, is_own, score_name, why
+from bandit_core.explain.reasons import why
 from bandit_core.explain.round_trace import Phase, RoundTrace, highest
 from bandit_core.numerics.formatting import exact, fixed, probability
 
@@ -25,11 +24,11 @@ def narrate(trace: RoundTrace, phase: Phase) -> str:
 def _scored(trace: RoundTrace) -> str:
     policy, decision, best = trace.policy, trace.decision, trace.leaders
     size = trace.spec.size
-    if is_own(policy):
+    if policy.teaching.own_code:
         return "Its own code looks at what it has learnt so far."
     if trace.human and trace.update is None and not trace.sat_out:
         return "Your turn: pull a machine. Each Q is the average of what it has paid you."
-    if draws_by_chance(policy):
+    if policy.rule.by_chance:
         likeliest = highest(decision.probabilities)
         chance = probability(decision.probabilities[likeliest[0]])
         if len(likeliest) == size:
@@ -37,7 +36,7 @@ def _scored(trace: RoundTrace) -> str:
         each = " each" if len(likeliest) > 1 else ""
         each += ", exploring included" if decision.exploration else ""
         return f"Scores become chances. The likeliest: {machines(likeliest)}, at {chance}{each}."
-    top, name = decision.scores[best[0]], score_name(policy)
+    top, name = decision.scores[best[0]], policy.teaching.score_name
     untried = [m for m in range(size) if decision.scores[m] == inf and not decision.n[m]]
     if untried:
         verb = "has" if len(untried) == 1 else "have"
@@ -76,13 +75,13 @@ def _updated(trace: RoundTrace) -> str:
     assert update
     old, new = (side[update.machine]["q"] for side in (update.before, update.after))
     subject = f"Machine {update.machine + 1}'s"
-    if not update.after[update.machine]["n"]:
-        return f"It detects a change, and starts machine {update.machine + 1} afresh."
+    if trace.teaching.restart_text and not update.after[update.machine]["n"]:
+        return trace.teaching.restart_text.format(number=update.machine + 1)
     if belief := belief_change(trace):
         return f"The belief about machine {update.machine + 1} takes in the reward: {belief}"
-    if not goes_by_q(trace.policy) and (moved := moves(update, update.machine, but=("q", "n"))):
+    if not trace.teaching.goes_by_q and (moved := moves(update, update.machine, but=("q", "n"))):
         return f"{subject} {moved}"
-    if "rate" in update.terms and "←" in (line := worked_update(update)):
+    if line := worked_average(trace):
         way = "rises" if new > old else "falls" if new < old else "stays"
         return f"{subject} estimate {way}: {line}"
     shown = fixed(new, update_decimals(update))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bandit_core.explain.formulas import update_decimals, worked_update
 from bandit_core.explain.notation import decimals_apart, machines
-from bandit_core.explain.reasons import draws_by_chance, is_own, why
+from bandit_core.explain.reasons import why
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.numerics.formatting import exact, fixed
 
@@ -29,7 +29,7 @@ class WhichMachine:
             decimals = decimals_apart([decision.coin, decision.exploration])
             drawn, chance = fixed(decision.coin, decimals), fixed(decision.exploration, decimals)
             given.append(f"It draws {drawn} against ε = {chance}.")
-        if self.trace.ruled and draws_by_chance(self.trace.policy) and not decision.explored:
+        if self.trace.ruled and self.trace.policy.rule.by_chance and not decision.explored:
             given.append(f"The draw along the strip is {fixed(decision.draw, 3)}.")
         return " ".join([*given, "Which machine will it pull?"])
 
@@ -38,12 +38,12 @@ class WhichMachine:
         """Every machine that it could pull, given what the prompt tells."""
         trace, decision = self.trace, self.trace.decision
         everyone = range(trace.spec.size)
-        if is_own(trace.policy):
+        if trace.teaching.own_code:
             return [m for m in everyone if decision.probabilities[m] or m == decision.choice]
         if decision.explored:
-            barred = decision.terms[0].get("others") and len(trace.leaders) == 1
+            barred = decision.others and len(trace.leaders) == 1
             return [m for m in everyone if not (barred and m == decision.favourite)]
-        return [decision.favourite] if draws_by_chance(trace.policy) else trace.leaders
+        return [decision.favourite] if trace.policy.rule.by_chance else trace.leaders
 
     def mark(self, machine: int) -> Verdict:
         answers, decision = self.answers, self.trace.decision
@@ -77,7 +77,7 @@ class WhichEstimate:
         unmoved = fixed(answer, decimals) == fixed(old, decimals) != fixed(new, decimals)
         right = close and not unmoved
         return Verdict(
-            right, f"{'Right' if right else f'Not {exact(answer)}'}. {worked_update(update)}"
+            right, f"{'Right' if right else f'Not {exact(answer)}'}. {worked_update(self.trace)}"
         )
 
 

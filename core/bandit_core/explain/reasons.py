@@ -5,19 +5,17 @@ from math import inf
 from bandit_core.explain.notation import decimals_apart, machines, sentence, tied_machines
 from bandit_core.game.trace import Decision
 from bandit_core.numerics.formatting import fixed, probability
-from bandit_core.policies import Policy, selection
-
-_BY_CHANCE = (selection.boltzmann, selection.proportional)
+from bandit_core.policies import Policy
 
 
 def hint(label: str, policy: Policy, decision: Decision) -> str:
-    """As in "UCB1 would pull 3, because ...". `policy` is that of the mind that decided."""
+    """As in "UCB1 would pull 3, because ...". `policy` is that of the agent that decided."""
     return f"{label} would pull {decision.choice + 1}, because {reason(policy, decision)}."
 
 
 def why(policy: Policy, decision: Decision) -> str:
     """ "Drew 0.04, below ε = 0.10, so it explores: ..."."""
-    if is_own(policy):
+    if policy.teaching.own_code:
         return f"Its own code returns machine {decision.choice + 1}."
     if decision.explored:
         return sentence(f"{coin(decision)}: it {_exploring_pick(decision)}")
@@ -28,22 +26,12 @@ def why(policy: Policy, decision: Decision) -> str:
 
 def reason(policy: Policy, decision: Decision) -> str:
     """A clause that can follow "because"."""
-    if is_own(policy):
+    if policy.teaching.own_code:
         return "its own code returns that machine"
     if decision.explored:
         chance = probability(decision.exploration)
         return f"it explores this round (a chance of {chance}) and {_exploring_pick(decision)}"
     return _favouring(policy, decision)
-
-
-def is_own(policy: Policy) -> bool:
-    """A user's policy picks a machine by itself, so its scores need not explain the pick."""
-    return policy.group == "Your own"
-
-
-def draws_by_chance(policy: Policy) -> bool:
-    """Whether scores become probabilities, rather than the highest one winning."""
-    return type(policy).rule in _BY_CHANCE
 
 
 def leaders(decision: Decision) -> list[int]:
@@ -59,17 +47,6 @@ def score_decimals(decision: Decision) -> int:
     return decimals_apart([max(decision.scores), max(beaten)]) if beaten else 2
 
 
-def score_name(policy: Policy) -> str:
-    """What to call the number that it compares."""
-    if policy.sees_means:
-        return "true mean"
-    if policy.samples:
-        return "sample"
-    if policy.picture == "bonus":
-        return "Q + bonus"
-    return "Q" if policy.score_text == Policy.score_text else "score"
-
-
 def coin(decision: Decision) -> str:
     """The draw that decides whether to explore."""
     if decision.exploration >= 1:
@@ -83,15 +60,15 @@ def coin(decision: Decision) -> str:
 
 def _exploring_pick(decision: Decision) -> str:
     size, picked = len(decision.scores), f"picks machine {decision.choice + 1} at random"
-    if decision.terms[0].get("others"):
+    if decision.others:
         return f"{picked} from all but the greedy machine, {decision.favourite + 1}"
     return f"{picked} from {'the two' if size == 2 else f'all {size}'}"
 
 
 def _favouring(policy: Policy, decision: Decision) -> str:
     chosen, best = decision.favourite, leaders(decision)
-    name, score = score_name(policy), decision.scores[chosen]
-    if draws_by_chance(policy):
+    name, score = policy.teaching.score_name, decision.scores[chosen]
+    if policy.rule.by_chance:
         share = probability(decision.weights[chosen] / sum(decision.weights))
         landed = f"lands on machine {chosen + 1}, which has {share} of the strip"
         return f"the draw {fixed(decision.draw)} {landed}"

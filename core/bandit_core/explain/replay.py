@@ -1,14 +1,16 @@
-"""A game being stepped through: whose mind is on show, and at which moment."""
+"""A game being stepped through: the player on show, and the round and phase."""
 
 from collections.abc import Callable
+
+import numpy as np
 
 from bandit_core.custom import renew_players
 from bandit_core.errors import InputError
 from bandit_core.explain.round_trace import Phase, RoundTrace
-from bandit_core.game.game import Game
-from bandit_core.game.ledger import SAT_OUT
-from bandit_core.game.player import Player
-from bandit_core.limits import MAX_GAME_PLAYERS
+from bandit_core.game.game import Game, free_seat
+from bandit_core.game.player import Player, RecordedPlayer
+from bandit_core.game.rounds import SAT_OUT
+from bandit_core.numerics.formatting import fixed
 from bandit_core.policies import Policy
 
 _PHASES = len(Phase)
@@ -23,7 +25,7 @@ class Replay:
 
     def __init__(self, game: Game, round: int | None = None, player: int | None = None):
         self.game = game.copy()
-        self.game.meta.pop("duel", None)  # or, once saved, it would be opened and marked as one
+        self.game.meta.clear()  # or a duel, once saved from here, would be opened and marked as one
         self.players = list(self.game.players)
         if not self.players:
             raise InputError("That game has no players to follow. Add one first.")
@@ -44,7 +46,7 @@ class Replay:
             return min(max(player.rounds, self.game.rounds) + 1, self.game.limit)
         if player.fault:
             return player.rounds + 1  # the round in which it failed
-        if player.saved_as is not None:
+        if not player.automatic:
             return max(player.rounds, 1)
         return self.game.limit
 
@@ -63,7 +65,7 @@ class Replay:
         """Whether the working of this round is a short replay away."""
         player = player or self.player
         needed = min(self.round, self.game.rounds)
-        return player.agent.rounds >= (min(needed, player.rounds) if player.fault else needed)
+        return player.recalled >= (min(needed, player.rounds) if player.fault else needed)
 
     def trace(self, player: Player | None = None) -> RoundTrace:
         player = player or self.player
@@ -76,8 +78,8 @@ class Replay:
 
     def go(self, round: int, phase: Phase = Phase.SCORE) -> None:
         self.round = min(max(round, 1), self.last_round)
-        if not self.player.human and self.player.saved_as is None:
-            self.game.rounds = max(self.game.rounds, self.round - (phase < Phase.OBSERVE))
+        if self.player.automatic:
+            self.game.extend_to(self.round - (phase < Phase.OBSERVE))
         self.phase = Phase.SCORE if self.awaits_pull else phase
 
     def step(self, phases: int = 1) -> None:
@@ -106,8 +108,7 @@ class Replay:
 
     def add(self, policy: Policy) -> None:
         """Let one more policy play these machines, and follow it."""
-        new = self.game.add_player(policy)
-        new.seat = self._free_seat()
+        new = self.game.add_player(policy, seat=free_seat(self.players, 1))
         self.players.append(new)
         self.follow(new)
 
@@ -119,17 +120,17 @@ class Replay:
         """Branch the player on show in this round. The branch replaces any earlier one."""
         original = self.original if self.player is self.branch else self.player
         assert original
-        if self.player.saved_as is not None:
+        if isinstance(self.player, RecordedPlayer):
             raise InputError(f"{self.player.label} cannot play on without its code. Load its file.")
         branch = self.game.what_if(self.player, self.round, machine=machine, policy=policy)
         self.fork = min(self.fork, self.round) if self.player is self.branch else self.round
         self.drop_branch()
-        branch.label, branch.seat = f"{original.label}, what if", self._free_seat()
+        branch.label, branch.seat = f"{original.label}, what if", free_seat(self.players, 1)
         self.original, self.branch = original, branch
         self.players.append(branch)
         self.follow(original)
         if not original.human:
-            self.game.rounds = self.span  # so that there is a future to compare
+            self.game.extend_to(self.span)  # so that there is a future to compare
         return branch
 
     def drop_branch(self) -> None:
@@ -158,7 +159,7 @@ class Replay:
 
     def _reseat(self, change: Callable[[Game], object]) -> None:
         """Make a change to the game that puts successors in everyone's places."""
-        self.game.players = list(self.players)
+        self.game.seat_only(self.players)
         change(self.game)
         successor = dict(zip(self.players, self.game.players, strict=True))
         self.players, self.player = list(self.game.players), successor[self.player]
@@ -168,17 +169,34 @@ class Replay:
 
     def _seat(self) -> None:
         pair = [each for each in (self.original, self.branch) if each and each is not self.player]
-        self.game.players = [self.player, *pair]
-
-    def _free_seat(self) -> int:
-        """Unlike anyone's, or at a full table at least unlike that of the player on show."""
-        free = set(range(1, MAX_GAME_PLAYERS)) - {player.seat for player in self.players}
-        return min(free, default=(self.player.seat + 1) % MAX_GAME_PLAYERS)
+        self.game.seat_only([self.player, *pair])
 
 
 def _last_record(player: Player) -> int:
     """The last round of a player whose pulls no policy could make again."""
-    if not player.human and player.saved_as is None:
+    if player.automatic:
         return 0
     pulled = (player.ledger.choices != SAT_OUT).nonzero()[0]
     return int(pulled[-1]) + 1 if len(pulled) else 0
+
+
+def compare(replay: Replay) -> str:
+    """What a what-if came to, in a sentence."""
+    original, branch = replay.original, replay.branch
+    if original is None or branch is None:
+        return (
+            f"Force another pull in round {replay.round:,}, or change a parameter from there on. "
+            "Both games then play on with the same luck."
+        )
+    rounds = min(original.rounds, branch.rounds)
+    if replay.game.backlog:
+        return f"Playing the what-if on: round {rounds:,} of {replay.game.rounds:,}…"
+    changed = np.count_nonzero(original.ledger.choices[:rounds] != branch.ledger.choices[:rounds])
+    if not changed:
+        return f"The what-if in round {replay.fork:,} changes no pull up to round {rounds:,}."
+    was, now = (fixed(float(p.ledger.regret[rounds]), 1) for p in (original, branch))
+    pulls = "1 pull" if changed == 1 else f"{changed:,} pulls"
+    return (
+        f"The what-if in round {replay.fork:,} changes {pulls}. After round {rounds:,} "
+        f"its regret is {now}, against the original's {was}."
+    )

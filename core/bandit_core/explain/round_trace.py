@@ -1,16 +1,16 @@
 """One round of one player, in its four phases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
-from bandit_core.explain.reasons import is_own, leaders, score_decimals
-from bandit_core.game.agent import PolicyAgent
-from bandit_core.game.ledger import SAT_OUT
-from bandit_core.game.player import Person, Player, Unavailable
+from bandit_core.explain.reasons import leaders, score_decimals
+from bandit_core.game.agent import TracedAgent
+from bandit_core.game.player import Player
+from bandit_core.game.rounds import SAT_OUT, Feedback
 from bandit_core.game.trace import Decision, Update
-from bandit_core.numerics.ties import ties_with
-from bandit_core.policies import Policy, ProblemSpec
+from bandit_core.numerics.ties import TOLERANCE, ties_with
+from bandit_core.policies import Policy, ProblemSpec, Teaching
 
 
 class Phase(IntEnum):
@@ -31,36 +31,34 @@ class RoundTrace:
     forced: int | None = None  # the machine that a what-if has it pull
     sat_out: bool = False
     later: Decision | None = None  # the next round's, where the update shows only in its beliefs
+    human: bool = False
+    chooses: bool = True  # the decision is the player's own, and not just Q and N kept for it
 
     @classmethod
     def of(cls, player: Player, t: int) -> "RoundTrace":
         agent = player.agent_at(t - 1)
-        policy, decision = agent.policy, agent.decide()
+        trace = replace(cls.next_of(agent, t), human=player.human, chooses=player.automatic)
         if t > player.rounds:
-            return cls(policy, agent.spec, decision, forced=player.forced.get(t))
-        if (machine := int(player.ledger.choices[t - 1])) == SAT_OUT:
-            return cls(policy, agent.spec, decision, sat_out=True)
-        update = agent.observe_traced(machine, float(player.ledger.rewards[t - 1]))
-        later = agent.decide() if policy.picture == "posterior" else None
-        return cls(policy, agent.spec, decision, update, player.forced.get(t), later=later)
+            return replace(trace, forced=player.forced.get(t))
+        machine, reward = int(player.ledger.choices[t - 1]), float(player.ledger.rewards[t - 1])
+        if machine == SAT_OUT:
+            return replace(trace, sat_out=True)
+        update = agent.observe_traced(Feedback(t, machine, reward))
+        later = agent.decide(t + 1) if trace.decision.beliefs else None
+        return replace(trace, update=update, forced=player.forced.get(t), later=later)
 
     @classmethod
-    def next_of(cls, agent: PolicyAgent) -> "RoundTrace":
-        return cls(agent.policy, agent.spec, agent.decide())
+    def next_of(cls, agent: TracedAgent, t: int) -> "RoundTrace":
+        return cls(agent.policy_at(t), agent.spec, agent.decide(t))
 
-    @property
-    def human(self) -> bool:
-        return isinstance(self.policy, Person)
-
-    @property
-    def chooses(self) -> bool:
-        """Whether the decision is this player's own, and not just Q and N kept on its behalf."""
-        return not isinstance(self.policy, Person | Unavailable)
+    @cached_property
+    def teaching(self) -> Teaching:
+        return self.policy.describe()
 
     @property
     def ruled(self) -> bool:
         """Whether one of the engine's selection rules made the choice from the scores."""
-        return self.chooses and not is_own(self.policy)
+        return self.chooses and not self.teaching.own_code
 
     @property
     def pulled(self) -> int | None:
@@ -77,7 +75,11 @@ class RoundTrace:
 
     @cached_property
     def leaders(self) -> list[int]:
-        return leaders(self.decision) if self.ruled else highest(self.decision.scores)
+        return (
+            leaders(self.decision)
+            if self.ruled
+            else highest(self.decision.scores, self.spec.tolerance)
+        )
 
     @cached_property
     def decimals(self) -> int:
@@ -91,7 +93,7 @@ class RoundTrace:
         return self.decision.q, self.decision.n
 
 
-def highest(values: list[float]) -> list[int]:
+def highest(values: list[float], tolerance: float = TOLERANCE) -> list[int]:
     """The machines that tie for the top value."""
     top = max(values)
-    return [machine for machine, value in enumerate(values) if ties_with(value, top)]
+    return [machine for machine, value in enumerate(values) if ties_with(value, top, tolerance)]

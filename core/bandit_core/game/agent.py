@@ -1,44 +1,106 @@
-"""Runs a policy in the interpreter, one round at a time."""
+"""The agent of a built-in policy, and what any agent needs to explain its rounds."""
 
 import zlib
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from math import isnan
+from collections.abc import Callable, Mapping
+from functools import singledispatch
+from math import inf, isnan, prod
+from typing import Any, Protocol
 
-from bandit_core.errors import InputError
+import numpy as np
+
+from bandit_core.environment.environment import Environment
+from bandit_core.game.rounds import NO_CONTEXT, Agent, Choice, Feedback
 from bandit_core.game.trace import Decision, Terms, Update, numbers, watch
-from bandit_core.policies import selection
-from bandit_core.policies.base import Policy
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.numerics.types import Floats
+from bandit_core.policies import ArrayPolicy, Policy, ProblemSpec, selection
+from bandit_core.policies.posteriors import highest_chances
+from bandit_core.policies.state import ArrayState, MachineState, PolicyState
+
+
+class Tuning:
+    """A policy as it starts, and the other parameters that it takes from later rounds on."""
+
+    def __init__(self, policy: Policy, retunes: Mapping[int, Policy] = {}):
+        self._starts = sorted(retunes)
+        self._policies = [policy, *(retunes[first] for first in self._starts)]
+
+    def at(self, t: int) -> Policy:
+        return self._policies[bisect_right(self._starts, t)]
+
+    def span(self, t: int) -> tuple[float, float]:
+        """From which round, and up to before which, the parameters of round t hold."""
+        place = bisect_right(self._starts, t)
+        edges = [-inf, *self._starts, inf]
+        return edges[place], edges[place + 1]
+
+
+class TracedAgent(Agent, Protocol):
+    """An agent that can show its working."""
+
+    spec: ProblemSpec
+
+    def policy_at(self, t: int) -> Policy:
+        """The form of its policy that runs in round t."""
+
+    def draws_to_explore(self, t: int) -> bool:
+        """Whether the draw against ε has it explore in round t."""
+
+    def decide(self, t: int, *, with_terms: bool = True) -> Decision:
+        """`choose`, with all its working. Its `terms` cost the most, and may be left empty."""
+
+    def observe_traced(self, feedback: Feedback) -> Update:
+        """`observe`, with all its working."""
+
+
+@singledispatch
+def agent_for(
+    policy: Policy,
+    spec: ProblemSpec,
+    key: int = 0,
+    retunes: Mapping[int, Policy] = {},
+    environment: Environment | None = None,
+) -> TracedAgent:
+    """An agent that has seen nothing yet. Only the oracle looks at `environment`."""
+    return PolicyAgent(policy, spec, key, retunes, environment)
 
 
 class PolicyAgent:
-    """What one player knows, and how it chooses. Machines count from 0.
+    """Runs a built-in policy. Choosing changes nothing, and always gives the same answer."""
 
-    Choosing changes nothing and always gives the same answer; only `observe` moves on.
-    """
+    chooses_in_replay = False
 
-    def __init__(self, policy: Policy, spec: ProblemSpec, key: int = 0):
-        self.spec = spec
-        self.state = state = PolicyState()
-        state.key, state.t, state.total = key, 1, 0.0
-        self._adopt(policy)
-        self._fields = ("q", "n", *self.policy.tracks)
-        for name in self.policy.remembers:
+    def __init__(
+        self,
+        policy: Policy,
+        spec: ProblemSpec,
+        key: int = 0,
+        retunes: Mapping[int, Policy] = {},
+        environment: Environment | None = None,
+    ):
+        self.spec, self._tuning = spec, Tuning(policy, retunes)
+        self._environment = environment if policy.sees_means else None
+        self.state = state = ArrayState() if isinstance(policy, ArrayPolicy) else PolicyState()
+        state.key, state.total = key, 0.0
+        self._adopt(policy, (-inf, min(retunes, default=inf)))
+        policy = self.policy
+        self._fields = ("q", "n", *policy.keeps.per_machine)
+        for name in policy.keeps.per_run:
             setattr(state, name, 0.0)
-        state.notes = array("d", bytes(8 * self.policy.notes_size(spec)))
+        state.notes = self._notes = array("d", bytes(8 * policy.notes_size(spec)))
+        if isinstance(policy, ArrayPolicy):
+            start = 0
+            for name, shape in policy.shapes(spec).items():
+                part = np.frombuffer(self._notes)[start : (start := start + prod(shape))]
+                setattr(state, name, part.reshape(shape))
         state.machines = [MachineState() for _ in range(spec.size)]
         for index, machine in enumerate(state.machines):
             machine.index = index
             for name in (*self._fields, "weight"):
                 setattr(machine, name, 0.0)
-            self.policy.start(state, machine)
-
-    @property
-    def rounds(self) -> int:
-        """How many rounds it has seen."""
-        return self.state.t - 1
+        for machine in state.machines:
+            policy.start(state, machine)
 
     @property
     def q(self) -> list[float]:
@@ -49,118 +111,118 @@ class PolicyAgent:
         """The counts that the policy uses. One that forgets holds less than its pulls."""
         return [machine.n for machine in self.state.machines]
 
-    def retune(self, policy: Policy) -> None:
-        """Carry on with other parameters, keeping what was learnt."""
-        if policy.name != self.policy.name or policy.notes_size(self.spec) != len(self.state.notes):
-            raise InputError("That change alters what it remembers, so it must start from round 1.")
-        self._adopt(policy)
+    def policy_at(self, t: int) -> Policy:
+        self._enter(t)
+        return self.policy
 
-    def show_means(self, means: Sequence[float]) -> None:
-        """Only for the oracle, before it chooses."""
-        for machine, mean in zip(self.state.machines, means, strict=True):
-            machine.true_mean = mean
+    def choose(self, t: int, context: Floats = NO_CONTEXT) -> Choice:
+        state, (_, machine, _, _) = self.state, self._select(self.scores(t))
+        chance = None if self._samples else selection.chance(state, state.machines[machine])
+        return Choice(machine, chance)
 
-    def choose(self) -> int:
-        draw, coin = selection.dice(self.state)
-        favourite = bisect_right(self._weigh(self._score), draw * self.state.total)
-        if coin < self.state.exploration:
-            return selection.explored_machine(self.state, favourite)
-        return favourite
+    def recommend(self) -> int:
+        return int(np.argmax(self.q))
 
-    def probabilities(self) -> list[float]:
-        """The chance of each machine being pulled next."""
-        if self.policy.samples:
-            self._prepare(self.state)
+    def scores(self, t: int) -> list[float]:
+        self._prepare(t)
+        state, score = self.state, self._score
+        if self._together:
+            return list(map(float, self._together(state)))
+        return [score(state, machine) for machine in state.machines]
+
+    def probabilities(self, t: int) -> list[float]:
+        """The chance of each machine being pulled in round t."""
+        if self._samples:
+            self._prepare(t)
         else:
-            self._weigh(self._score)
+            self._weigh(self.scores(t))
         return self._chances()
 
-    def observe(self, machine: int, reward: float) -> None:
+    def draws_to_explore(self, t: int) -> bool:
+        self._prepare(t)
+        return (
+            self.state.exploration > 0 and selection.draws(self.state)[1] < self.state.exploration
+        )
+
+    def observe(self, feedback: Feedback) -> None:
         """Learn from a pull, whether or not it was this policy's own choice."""
-        self._learn(self._update, machine, reward)
+        self._learn(self._update, feedback)
 
-    def skip(self) -> None:
-        """Sit a round out."""
-        self.state.t += 1
-
-    def decide(self, *, with_terms: bool = True) -> Decision:
-        """`choose`, with all its working. Its `terms` cost the most, and may be left empty."""
-        state, scores, terms = self.state, [], []
-
-        def noted_score(state: PolicyState, machine: MachineState) -> float:
-            if with_terms:
-                score, inner = watch(self._score, state, machine, depth=1 + self.policy.samples)
-                terms.append(
-                    self._own_numbers() | self._numbers(machine) | inner | {"score": score}
-                )
-            else:
-                score = self._score(state, machine)
-            scores.append(score)
-            return score
-
-        draw, coin = selection.dice(state)
-        favourite = bisect_right(self._weigh(noted_score), draw * state.total)
+    def decide(self, t: int, *, with_terms: bool = True) -> Decision:
+        state, scores = self.state, self.scores(t)
+        favourite, choice, draw, coin = self._select(scores)
+        believes = with_terms and self.policy.teaching.picture == "posterior"
         return Decision(
-            round=state.t,
+            round=t,
             q=self.q,
             n=self.n,
             scores=scores,
             weights=[machine.weight for machine in state.machines],
             probabilities=self._chances(),
-            terms=terms,
+            terms=self._score_terms(scores) if with_terms else [],
+            beliefs=[self.policy.belief(state, each) for each in state.machines if believes],
             exploration=state.exploration,
+            others=bool(state.others),
             coin=coin,
             draw=draw,
             exploring_draw=selection.exploring_draw(state),
             favourite=favourite,
-            choice=selection.explored_machine(state, favourite)
-            if coin < state.exploration
-            else favourite,
+            choice=choice,
         )
 
-    def observe_traced(self, machine: int, reward: float) -> Update:
-        """`observe`, with all its working."""
+    def observe_traced(self, feedback: Feedback) -> Update:
         terms: Terms = {}
 
         def watched_update(state: PolicyState, pulled: MachineState, reward: float) -> None:
-            inner = watch(self._update, state, pulled, reward, depth=2)[1]
-            terms.update(self._own_numbers() | inner)
+            inner = watch(self._update, state, pulled, reward, depth=2)
+            terms.update(self._own_numbers() | numbers(inner))
 
         before = [self._numbers(each) for each in self.state.machines]
-        self._learn(watched_update, machine, reward)
+        self._learn(watched_update, feedback)
         after = [self._numbers(each) for each in self.state.machines]
-        return Update(machine, reward, before, after, terms)
+        return Update(feedback.machine, feedback.reward, before, after, terms)
 
     def snapshot(self) -> bytes:
         """All that it has learnt, for `restore`."""
-        state = self.state
-        values = array("d", [state.t, *(getattr(state, name) for name in self.policy.remembers)])
-        values.extend(getattr(machine, name) for machine in state.machines for name in self._fields)
-        values.extend(state.notes)
-        return zlib.compress(values, 1)
+        values = array("d", [getattr(*place) for place in self._places()])
+        return zlib.compress(values + self._notes, 1)
 
     def restore(self, snapshot: bytes) -> None:
-        state, values = self.state, iter(array("d", zlib.decompress(snapshot)))
-        state.t = int(next(values))
-        for name in self.policy.remembers:
-            setattr(state, name, next(values))
-        for machine in state.machines:
-            for name in self._fields:
-                setattr(machine, name, next(values))
-        state.notes = array("d", values)
+        values, places = array("d", zlib.decompress(snapshot)), self._places()
+        for (owner, name), value in zip(places, values, strict=False):
+            setattr(owner, name, value)
+        memoryview(self._notes)[:] = values[len(places) :]
 
-    def _adopt(self, policy: Policy) -> None:
+    def _places(self) -> list[tuple[Any, str]]:
+        run = [(self.state, name) for name in self.policy.keeps.per_run]
+        return run + [(machine, name) for machine in self.state.machines for name in self._fields]
+
+    def _enter(self, t: int) -> None:
+        if not self._since <= t < self._until:
+            self._adopt(self._tuning.at(t), self._tuning.span(t))
+        self.state.t = t
+
+    def _adopt(self, policy: Policy, span: tuple[float, float]) -> None:
+        (self._since, self._until), self._prepared = span, 0
         self.policy = policy = policy.variant(self.spec)
-        for name, value in (policy.settings(self.spec) | {"t": self.state.t}).items():
-            setattr(self.state, name, value)
-        self.state.table = policy.table(self.spec).data
+        vars(self.state).update(policy.settings(self.spec), table=policy.table(self.spec).data)
         # Looked up once: attributes of a pydantic model are slow to reach.
-        self._prepare, self._update, self._rule = policy.prepare, policy.update, type(policy).rule
+        self._samples, self._weighs_to_learn = policy.samples, policy.learns_from_chances
+        self._attempt, self._update, self._rule = policy.score, policy.update, policy.rule.weight
         self._score = self._sample if policy.samples else policy.score
-        self._attempt = policy.score
-        self._weighs_to_learn = policy.learns_from_chances
-        updates_each = policy.update_each is not Policy.update_each
-        self._update_each = policy.update_each if updates_each else None
+        self._together: Any = policy.scores if isinstance(policy, ArrayPolicy) else None
+        self._prepare_settings = policy.prepare if policy.overrides("prepare") else None
+        self._update_each = policy.update_each if policy.overrides("update_each") else None
+
+    def _prepare(self, t: int) -> None:
+        self._enter(t)
+        if self._prepare_settings and self._prepared != t:
+            self._prepare_settings(self.state)
+            self._prepared = t
+        if self._environment:
+            means = self._environment.oracle_means(t).tolist()
+            for machine, mean in zip(self.state.machines, means, strict=True):
+                machine.true_mean = mean
 
     def _sample(self, state: PolicyState, machine: MachineState) -> float:
         while isnan(score := self._attempt(state, machine)):
@@ -168,35 +230,56 @@ class PolicyAgent:
         state.attempt = 0
         return score
 
-    def _weigh(self, score: Callable[[PolicyState, MachineState], float]) -> list[float]:
-        """Score and weigh every machine. Returns the running total of the weights."""
+    def _weigh(self, scores: list[float]) -> list[float]:
+        """Give each machine its weight. Returns the running total of the weights."""
         state, rule = self.state, self._rule
-        self._prepare(state)
-        scores = [score(state, machine) for machine in state.machines]
-        top, total, running = max(scores), 0.0, []
-        for machine, value in zip(state.machines, scores, strict=False):
-            machine.weight = weight = rule(value, top, total, state.tolerance)
+        top, total, running, tolerance = max(scores), 0.0, [], state.tolerance
+        for machine, score in zip(state.machines, scores, strict=False):
+            machine.weight = weight = rule(score, top, total, tolerance)
             total += weight
             running.append(total)
         state.total = total
         return running
 
+    def _select(self, scores: list[float]) -> tuple[int, int, float, float]:
+        """The favourite, the machine to pull, and the two draws that led to them."""
+        state, running = self.state, self._weigh(scores)
+        draw, coin = selection.draws(state)
+        favourite = bisect_right(running, draw * state.total)
+        if coin < state.exploration:
+            return favourite, selection.explored_machine(state, favourite), draw, coin
+        return favourite, favourite, draw, coin
+
     def _chances(self) -> list[float]:
-        if self.policy.samples:
-            return list(self.policy.sampled_chances(self.state))
-        return [selection.chance(self.state, machine) for machine in self.state.machines]
+        state = self.state
+        if self._samples:
+            beliefs = [self.policy.belief(state, machine) for machine in state.machines]
+            return highest_chances(beliefs, state.tolerance)
+        return [selection.chance(state, machine) for machine in state.machines]
 
     def _learn(
-        self, update: Callable[[PolicyState, MachineState, float], None], pulled: int, reward: float
+        self, update: Callable[[PolicyState, MachineState, float], None], feedback: Feedback
     ) -> None:
-        state = self.state
+        state, pulled, reward = self.state, feedback.machine, feedback.reward
         if self._weighs_to_learn:
-            self._weigh(self._score)
+            self._weigh(self.scores(feedback.t))
+        elif self._prepare_settings:
+            self._prepare(feedback.t)
+        else:
+            self._enter(feedback.t)
         update(state, state.machines[pulled], reward)
         if self._update_each:
             for machine in state.machines:
                 self._update_each(state, machine, machine.index == pulled, reward)
-        state.t += 1
+
+    def _score_terms(self, scores: list[float]) -> list[Terms]:
+        state, terms = self.state, []
+        shared = watch(self._together, state) if self._together else None
+        for machine, score in zip(state.machines, scores, strict=True):
+            seen = shared or watch(self._score, state, machine, depth=1 + self._samples)
+            known = self._own_numbers() | self._numbers(machine) | {"bonus": score - machine.q}
+            terms.append(known | numbers(seen, machine.index, len(scores)) | {"score": score})
+        return terms
 
     def _numbers(self, machine: MachineState) -> Terms:
         return {name: getattr(machine, name) for name in self._fields}

@@ -1,13 +1,16 @@
-"""One player's pulls and running totals."""
+"""One player's pulls and running totals: its winnings, regret and best share."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bandit_core.environment.environment import Environment
+from bandit_core.game.rounds import SAT_OUT
 from bandit_core.numerics.ties import is_best
 from bandit_core.numerics.types import Floats
 
-SAT_OUT = -1  # the choice of a person who did not pull in that round
+_CHUNK = 256  # pulls that are turned into Python's numbers at once
 
 
 def due_rewards(environment: Environment, choices: NDArray[np.int16]) -> Floats:
@@ -95,6 +98,12 @@ class Ledger:
     @property
     def best_share(self) -> float:
         return int(self.best_pulls[-1]) / max(self.pulls, 1)
+
+    def since(self, rounds: int) -> Iterator[tuple[int, float]]:
+        """The machine and the reward of each round after that one."""
+        while rounds < self.rounds:
+            span = slice(rounds, rounds := min(rounds + _CHUNK, self.rounds))
+            yield from zip(self.choices[span].tolist(), self.rewards[span].tolist(), strict=True)
 
     def record(self, environment: Environment, choices: ArrayLike, rewards: ArrayLike) -> None:
         """Add the next rounds."""

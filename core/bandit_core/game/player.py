@@ -1,33 +1,24 @@
-"""A person or an algorithm within a game."""
+"""The players of a game: a person, an algorithm, or the record of one whose code is not loaded."""
 
 from collections.abc import Mapping
 from copy import copy
+from functools import singledispatch
 from math import inf
-from time import perf_counter
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from bandit_core.environment.environment import Environment
-from bandit_core.game.agent import PolicyAgent
-from bandit_core.game.ledger import SAT_OUT, Ledger
+from bandit_core.game.agent import TracedAgent, Tuning, agent_for
+from bandit_core.game.ledger import Ledger
+from bandit_core.game.rounds import BOOKMARK_EVERY, Cursor
 from bandit_core.numerics.rng import run_key
 from bandit_core.policies import Policy, ProblemSpec
 
-BOOKMARK_EVERY = 256  # rounds between snapshots of the mind; bounds the cost of any jump
-CLOCK_EVERY = 8  # rounds between looks at the deadline
 
+class SampleAverage(Policy):
+    """Keeps Q and N for a player whose choices are not a policy's."""
 
-class Person(Policy):
-    """Keeps Q and N, as sample averages, for someone who makes their own choices."""
-
-    name = "person"
+    name = "person"  # in a saved game
     title = "You"
-
-
-class Unavailable(Policy):
-    """Stands in for a saved player whose code is not loaded. Its pulls replay; it makes no more."""
-
-    name = "unavailable"
-    title = "Not loaded"
 
 
 def policy_stream(policy: Policy) -> str:
@@ -40,34 +31,22 @@ def policy_key(policy: Policy, seed: int, run: int = 0) -> int:
 
 
 class Player:
-    """Its pulls are in `ledger`. What it knew after any round is rebuilt from them."""
+    """Its pulls are in `ledger`. Its agent, as it was after any round, is rebuilt from them."""
 
-    def __init__(
-        self,
-        label: str,
-        policy: Policy,
-        environment: Environment,
-        spec: ProblemSpec,
-        seed: int,
-        run: int,
-    ):
-        self.label = label
+    human: ClassVar[bool] = False
+    automatic: ClassVar[bool] = False  # its policy makes its pulls
+    fault: str | None = None  # why it has stopped playing
+
+    def __init__(self, policy: Policy, environment: Environment, spec: ProblemSpec, key: int = 0):
+        self.label = ""
         self.seat = 0  # from 0; it keeps this, and so its colour, whoever else comes or goes
         self.policy = policy  # as it started
         self.retunes: dict[int, Policy] = {}  # other parameters, by the round they start in
         self.forced: dict[int, int] = {}  # pulls that were not its own choice, by round
-        self.fault: str | None = None  # why it has stopped playing
-        self.saved_as: Mapping[str, Any] | None = None  # the entry of an `Unavailable` policy
         self.ledger = Ledger(spec.size)
-        self.environment = environment
-        self._spec = spec
-        self._key = policy_key(policy, seed, run)
-        self._bookmarks: list[bytes] = []  # after 1, 2, ... times BOOKMARK_EVERY rounds
-        self._agent: PolicyAgent | None = None
-
-    @property
-    def human(self) -> bool:
-        return isinstance(self.policy, Person)
+        self.environment, self._spec, self._key = environment, spec, key
+        self._bookmarks: list[Any] = []
+        self._live: Cursor[TracedAgent] | None = None
 
     @property
     def rounds(self) -> int:
@@ -82,151 +61,145 @@ class Player:
         return float(self.ledger.regret[-1])
 
     @property
-    def agent(self) -> PolicyAgent:
-        """What it knows now. In a game just opened, this trails `rounds` until it has caught up."""
-        if self._agent is None:
-            self._agent = self._bookmarked(self.rounds)
-            if self.rounds - self._agent.rounds <= BOOKMARK_EVERY:
-                self._replay(self._agent, self.rounds)
-        return self._agent
+    def recalled(self) -> int:
+        """The rounds behind its Q and N. In a game just opened, they trail `rounds` at first."""
+        return self._cursor.rounds
 
     @property
     def q(self) -> list[float]:
-        return self._remembered("q") or self.agent.q
+        return self._cursor.agent.q
 
     @property
     def n(self) -> list[float]:
-        return self._remembered("n") or self.agent.n
+        return self._cursor.agent.n
 
     def memory(self) -> Mapping[str, Any] | None:
         """What a saved game keeps of a player whose code may be missing when it is opened."""
-        if self.saved_as is None or not (memory := self.saved_as["memory"]):
-            return None
-        return dict(memory) | ({} if self.saved_as["rounds"] == self.rounds else {"q": [], "n": []})
+        return None
 
     def resume(self, memory: Mapping[str, Any]) -> None:
         """Take back a `memory`, once its pulls are in the ledger."""
 
     def policy_at(self, t: int) -> Policy:
         """The policy and parameters in force in round t."""
-        started = max((first for first in self.retunes if first <= t), default=None)
-        return self.policy if started is None else self.retunes[started]
+        return Tuning(self.policy, self.retunes).at(t)
 
-    def retune(self, policy: Policy) -> None:
-        """Use other parameters from its next round on."""
-        policy.check(self._spec)
-        self.agent_at(self.rounds).retune(policy)  # refuses a change that cannot be made midway
-        self.retunes[self.rounds + 1] = policy
-        self._agent = None
-        self.recall()
+    def agent_at(self, rounds: int) -> TracedAgent:
+        return self.cursor_at(rounds).agent
 
-    def agent_at(self, rounds: int) -> PolicyAgent:
-        """A new mind that has seen the first `rounds` rounds, ready to decide the next."""
-        agent = self._bookmarked(rounds)
-        self._replay(agent, rounds)
-        if agent.policy.sees_means:
-            agent.show_means(self.environment.oracle_means(rounds + 1).tolist())
-        return agent
+    def cursor_at(self, rounds: int) -> Cursor[TracedAgent]:
+        """With a new agent that has seen the first `rounds` rounds, ready to decide the next."""
+        if rounds > self.rounds:
+            raise IndexError(f"{self.label} has played only {self.rounds} rounds")
+        cursor = self._bookmarked(rounds)
+        cursor.replay(rounds, self.ledger.since(cursor.rounds))
+        return cursor
 
-    def up_to(self, rounds: int) -> "Player":
+    def up_to(self, rounds: int) -> Self:
         """An independent player with the same first rounds, and the same changes ahead of it."""
         other = copy(self)
         other.ledger = self.ledger.up_to(rounds)
         other.retunes, other.forced = dict(self.retunes), dict(self.forced)
-        other._bookmarks = self._bookmarks[: rounds // BOOKMARK_EVERY]
-        other._agent = None
+        other._bookmarks, other._live = self._bookmarks[: rounds // BOOKMARK_EVERY], None
         return other
 
     def behind(self, rounds: int) -> int:
         """How many rounds it must still recall or play to reach that round."""
-        return (self.rounds if self.fault else rounds) - self.agent.rounds
+        return (self.rounds if self.fault else rounds) - self.recalled
 
     def recall(self, deadline: float = inf) -> bool:
-        """Bring the mind up to the ledger. Returns whether it got there in time."""
-        self._replay(self.agent, self.rounds, deadline)
-        return self.agent.rounds == self.rounds
+        """Bring Q and N up to the ledger. Returns whether they got there in time."""
+        if (cursor := self._cursor).rounds < self.rounds:
+            cursor.replay(self.rounds, self.ledger.since(cursor.rounds), deadline)
+        return cursor.rounds == self.rounds
 
-    def first_stray(self) -> tuple[int, int] | None:
-        """The first round whose pull is not its policy's, and the machine that the policy pulls."""
-        agent, forced = self._bookmarked(0), self.forced
-        sees_means = agent.policy.sees_means
-        pulls = zip(self.ledger.choices.tolist(), self.ledger.rewards.tolist(), strict=True)
-        for t, (machine, reward) in enumerate(pulls, 1):
-            if sees_means:
-                agent.show_means(self.environment.oracle_means(t).tolist())
-            if (due := forced[t] if t in forced else agent.choose()) != machine:
-                return t, due
-            agent.observe(machine, reward)
-            self._close_round(agent, t)
-        self._agent = agent  # which saves recalling it
-        return None
+    def play(self, rounds: int, deadline: float = inf) -> None:
+        """Go on to that round, as far as it can by the deadline."""
+        self.recall(deadline)
+
+    @property
+    def _cursor(self) -> Cursor[TracedAgent]:
+        if self._live is None:
+            self._live = self._bookmarked(self.rounds)
+            if self.rounds - self._live.rounds <= BOOKMARK_EVERY:
+                self.recall()
+        return self._live
+
+    def _bookmarked(self, rounds: int) -> Cursor[TracedAgent]:
+        agent = agent_for(self.policy, self._spec, self._key, self.retunes, self.environment)
+        return Cursor(agent, self.environment, self._bookmarks, rounds)
+
+
+class Person(Player):
+    human = True
 
     def pull(self, machine: int) -> float:
-        """A person's next round."""
-        in_step, reward = (
-            self.agent.rounds == self.rounds,
-            self.environment.pay(self.rounds + 1, machine),
-        )
+        """Their next round."""
+        in_step = self.recalled == self.rounds
+        reward = self.environment.pay(self.rounds + 1, machine)
         self.ledger.record(self.environment, [machine], [reward])
         if in_step:
             self.recall()
         return reward
 
     def play(self, rounds: int, deadline: float = inf) -> None:
-        """Play on to that round, or until the deadline. A person sits these rounds out."""
-        if not self.recall(deadline) or self.fault or self.rounds >= rounds:
-            return
-        if self.human:
+        """Sit those rounds out."""
+        if rounds > self.rounds:
             self.ledger.sit_out(rounds - self.rounds)
-            self.recall(deadline)
-            return
-        agent, environment, forced = self.agent, self.environment, self.forced
-        choices, rewards, sees_means = [], [], agent.policy.sees_means
-        for t in range(self.rounds + 1, rounds + 1):
-            if sees_means:
-                agent.show_means(environment.oracle_means(t).tolist())
-            machine = forced[t] if t in forced else agent.choose()
-            reward = environment.pay(t, machine)
-            agent.observe(machine, reward)
-            choices.append(machine)
-            rewards.append(reward)
-            self._close_round(agent, t)
-            if t % CLOCK_EVERY == 0 and perf_counter() > deadline:
-                break
-        self.ledger.record(environment, choices, rewards)
+        self.recall(deadline)
 
-    def _remembered(self, name: str) -> list[float]:
-        return list(memory[name]) if (memory := self.memory()) else []
 
-    def _bookmarked(self, rounds: int) -> PolicyAgent:
-        passed = min(rounds // BOOKMARK_EVERY, len(self._bookmarks))
-        agent = self.policy.agent(self._spec, self._key)
-        if passed:
-            agent.restore(self._bookmarks[passed - 1])
-        if (policy := self.policy_at(agent.rounds + 1)) is not self.policy:
-            agent.retune(policy)
-        return agent
+class Algorithm(Player):
+    """A player that follows a policy."""
 
-    def _replay(self, agent: PolicyAgent, rounds: int, deadline: float = inf) -> None:
-        while (done := agent.rounds) < rounds:
-            span = slice(done, min(done + BOOKMARK_EVERY, rounds))
-            choices, rewards = (
-                self.ledger.choices[span].tolist(),
-                self.ledger.rewards[span].tolist(),
-            )
-            if not choices:
-                raise IndexError(f"{self.label} has played only {done} rounds")
-            for t, (machine, reward) in enumerate(zip(choices, rewards, strict=True), done + 1):
-                if machine == SAT_OUT:
-                    agent.skip()
-                else:
-                    agent.observe(machine, reward)
-                self._close_round(agent, t)
-                if t % CLOCK_EVERY == 0 and perf_counter() > deadline:
-                    return
+    automatic = True
 
-    def _close_round(self, agent: PolicyAgent, t: int) -> None:
-        if t % BOOKMARK_EVERY == 0 and t // BOOKMARK_EVERY == len(self._bookmarks) + 1:
-            self._bookmarks.append(agent.snapshot())
-        if t + 1 in self.retunes:
-            agent.retune(self.retunes[t + 1])
+    def retune(self, policy: Policy) -> None:
+        """Use other parameters from its next round on."""
+        self.policy.check_retune(policy, self._spec)
+        self.retunes[self.rounds + 1], self._live = policy, None
+        self.recall()
+
+    def first_stray(self) -> tuple[int, int] | None:
+        """The first round whose pull is not its policy's, and the machine that the policy pulls."""
+        cursor = self._bookmarked(0)
+        for step in cursor.steps(self.rounds, self.ledger.since(0), checking=True):
+            assert step.choice
+            if (due := self.forced.get(step.t, step.choice.machine)) != step.machine:
+                return step.t, due
+        self._live = cursor  # which saves recalling it
+        return None
+
+    def play(self, rounds: int, deadline: float = inf) -> None:
+        if self.recall(deadline) and self.rounds < rounds:
+            choices, rewards, cursor = [], [], self._cursor
+            for step in cursor.steps(rounds, (), deadline, forced=self.forced):
+                choices.append(step.machine)
+                rewards.append(step.reward)
+            self.ledger.record(self.environment, choices, rewards)
+
+
+class RecordedPlayer(Player):
+    """A saved player whose code is not loaded. Its pulls replay, and it makes no more."""
+
+    entry: Mapping[str, Any]  # as the saved game has it
+
+    @property
+    def q(self) -> list[float]:
+        return list((self.memory() or {}).get("q") or super().q)
+
+    @property
+    def n(self) -> list[float]:
+        return list((self.memory() or {}).get("n") or super().n)
+
+    def memory(self) -> Mapping[str, Any] | None:
+        if not (memory := self.entry["memory"]):
+            return None
+        return dict(memory) | ({} if self.entry["rounds"] == self.rounds else {"q": [], "n": []})
+
+
+@singledispatch
+def algorithm_for(
+    policy: Policy, environment: Environment, spec: ProblemSpec, key: int
+) -> Algorithm:
+    return Algorithm(policy, environment, spec, key)

@@ -5,9 +5,12 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+import numpy as np
+
+from bandit_core.policies.posteriors import Belief
+
 Terms = dict[str, float]
 
 
@@ -22,7 +25,9 @@ class Decision:
     weights: list[float]  # what the selection rule made of the scores
     probabilities: list[float]  # of each pull, ties and exploring included
     terms: list[Terms]  # per machine: every number on `state`, on it, and inside `score`
+    beliefs: list[Belief]  # per machine, for a policy whose picture is the posterior
     exploration: float  # the chance of exploring
+    others: bool  # exploring avoids the favourite
     coin: float  # it explores if this is below `exploration`
     draw: float  # places the favourite along the weights, 0 to 1
     exploring_draw: float  # places an exploring pull among the machines, 0 to 1
@@ -45,13 +50,18 @@ class Update:
     terms: Terms  # every number on `state` afterwards, and inside `update`, such as its `rate`
 
 
-def numbers(variables: dict[str, Any]) -> Terms:
-    return {name: value for name, value in variables.items() if isinstance(value, int | float)}
+def numbers(variables: dict[str, Any], machine: int = 0, size: int = -1) -> Terms:
+    """The variables that are numbers, and this machine's entry of arrays with one for each."""
+    arrays = {
+        k: v for k, v in variables.items() if isinstance(v, np.ndarray) and v.shape == (size,)
+    }
+    found = {name: value for name, value in variables.items() if isinstance(value, int | float)}
+    return found | {name: float(values[machine]) for name, values in arrays.items()}
 
 
-def watch(function: Callable[..., T], *arguments: Any, depth: int = 1) -> tuple[T, Terms]:
-    """Call a function, and also return its numeric locals and those `depth` - 1 calls down."""
-    seen: Terms = {}
+def watch(function: Callable[..., Any], *arguments: Any, depth: int = 1) -> dict[str, Any]:
+    """Call a function, and return its locals and those `depth` - 1 calls down."""
+    seen: dict[str, Any] = {}
     level = 0
 
     def record(frame: FrameType, event: str, result: object) -> None:
@@ -60,7 +70,7 @@ def watch(function: Callable[..., T], *arguments: Any, depth: int = 1) -> tuple[
             level += 1
         elif event == "return":
             if level <= depth:
-                seen.update(numbers(frame.f_locals))
+                seen.update(frame.f_locals)
             level -= 1
 
     previous: Any = sys.getprofile()
@@ -68,7 +78,8 @@ def watch(function: Callable[..., T], *arguments: Any, depth: int = 1) -> tuple[
     gc.disable()  # or the locals of a finaliser that ran meanwhile would be taken for the policy's
     sys.setprofile(record)
     try:
-        return function(*arguments), seen
+        function(*arguments)
+        return seen
     finally:
         if previous is None or callable(previous):
             sys.setprofile(previous)

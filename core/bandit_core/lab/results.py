@@ -46,11 +46,11 @@ class Results:
             raise InputError(f'no player is labelled "{key}". {suggest(key, labelled)}')
         return labelled[key]
 
-    def game(self, player: PlayerResult, run: int, *, catch_up: bool = True) -> Game:
+    def game(self, player: PlayerResult, run: int, *, catch_up: bool = True, seat: int = 0) -> Game:
         """One run, counted from 0, as a game with the very same pulls: at most its first 10^6."""
         game = Game(self.setup.changed(players=[]), person=None, run=run)
-        game.rounds = min(self.setup.rounds, game.limit)
-        game.add_player(player.policy, player.label)
+        game.extend_to(self.setup.rounds)
+        game.add_player(player.policy, player.label, seat)
         if catch_up:
             game.catch_up()
         return game

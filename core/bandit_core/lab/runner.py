@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
+from functools import singledispatch
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -84,10 +85,18 @@ def simulate(
             yield Progress((done + share * setup.runs) / runs, compiling, tallies)
 
 
+@singledispatch
+def batch_player(policy: Policy, plan: Plan) -> RunPlayer:
+    """What plays a policy's runs. Users' policies register their own."""
+    from bandit_core.compiled.jobs import CompiledPlayer  # loads Numba
+
+    return CompiledPlayer(policy, plan)
+
+
 def _made_ready(policy: Policy, plan: Plan) -> RunPlayer:
     """Off the main thread, where a Ctrl-C would be lost if it landed in a compiler callback."""
     pool = ThreadPoolExecutor(1, "compiler")
-    player = pool.submit(policy.batch_player, plan)
+    player = pool.submit(batch_player, policy, plan)
     pool.shutdown(wait=False)
     while not wait([player], _HEARTBEAT).done:  # on Windows, Ctrl-C cannot end an unlimited wait
         pass

@@ -1,34 +1,41 @@
-"""What a policy is: parameters, and a few small functions of one machine.
+"""What a policy is: parameters, and a few small functions.
 
-The interpreter runs these functions in a live game and Numba compiles the same ones for a batch,
-so they keep to numbers, the `math` module and other such functions. docs/architecture.md lists
-the order in which they are called.
+The interpreter runs these functions in a game and Numba compiles the same ones for a batch, so
+they keep to numbers, the `math` module and other such functions. docs/architecture.md lists the
+order in which they are called.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from math import prod
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import field_validator, model_validator
 
+from bandit_core.errors import InputError
 from bandit_core.limits import MAX_REWARD
 from bandit_core.numerics.ties import TOLERANCE
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import selection
+from bandit_core.policies.conformity import breaches
 from bandit_core.policies.parameters import Parameter, parameter
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.posteriors import Belief
+from bandit_core.policies.state import (
+    ArrayState,
+    MachineState,
+    PolicyState,
+    ProblemSpec,
+    Settings,
+    State,
+)
+from bandit_core.policies.teaching import Teaching
 from bandit_core.schema import Model, folded
-
-if TYPE_CHECKING:
-    from bandit_core.compiled.plan import Plan, RunPlayer
-    from bandit_core.game.agent import PolicyAgent
-    from bandit_core.game.player import Player
 
 # In the order in which a newcomer should meet them.
 GROUPS = ("The course", "Bayesian", "More confidence bounds", "For drift", "Others", "Your own")
-Picture = Literal["values", "bonus", "strip", "posterior"]
+_STEPS = ("start", "prepare", "score", "scores", "update", "update_each")
 
 
 def learn(state: PolicyState, machine: MachineState, reward: float) -> None:
@@ -43,7 +50,10 @@ def learn(state: PolicyState, machine: MachineState, reward: float) -> None:
 
 
 class Policy(Model):
-    """Subclass it, declare parameters as fields, and override `score`."""
+    """An index policy: it scores one machine at a time, so that a batch can play runs side by side.
+
+    Subclass it, declare parameters as fields, and override `score`.
+    """
 
     name: ClassVar[str]  # in files
     title: ClassVar[str]  # on screen
@@ -51,20 +61,11 @@ class Policy(Model):
     # The parameter that a label always shows: None for the first one declared, "" for none.
     headline: ClassVar[str | None] = None
 
-    # How it is taught. Templates are filled from `state`, `machine` and the function's own locals.
-    picture: ClassVar[Picture] = "values"
-    formula: ClassVar[str] = "Q(a)"  # the score, in LaTeX
-    score_text: ClassVar[str] = "Q(a)"  # the score, as pseudocode
-    worked: ClassVar[str] = "{score}"  # the score with one machine's numbers
-    legend: ClassVar[str] = ""  # what the formula's own symbols mean
-    prepare_text: ClassVar[str] = ""  # pseudocode for `prepare`
-    averaging: ClassVar[str] = "sample average"  # what Q is, without a step size
-    update_text: ClassVar[tuple[str, ...]] = ()  # pseudocode for what is learnt beyond Q and N
+    teaching: ClassVar[Teaching] = Teaching()
 
     # How the engine runs it.
-    rule: ClassVar[Callable[..., float]] = staticmethod(selection.highest)
-    tracks: ClassVar[tuple[str, ...]] = ()  # numbers kept per machine, beyond q and n
-    remembers: ClassVar[tuple[str, ...]] = ()  # numbers kept on `state`; both start at 0
+    rule: ClassVar[selection.Rule] = selection.HIGHEST
+    keeps: ClassVar[State] = State()
     samples: ClassVar[bool] = False  # `score` is random, and NaN asks for another attempt
     learns_from_chances: ClassVar[bool] = False  # an update uses this round's weights
     sees_means: ClassVar[bool] = False  # `machine.true_mean` is filled in
@@ -75,8 +76,8 @@ class Policy(Model):
         machine.q = state.initial
 
     @staticmethod
-    def prepare(state: PolicyState) -> None:
-        """Once a round. It may set only `settings`, from `state.t` and other settings."""
+    def prepare(settings: Settings) -> None:
+        """Once a round: the settings that depend on t, such as a decayed ε."""
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
@@ -118,15 +119,22 @@ class Policy(Model):
     def table(self, spec: ProblemSpec) -> Floats:
         return np.zeros(0)
 
-    def sampled_chances(self, state: PolicyState) -> Sequence[float]:
-        """For a policy that `samples`: the probability that each machine scores highest."""
+    @staticmethod
+    def belief(state: PolicyState, machine: MachineState) -> Belief:
+        """For a policy that `samples`, or whose picture is the posterior."""
         raise NotImplementedError
 
-    def agent(self, spec: ProblemSpec, key: int) -> "PolicyAgent":
-        """A player of this policy that has seen nothing yet."""
-        from bandit_core.game.agent import PolicyAgent
+    def describe(self) -> Teaching:
+        """How it is taught, with these parameters."""
+        return self.teaching
 
-        return PolicyAgent(self, spec, key)
+    def check_retune(self, other: "Policy", spec: ProblemSpec) -> None:
+        """Refuse other parameters that cannot carry on from what these have learnt."""
+        other.check(spec)
+        forms = self.variant(spec), other.variant(spec)
+        old, new = ((form.name, form.keeps, form.notes_size(spec)) for form in forms)
+        if old != new:
+            raise InputError("That change alters what it remembers, so it must start from round 1.")
 
     @classmethod
     def code(cls) -> str | None:
@@ -134,17 +142,15 @@ class Policy(Model):
         return None
 
     @classmethod
-    def player_class(cls) -> type["Player"]:
-        """What plays its rounds in a game."""
-        from bandit_core.game.player import Player
+    def overrides(cls, step: str) -> bool:
+        return getattr(cls, step, None) is not getattr(Policy, step, None)
 
-        return Player
-
-    def batch_player(self, plan: "Plan") -> "RunPlayer":
-        """What plays its runs in a batch."""
-        from bandit_core.compiled.jobs import CompiledPlayer
-
-        return CompiledPlayer(self, plan)
+    @classmethod
+    def __pydantic_init_subclass__(cls, **keys: Any) -> None:
+        functions = {step: getattr(cls, step) for step in _STEPS if cls.overrides(step)}
+        parameters = () if cls.teaching.own_code else cls.model_fields
+        if found := list(breaches(cls.keeps, parameters, functions)):
+            raise TypeError(f"{cls.__name__}: {'; '.join(found)}")
 
     @classmethod
     @cache
@@ -190,6 +196,26 @@ class Policy(Model):
     @classmethod
     def _ignore_case(cls, value: Any) -> Any:
         return folded(value)
+
+
+class ArrayPolicy(Policy):
+    """A policy that looks at all machines together, or keeps arrays. Override `scores`.
+
+    Its functions may also use what Numba compiles of NumPy. A batch plays it a run at a time.
+    """
+
+    @staticmethod
+    def scores(state: ArrayState) -> Floats:
+        return state.q
+
+    def shapes(self, spec: ProblemSpec) -> dict[str, tuple[int, ...]]:
+        """The declared arrays, in the order in which they lie in `notes`."""
+        settings = self.settings(spec)
+        arrays = self.keeps.arrays.items()
+        return {name: tuple(int(settings[each]) for each in sizes) for name, sizes in arrays}
+
+    def notes_size(self, spec: ProblemSpec) -> int:
+        return sum(map(prod, self.shapes(spec).values()))
 
 
 class ByEstimate(Policy):

@@ -9,6 +9,7 @@ from bandit_core.numerics.types import Floats
 from bandit_core.policies.base import Policy
 from bandit_core.policies.scaling import require_binary, whole_wins
 from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.teaching import Teaching
 
 MAX_HORIZON = 100  # the table grows as its fourth power: 19 MB here
 
@@ -58,12 +59,17 @@ class BayesOptimal(Policy):
     name = "bayes-optimal"
     title = "Bayes-optimal"
     group = "Bayesian"
-    formula = r"p(a) (1 + V_{\text{win}}) + (1 - p(a)) V_{\text{loss}}"
-    score_text = "p(a) (1 + V after a win) + (1 − p(a)) V after a loss"
-    worked = "{p} (1 + {after_win}) + (1 − {p}) {after_loss} = {score}"
-    legend = (
-        "p(a) = (1 + wins) / (2 + N(a)) is the chance of a win. V is the number of wins to expect "
-        "from the best play of the rounds then left, and 0 when there are none."
+    teaching = Teaching(
+        formula=r"p(a) (1 + V_{\text{win}}) + (1 - p(a)) V_{\text{loss}}",
+        score_text="p(a) (1 + V after a win) + (1 − p(a)) V after a loss",
+        worked="{p} (1 + {after_win}) + (1 − {p}) {after_loss} = {score}",
+        legend=(
+            "p(a) = (1 + wins) / (2 + N(a)) is the chance of a win. V is the "
+            "number of wins to expect "
+            "from the best play of the rounds then left, and 0 when there are none."
+        ),
+        score_name="score",
+        goes_by_q=False,
     )
 
     @staticmethod

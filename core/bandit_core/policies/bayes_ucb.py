@@ -3,9 +3,10 @@
 from math import exp, log, sqrt
 
 from bandit_core.policies.base import Policy, learn
-from bandit_core.policies.posteriors import log_beta
+from bandit_core.policies.posteriors import Beta, log_beta
 from bandit_core.policies.scaling import beta_shape, require_bounded
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 
 def beta_quantile(a: float, b: float, norm: float, t: int) -> float:
@@ -67,15 +68,18 @@ class BayesUCB(Policy):
     name = "bayes-ucb"
     title = "Bayes-UCB"
     group = "Bayesian"
-    picture = "posterior"
-    formula = (
-        r"\text{quantile } 1 - \frac{1}{t} \text{ of } \mathrm{Beta}(1 + S(a),\ 1 + N(a) - S(a))"
+    teaching = Teaching(
+        picture="posterior",
+        formula=r"\text{quantile } 1 - \frac{1}{t} \text{ of } \mathrm{Beta}(1 + S(a),\ "
+        r"1 + N(a) - S(a))",
+        score_text="the 1 − 1/t quantile of Beta(1 + S(a), 1 + N(a) − S(a))",
+        worked="the 1 − 1/{t} quantile of Beta({alpha}, {beta}) = {score}",
+        legend="S(a) is the sum of the machine's rewards, each scaled to between 0 and 1.",
+        after_update=("norm(a) ← ln B(1 + S(a), 1 + N(a) − S(a)), which scales the posterior",),
+        score_name="score",
+        goes_by_q=False,
     )
-    score_text = "the 1 − 1/t quantile of Beta(1 + S(a), 1 + N(a) − S(a))"
-    worked = "the 1 − 1/{t} quantile of Beta({alpha}, {beta}) = {score}"
-    legend = "S(a) is the sum of the machine's rewards, each scaled to between 0 and 1."
-    update_text = ("norm(a) ← ln B(1 + S(a), 1 + N(a) − S(a)), which scales the posterior",)
-    tracks = ("norm",)
+    keeps = State(per_machine=("norm",))
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
@@ -87,6 +91,10 @@ class BayesUCB(Policy):
         learn(state, machine, reward)
         alpha, beta = beta_shape(state, machine)
         machine.norm = log_beta(alpha, beta)
+
+    @staticmethod
+    def belief(state: PolicyState, machine: MachineState) -> Beta:
+        return Beta(*beta_shape(state, machine))
 
     def check(self, spec: ProblemSpec) -> None:
         require_bounded(spec, self.name, "thompson")

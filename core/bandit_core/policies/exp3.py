@@ -1,13 +1,14 @@
 """Auer, Cesa-Bianchi, Freund and Schapire's exponential weights, which assume nothing of luck."""
 
+from dataclasses import replace
 from math import e, exp, log, sqrt
-from typing import ClassVar
 
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 
 def boost(state: PolicyState, machine: MachineState, reward: float) -> float:
@@ -23,18 +24,23 @@ class Exp3(Policy):
     name = "exp3"
     title = "Exp3"
     headline = ""
-    picture = "strip"
-    formula = r"\ln w(a)"
-    score_text = "ln w(a)"
-    worked = "ln w = {score}"
-    legend = (
-        "w(a) is a weight, at first 1. It explores with chance γ. x is the reward scaled to "
-        "between 0 and 1, and p the chance that the pull had."
+    teaching = Teaching(
+        picture="strip",
+        formula=r"\ln w(a)",
+        score_text="ln w(a)",
+        worked="ln w = {score}",
+        legend=(
+            "w(a) is a weight, at first 1. It explores with chance γ. x is the reward scaled to "
+            "between 0 and 1, and p the chance that the pull had."
+        ),
+        prepare_text="ε ← γ",
+        after_update=("w(a) ← w(a) exp(γ x / (K p))",),
+        score_name="score",
+        goes_by_q=False,
+        explores=True,
     )
-    prepare_text = "ε ← γ"
-    update_text: ClassVar[tuple[str, ...]] = ("w(a) ← w(a) exp(γ x / (K p))",)
-    rule = staticmethod(selection.boltzmann)
-    tracks = ("log_weight",)
+    keeps = State(per_machine=("log_weight",))
+    rule = selection.BOLTZMANN
     learns_from_chances = True
 
     gamma: float | None = parameter(
@@ -74,18 +80,20 @@ class Exp3S(Exp3):
     name = "exp3s"
     title = "Exp3.S"
     group = "For drift"
-    formula = "w(a)"
-    score_text = "w(a)"
-    worked = "w = {score}"
-    legend = Exp3.legend.replace("at first 1", "at first 1 / K")
-    update_text = (
-        *Exp3.update_text,
-        "for every machine b: w(b) ← w(b) + e α / K",
-        "scale the weights to add up to 1",
+    teaching = replace(
+        Exp3.teaching,
+        formula="w(a)",
+        score_text="w(a)",
+        worked="w = {score}",
+        legend=Exp3.teaching.legend.replace("at first 1", "at first 1 / K"),
+        after_update=(
+            *Exp3.teaching.after_update,
+            "for every machine b: w(b) ← w(b) + e α / K",
+            "scale the weights to add up to 1",
+        ),
     )
-    rule = staticmethod(selection.proportional)
-    tracks = ("share",)
-    remembers = ("gain", "shrink")
+    keeps = State(per_machine=("share",), per_run=("gain", "shrink"))
+    rule = selection.PROPORTIONAL
 
     alpha: float | None = parameter(
         None,

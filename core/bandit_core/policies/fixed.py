@@ -13,6 +13,7 @@ from bandit_core.policies import selection
 from bandit_core.policies.base import Policy
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.teaching import Teaching
 
 
 class Uniform(Policy):
@@ -21,11 +22,15 @@ class Uniform(Policy):
     name = "uniform"
     title = "Uniform"
     group = "The course"
-    picture = "strip"
-    formula = r"\frac{1}{K}"
-    score_text = "1 / K"
-    worked = "1 / {size} = {score}"
-    rule = staticmethod(selection.proportional)
+    teaching = Teaching(
+        picture="strip",
+        formula=r"\frac{1}{K}",
+        score_text="1 / K",
+        worked="1 / {size} = {score}",
+        score_name="score",
+        goes_by_q=False,
+    )
+    rule = selection.PROPORTIONAL
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
@@ -38,10 +43,14 @@ class Explicit(Policy):
     name = "explicit"
     title = "Explicit"
     group = "The course"
-    picture = "strip"
-    formula = r"\pi(a)"
-    score_text = "π(a)"
-    rule = staticmethod(selection.proportional)
+    teaching = Teaching(
+        picture="strip",
+        formula=r"\pi(a)",
+        score_text="π(a)",
+        score_name="score",
+        goes_by_q=False,
+    )
+    rule = selection.PROPORTIONAL
 
     probabilities: list[Annotated[float, Field(ge=0, le=1)]] = parameter(
         ..., "π", "The chance of each machine. They add up to 1.", max_length=MAX_MACHINES
@@ -75,9 +84,12 @@ class Oracle(Policy):
 
     name = "oracle"
     title = "Oracle"
-    formula = r"\mu_t(a)"
-    score_text = "the true mean of a"
-    tracks = ("true_mean",)
+    teaching = Teaching(
+        formula=r"\mu_t(a)",
+        score_text="the true mean of a",
+        score_name="true mean",
+        goes_by_q=False,
+    )
     sees_means = True
 
     @staticmethod

@@ -1,5 +1,6 @@
 """Two ways to forget, and Garivier and Moulines's upper confidence bound for each."""
 
+from dataclasses import replace
 from math import inf, log, sqrt
 from typing import Any, ClassVar
 
@@ -7,11 +8,13 @@ from bandit_core.limits import MAX_REWARD
 from bandit_core.numerics.ties import TOLERANCE
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 # A game keeps a copy of the window every few hundred rounds, so that it can rewind.
 MAX_WINDOW = 5_000
-FADING = "first, for every machine b: N(b) ← γ N(b)"
+FADING = "for every machine b: N(b) ← γ N(b)"
+FADED_COUNT = ("N ← {discount} · {n_before} + 1 = {n}",)
 _ESTIMATING = "B ← 2 × the sd of a reward, from recent changes between a machine's rewards"
 
 
@@ -81,7 +84,10 @@ def fade(state: PolicyState, machine: MachineState) -> None:
 
 class ForgetfulUCB(Policy):
     group = "For drift"
-    picture = "bonus"
+    teaching = Teaching(
+        picture="bonus",
+        score_name="Q + bonus",
+    )
     estimating_form: ClassVar[type["ForgetfulUCB"]]
 
     xi: float = parameter(
@@ -107,7 +113,7 @@ class ForgetfulUCB(Policy):
     def settings(self, spec: ProblemSpec) -> dict[str, float]:
         settings = super().settings(spec)
         bound = settings.pop("reward_range", settings["span"])
-        return settings if "bound" in self.remembers else settings | {"bound": bound}
+        return settings if "bound" in self.keeps.per_run else settings | {"bound": bound}
 
 
 class SlidingWindowUCB(ForgetfulUCB):
@@ -116,15 +122,20 @@ class SlidingWindowUCB(ForgetfulUCB):
     name = "sliding-window-ucb"
     title = "Sliding-window UCB"
     headline = "window"
-    formula = r"Q(a) + B \sqrt{\frac{\xi \ln \min(t - 1, \tau)}{N(a)}}"
-    score_text = "Q(a) + B √(ξ ln min(t − 1, τ) / N(a))"
-    worked = "{q} + {bound} √({xi} ln {pulls} / {n}) = {q} + {bonus} = {score}"
-    legend = "Q and N cover the last τ rounds. B is the reward range."
-    averaging = "average over the last τ rounds"
-    update_text: ClassVar[tuple[str, ...]] = (
-        "first, take the pull of round t − τ out of its machine's Q and N",
+    teaching = replace(
+        ForgetfulUCB.teaching,
+        formula=r"Q(a) + B \sqrt{\frac{\xi \ln \min(t - 1, \tau)}{N(a)}}",
+        score_text="Q(a) + B √(ξ ln min(t − 1, τ) / N(a))",
+        worked="{q} + {bound} √({xi} ln {pulls} / {n}) = {q} + {bonus} = {score}",
+        legend="Q and N cover the last τ rounds. B is the reward range.",
+        averaging="average over the last τ rounds",
+        before_update=("take the pull of round t − τ out of its machine's Q and N",),
+        worked_count=(
+            "Its oldest pull leaves, so Q: {q_before} → {old}",
+            "N ← {n_before} − 1 + 1 = {n}",
+        ),
     )
-    tracks: ClassVar[tuple[str, ...]] = ("paid",)
+    keeps = State(per_machine=("paid",))
 
     window: int | None = parameter(
         None,
@@ -161,10 +172,15 @@ class SlidingWindowUCB(ForgetfulUCB):
 class EstimatingSlidingWindowUCB(SlidingWindowUCB):
     """Sliding-window UCB that estimates B from the rewards."""
 
-    legend = "Q and N cover the last τ rounds. B is twice the estimated sd of a reward."
-    update_text = (*SlidingWindowUCB.update_text, _ESTIMATING)
-    tracks = (*SlidingWindowUCB.tracks, "previous", "tried")
-    remembers = ("changes", "pairs", "bound")
+    teaching = replace(
+        SlidingWindowUCB.teaching,
+        legend="Q and N cover the last τ rounds. B is twice the estimated sd of a reward.",
+        after_update=(_ESTIMATING,),
+    )
+    keeps = State(
+        per_machine=(*SlidingWindowUCB.keeps.per_machine, "previous", "tried"),
+        per_run=("changes", "pairs", "bound"),
+    )
 
     @staticmethod
     def update(state: PolicyState, machine: MachineState, reward: float) -> None:
@@ -179,13 +195,17 @@ class DiscountedUCB(ForgetfulUCB):
     name = "discounted-ucb"
     title = "Discounted UCB"
     headline = "discount"
-    formula = r"Q(a) + 2 B \sqrt{\frac{\xi \ln \Sigma_b N(b)}{N(a)}}"
-    score_text = "Q(a) + 2 B √(ξ ln ΣN / N(a))"
-    worked = "{q} + 2 · {bound} √({xi} ln {discounted_pulls} / {n}) = {q} + {bonus} = {score}"
-    legend = "Q and N are discounted. B is the reward range."
-    averaging = "discounted average"
-    update_text: ClassVar[tuple[str, ...]] = (FADING,)
-    remembers: ClassVar[tuple[str, ...]] = ("discounted_pulls", "log_pulls")
+    teaching = replace(
+        ForgetfulUCB.teaching,
+        formula=r"Q(a) + 2 B \sqrt{\frac{\xi \ln \Sigma_b N(b)}{N(a)}}",
+        score_text="Q(a) + 2 B √(ξ ln ΣN / N(a))",
+        worked="{q} + 2 · {bound} √({xi} ln {discounted_pulls} / {n}) = {q} + {bonus} = {score}",
+        legend="Q and N are discounted. B is the reward range.",
+        averaging="discounted average",
+        before_update=(FADING,),
+        worked_count=FADED_COUNT,
+    )
+    keeps = State(per_run=("discounted_pulls", "log_pulls"))
     update_each = staticmethod(fade_others)
 
     discount: float | None = discount_parameter()
@@ -213,10 +233,15 @@ class DiscountedUCB(ForgetfulUCB):
 class EstimatingDiscountedUCB(DiscountedUCB):
     """Discounted UCB that estimates B from the rewards."""
 
-    legend = "Q and N are discounted. B is twice the estimated sd of a reward."
-    update_text = (FADING, _ESTIMATING)
-    tracks = ("previous", "tried")
-    remembers = (*DiscountedUCB.remembers, "changes", "pairs", "bound")
+    teaching = replace(
+        DiscountedUCB.teaching,
+        legend="Q and N are discounted. B is twice the estimated sd of a reward.",
+        after_update=(_ESTIMATING,),
+    )
+    keeps = State(
+        per_machine=("previous", "tried"),
+        per_run=(*DiscountedUCB.keeps.per_run, "changes", "pairs", "bound"),
+    )
 
     @staticmethod
     def update(state: PolicyState, machine: MachineState, reward: float) -> None:

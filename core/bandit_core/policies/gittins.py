@@ -6,8 +6,10 @@ from bandit_core.numerics.types import Floats
 from bandit_core.policies.base import Policy
 from bandit_core.policies.gittins_table import COLUMNS, DISCOUNTS, GRID_START, NEAR, ROWS, table_for
 from bandit_core.policies.parameters import parameter
+from bandit_core.policies.posteriors import Beta
 from bandit_core.policies.scaling import require_binary, whole_wins
 from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.teaching import Teaching
 
 
 def value_of_learning(state: PolicyState, alpha: int, total: int) -> float:
@@ -35,14 +37,18 @@ class Gittins(Policy):
     name = "gittins"
     title = "Gittins"
     group = "Bayesian"
-    picture = "posterior"
-    formula = (
-        r"\max_{\tau \ge 1} \frac{\mathbb{E} \Sigma_{i < \tau} \gamma^i r_i}"
-        r"{\mathbb{E} \Sigma_{i < \tau} \gamma^i}"
+    teaching = Teaching(
+        picture="posterior",
+        formula=(
+            r"\max_{\tau \ge 1} \frac{\mathbb{E} \Sigma_{i < \tau} \gamma^i r_i}"
+            r"{\mathbb{E} \Sigma_{i < \tau} \gamma^i}"
+        ),
+        score_text="the Gittins index of Beta(1 + wins, 1 + losses)",
+        worked="Beta({alpha}, {beta}): mean {mean} + value of learning {learning} = {score}",
+        legend="The best discounted rate of wins from pulling it until you choose to stop, at τ.",
+        score_name="score",
+        goes_by_q=False,
     )
-    score_text = "the Gittins index of Beta(1 + wins, 1 + losses)"
-    worked = "Beta({alpha}, {beta}): mean {mean} + value of learning {learning} = {score}"
-    legend = "The best discounted rate of wins from pulling it until you choose to stop, at τ."
 
     discount: float = parameter(
         0.9,
@@ -59,6 +65,11 @@ class Gittins(Policy):
         beta = 2 + int(machine.n) - alpha
         mean, learning = alpha / (alpha + beta), value_of_learning(state, alpha, alpha + beta)
         return mean + learning
+
+    @staticmethod
+    def belief(state: PolicyState, machine: MachineState) -> Beta:
+        wins = whole_wins(state, machine)
+        return Beta(1 + wins, 1 + machine.n - wins)
 
     def table(self, spec: ProblemSpec) -> Floats:
         return table_for(self.discount)

@@ -12,7 +12,8 @@ from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.kl_ucb import KLUCB, entropy, kl_bound, level_after
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 # A machine's notes are the lower and the upper side of its hull. A side is its number of corners,
 # then (s, sum) for the origin and for each corner.
@@ -58,18 +59,23 @@ class GLRKLUCB(Policy):
     title = "GLR-kl-UCB"
     group = "For drift"
     headline = ""
-    picture = "bonus"
-    formula = KLUCB.formula.replace("t - 1", r"t - \tau(a)")
-    score_text = "the largest q with N(a) kl(Q(a), q) ≤ ln(t − τ(a)) + c ln ln(t − τ(a))"
-    worked = KLUCB.worked
-    legend = f"τ(a) is the round of the machine's last restart. {KLUCB.legend}"
-    prepare_text = "ε ← α"
-    averaging = "average since the last restart"
-    update_text = (
-        "if some split of a's rewards into before and after has a log likelihood ratio "
-        "≥ ln(3 N(a)^1.5 / δ): Q(a) ← 0, N(a) ← 0, τ(a) ← t",
+    teaching = Teaching(
+        picture="bonus",
+        formula=KLUCB.teaching.formula.replace("t - 1", r"t - \tau(a)"),
+        score_text="the largest q with N(a) kl(Q(a), q) ≤ ln(t − τ(a)) + c ln ln(t − τ(a))",
+        worked=KLUCB.teaching.worked,
+        legend=f"τ(a) is the round of the machine's last restart. {KLUCB.teaching.legend}",
+        prepare_text="ε ← α",
+        averaging="average since the last restart",
+        after_update=(
+            "if some split of a's rewards into before and after has a log likelihood ratio "
+            "≥ ln(3 N(a)^1.5 / δ): Q(a) ← 0, N(a) ← 0, τ(a) ← t",
+        ),
+        score_name="Q + bonus",
+        explores=True,
+        restart_text="It detects a change, and starts machine {number} afresh.",
     )
-    tracks = ("wins", "restarted")
+    keeps = State(per_machine=("wins", "restarted"))
 
     delta: float | None = parameter(
         None,
@@ -100,9 +106,7 @@ class GLRKLUCB(Policy):
             return inf
         p, level = scaled(state, machine.q), level_after(state.t - machine.restarted, state.c)
         bound = kl_bound(p, level / machine.n)
-        score = state.low + state.span * bound
-        bonus = score - machine.q  # noqa: F841 (for the explanation)
-        return score
+        return state.low + state.span * bound
 
     @staticmethod
     def update(state: PolicyState, machine: MachineState, reward: float) -> None:

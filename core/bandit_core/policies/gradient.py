@@ -4,7 +4,8 @@ from bandit_core.limits import MAX_REWARD
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import MachineState, PolicyState
+from bandit_core.policies.state import MachineState, PolicyState, State
+from bandit_core.policies.teaching import Teaching
 
 
 def average_in(state: PolicyState, reward: float) -> None:
@@ -18,19 +19,23 @@ class Gradient(Policy):
 
     name = "gradient"
     title = "Gradient"
-    picture = "strip"
-    formula = "H(a)"
-    score_text = "H(a)"
-    worked = "H = {score}"
-    legend = "H(a) is a preference, at first 0, and π(a) is the chance that it gives the machine."
-    update_text = (
-        "baseline ← the mean of all rewards, r included (0 if switched off)",
-        "H(a) ← H(a) + α (r − baseline) (1 − π(a))",
-        "for every other machine b: H(b) ← H(b) − α (r − baseline) π(b)",
+    teaching = Teaching(
+        picture="strip",
+        formula="H(a)",
+        score_text="H(a)",
+        worked="H = {score}",
+        legend="H(a) is a preference, at first 0, and π(a) is the chance that it "
+        "gives the machine.",
+        after_update=(
+            "baseline ← the mean of all rewards, r included (0 if switched off)",
+            "H(a) ← H(a) + α (r − baseline) (1 − π(a))",
+            "for every other machine b: H(b) ← H(b) − α (r − baseline) π(b)",
+        ),
+        score_name="score",
+        goes_by_q=False,
     )
-    rule = staticmethod(selection.boltzmann)
-    tracks = ("preference",)
-    remembers = ("seen", "average", "push")
+    keeps = State(per_machine=("preference",), per_run=("seen", "average", "push"))
+    rule = selection.BOLTZMANN
     learns_from_chances = True
 
     rate: float = parameter(

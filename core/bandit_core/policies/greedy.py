@@ -1,13 +1,15 @@
 """Policies that pull the highest Q, and those that sometimes explore at random instead."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import inf, pow
 from typing import Any, Literal
 
 from bandit_core.limits import MAX_BATCH_ROUNDS, MAX_REWARD
 from bandit_core.policies.base import ByEstimate, Policy, learn
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, Settings, State
+from bandit_core.policies.teaching import Teaching
 
 FLOOR_HELP = "Left out, it is 0 if the default would keep a given decay from acting."
 
@@ -78,12 +80,14 @@ class Optimistic(ByEstimate):
 class RisingOptimistic(Optimistic):
     """Optimistic, as if every Q had started at the highest reward so far."""
 
-    legend = "Untried machines come first. Q₀ is the highest reward so far."
-    update_text = (
-        "first, if r raises Q₀: for every machine b: Q(b) ← Q(b) + (1 − α)^N(b) · the rise",
+    teaching = Teaching(
+        legend="Untried machines come first. Q₀ is the highest reward so far.",
+        start_text="every Q is as if at the highest reward so far",
+        before_update=(
+            "if r raises Q₀, for every machine b: Q(b) ← Q(b) + (1 − α)^N(b) · the rise",
+        ),
     )
-    tracks = ("learnt",)  # the share of Q that comes from rewards, and not from Q₀
-    remembers = ("highest", "rise")
+    keeps = State(per_machine=("learnt",), per_run=("highest", "rise"))
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
@@ -108,7 +112,10 @@ class EpsilonFirst(ByEstimate):
     name = "epsilon-first"
     title = "ε-first"
     group = "The course"
-    prepare_text = "ε ← 1 if t ≤ explore_rounds, else 0"
+    teaching = Teaching(
+        prepare_text="ε ← 1 if t ≤ explore_rounds, else 0",
+        explores=True,
+    )
 
     explore_rounds: int = parameter(
         100,
@@ -120,8 +127,12 @@ class EpsilonFirst(ByEstimate):
     )
 
     @staticmethod
-    def prepare(state: PolicyState) -> None:
-        state.exploration = 1.0 if state.t <= state.explore_rounds else 0.0
+    def prepare(settings: Settings) -> None:
+        settings.exploration = 1.0 if settings.t <= settings.explore_rounds else 0.0
+
+    def describe(self) -> Teaching:
+        text = f"at random up to round {self.explore_rounds:,}, then the highest Q"
+        return replace(self.teaching, selection_text=text if self.explore_rounds else "")
 
 
 class EpsilonGreedy(ByEstimate):
@@ -130,6 +141,9 @@ class EpsilonGreedy(ByEstimate):
     name = "epsilon-greedy"
     title = "ε-greedy"
     group = "The course"
+    teaching = Teaching(
+        explores=True,
+    )
 
     epsilon: float = parameter(0.1, "ε", "The chance of exploring in a round.", ge=0, le=1)
     explore: Literal["all", "others"] = parameter(
@@ -143,13 +157,23 @@ class EpsilonGreedy(ByEstimate):
         exploring = {"exploration": self.epsilon, "others": int(self.explore == "others")}
         return super().settings(spec) | exploring
 
+    def describe(self) -> Teaching:
+        among = {
+            "all": "all machines, as in Miller, and Sutton and Barto",
+            "others": "the other machines, as in Moerland",
+        }
+        return replace(self.teaching, selection_text=f"explores among {among[self.explore]}")
+
 
 class EpsilonDecreasing(EpsilonGreedy):
     """ε-greedy with an ε that shrinks after every pull, down to a floor."""
 
     name = "epsilon-decreasing"
     title = "ε-decreasing"
-    prepare_text = "ε ← max(ε₀ · decay^(t − 1), min(floor, ε₀))"
+    teaching = replace(
+        EpsilonGreedy.teaching,
+        prepare_text="ε ← max(ε₀ · decay^(t − 1), min(floor, ε₀))",
+    )
 
     epsilon: float = parameter(1.0, "ε₀", "The chance of exploring in round 1.", ge=0, le=1)
     decay: float = parameter(
@@ -158,8 +182,8 @@ class EpsilonDecreasing(EpsilonGreedy):
     floor: float = parameter(0.1, "floor", f"ε stops falling here. {FLOOR_HELP}", ge=0, le=1)
 
     @staticmethod
-    def prepare(state: PolicyState) -> None:
-        state.exploration = decayed(state.epsilon, state.decay, state.floor, state.t)
+    def prepare(settings: Settings) -> None:
+        settings.exploration = decayed(settings.epsilon, settings.decay, settings.floor, settings.t)
 
     @classmethod
     def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from math import exp, inf, log, sqrt
 from bandit_core.policies.base import ByEstimate
 from bandit_core.policies.parameters import parameter
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, Settings
+from bandit_core.policies.teaching import Teaching
 
 TINY = 1e-300  # stands in for 0 under a logarithm
 
@@ -54,12 +55,15 @@ class KLUCB(ByEstimate):
     title = "kl-UCB"
     group = "More confidence bounds"
     headline = ""
-    picture = "bonus"
-    formula = r"\max \{ q : N(a)\, \mathrm{kl}(Q(a), q) \le \ln (t - 1) + c \ln \ln (t - 1) \}"
-    score_text = "the largest q with N(a) kl(Q(a), q) ≤ level"
-    worked = "{n} kl({p}, q) ≤ {level} up to q = {bound}, so {q} + {bonus} = {score}"
-    legend = "kl compares two chances, so Q is scaled to between 0 and 1, and q is scaled back."
-    prepare_text = "level ← ln(t − 1) + c ln ln(t − 1)"
+    teaching = Teaching(
+        picture="bonus",
+        formula=r"\max \{ q : N(a)\, \mathrm{kl}(Q(a), q) \le \ln (t - 1) + c \ln \ln (t - 1) \}",
+        score_text="the largest q with N(a) kl(Q(a), q) ≤ level",
+        worked="{n} kl({p}, q) ≤ {level} up to q = {bound}, so {q} + {bonus} = {score}",
+        legend="kl compares two chances, so Q is scaled to between 0 and 1, and q is scaled back.",
+        prepare_text="level ← ln(t − 1) + c ln ln(t − 1)",
+        score_name="Q + bonus",
+    )
 
     c: float = parameter(
         0.0,
@@ -71,8 +75,8 @@ class KLUCB(ByEstimate):
     )
 
     @staticmethod
-    def prepare(state: PolicyState) -> None:
-        state.level = level_after(max(state.t - 1, 1), state.c)
+    def prepare(settings: Settings) -> None:
+        settings.level = level_after(max(settings.t - 1, 1), settings.c)
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
@@ -80,9 +84,7 @@ class KLUCB(ByEstimate):
             return inf
         p = scaled(state, machine.q)
         bound = kl_bound(p, state.level / machine.n)
-        score = state.low + state.span * bound
-        bonus = score - machine.q  # noqa: F841 (for the explanation)
-        return score
+        return state.low + state.span * bound
 
     def settings(self, spec: ProblemSpec) -> dict[str, float]:
         return super().settings(spec) | {"level": 0.0}

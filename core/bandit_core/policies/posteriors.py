@@ -1,8 +1,9 @@
 """What a Bayesian policy believes about a machine's mean, and which machine will draw highest."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil, exp, inf, lgamma, log1p, pi, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -75,13 +76,15 @@ class Student(Normal):
         return self.mean + self.sd * z, peak / (self.sd or 1.0) * _student(z, self.freedom)
 
 
-def posterior(terms: Mapping[str, float]) -> Beta | Normal:
-    """The belief behind one machine's `Decision.terms`. Its score lies on the same axis."""
-    if "beta" in terms:
-        return Beta(terms["alpha"], terms["beta"])
-    if "freedom" in terms:
-        return Student(terms["centre"], terms["spread"], terms["freedom"])
-    return Normal(terms["centre"], terms["spread"])
+Belief = Beta | Normal  # a score lies on its belief's axis
+
+
+def highest_chances(beliefs: Sequence[Belief], tolerance: float) -> list[float]:
+    """The chance that each of these beliefs, all of one kind, draws highest."""
+    shapes: list[Any] = [tuple(vars(belief).values()) for belief in beliefs]
+    if isinstance(beliefs[0], Student):
+        return student_chances(shapes, tolerance)
+    return beta_chances(shapes) if isinstance(beliefs[0], Beta) else normal_chances(shapes)
 
 
 def log_beta(alpha: float, beta: float) -> float:

@@ -5,7 +5,9 @@ A rule gives each machine a weight, from its score, the top score and the weight
 explores instead.
 """
 
+from collections.abc import Callable
 from math import exp, inf
+from typing import NamedTuple
 
 from bandit_core.numerics.rng import draw, lower, uniform, upper
 from bandit_core.numerics.ties import ties_with
@@ -32,7 +34,40 @@ def proportional(score: float, top: float, before: float, tolerance: float) -> f
     return score
 
 
-def dice(state: PolicyState) -> tuple[float, float]:
+class Rule(NamedTuple):
+    weight: Callable[[float, float, float, float], float]
+    phrase: str  # {name} and {text} are the score's
+    pseudocode: str
+    # For a rule that turns scores into chances: a machine's weight, and its chance in LaTeX.
+    share: str = ""
+    formula: str = ""
+    rules_out: bool = True  # whether a machine can have no chance at all
+
+    @property
+    def by_chance(self) -> bool:
+        return bool(self.share)
+
+
+HIGHEST = Rule(highest, "the highest {name}", "highest {score}; ties at random")
+UNTRIED_IN_ORDER = Rule(untried_in_order, "the highest {name}", "first untried, else highest score")
+BOLTZMANN = Rule(
+    boltzmann,
+    "in proportion to exp({text})",
+    "drawn in proportion to exp(score)",
+    "exp({score})",
+    r"P(a) = \frac{\exp(\mathrm{score}(a))}{\Sigma_b \exp(\mathrm{score}(b))}",
+    rules_out=False,
+)
+PROPORTIONAL = Rule(
+    proportional,
+    "by a chance for each machine",
+    "drawn in proportion to score",
+    "{score}",
+    r"P(a) = \frac{\mathrm{score}(a)}{\Sigma_b \, \mathrm{score}(b)}",
+)
+
+
+def draws(state: PolicyState) -> tuple[float, float]:
     """This round's draws: one places the favourite, one decides whether to explore."""
     bits = draw(state.key, state.t, 0)
     return lower(bits), upper(bits)
@@ -58,7 +93,7 @@ def chance(state: PolicyState, machine: MachineState) -> float:
     return (1.0 - state.exploration) * favoured + state.exploration * explored
 
 
-def roll(state: PolicyState, machine: MachineState, which: int) -> int:
+def random_bits(state: PolicyState, machine: MachineState, which: int) -> int:
     """64 random bits for a score that samples; `which` is 0 to 3."""
     bits: int = draw(state.key, state.t, 4 * (1024 * state.attempt + machine.index + 1) + which)
     return bits

@@ -1,6 +1,7 @@
 """Pulling in proportion to exp(Q / τ)."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bandit_core.limits import MAX_REWARD
@@ -8,7 +9,8 @@ from bandit_core.policies import selection
 from bandit_core.policies.base import ByEstimate
 from bandit_core.policies.greedy import FLOOR_HELP, decayed, lowered_floor
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, Settings
+from bandit_core.policies.teaching import Teaching
 
 COLDEST = 1e-100  # keeps Q / τ finite when τ decays with no floor
 
@@ -19,12 +21,15 @@ class Softmax(ByEstimate):
     name = "softmax"
     title = "Softmax"
     group = "The course"
-    picture = "strip"
-    formula = r"\frac{Q(a)}{\tau}"
-    score_text = "Q(a) / τ"
-    worked = "{q} / {temperature} = {score}"
-    prepare_text = "τ ← max(τ₀ · decay^(t − 1), min(floor, τ₀))"
-    rule = staticmethod(selection.boltzmann)
+    teaching = Teaching(
+        picture="strip",
+        formula=r"\frac{Q(a)}{\tau}",
+        score_text="Q(a) / τ",
+        worked="{q} / {temperature} = {score}",
+        prepare_text="τ ← max(τ₀ · decay^(t − 1), min(floor, τ₀))",
+        score_name="score",
+    )
+    rule = selection.BOLTZMANN
 
     tau: float = parameter(
         1.0,
@@ -43,12 +48,17 @@ class Softmax(ByEstimate):
     )
 
     @staticmethod
-    def prepare(state: PolicyState) -> None:
-        state.temperature = max(decayed(state.tau, state.decay, state.floor, state.t), COLDEST)
+    def prepare(settings: Settings) -> None:
+        settings.temperature = max(
+            decayed(settings.tau, settings.decay, settings.floor, settings.t), COLDEST
+        )
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
         return machine.q * (1.0 / state.temperature)
+
+    def describe(self) -> Teaching:
+        return self.teaching if self.decay < 1 else replace(self.teaching, prepare_text="")
 
     @classmethod
     def implied(cls, params: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,16 @@
-"""What a policy's functions can see: `state`, the player, and its notes on each `machine`.
+"""What a policy is told, and what its functions can see: its `state`, and that of each `machine`.
 
-In a live game these are plain objects. In a batch they are views of one run within a block.
+In a game these are plain objects. In a batch they are views of one run within a block of runs.
 """
 
-from collections.abc import MutableSequence, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, MutableSequence, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from bandit_core.numerics.ties import TOLERANCE
+from bandit_core.numerics.types import Floats
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,21 @@ class ProblemSpec:
         return self.binary or (self.bounded and not self.observed_range)
 
 
-class Open:
+@dataclass(frozen=True)
+class State:
+    """The numbers that a policy keeps, beyond each machine's q and n. All start at 0."""
+
+    per_machine: tuple[str, ...] = ()
+    per_run: tuple[str, ...] = ()
+    # An ArrayPolicy's NumPy arrays. Each dimension names a whole-number setting, such as "size".
+    arrays: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return *self.per_machine, *self.per_run, *self.arrays
+
+
+class _Declared:
     """Also has the numbers that its policy declares, as attributes."""
 
     if TYPE_CHECKING:
@@ -41,14 +58,17 @@ class Open:
         def __setattr__(self, name: str, value: object) -> None: ...
 
 
-class MachineState(Open):
+class MachineState(_Declared):
     index: int  # from 0
     q: float
     n: float
     weight: float  # in this round's selection
+    true_mean: float  # only for a policy that `sees_means`
 
 
-class PolicyState(Open):
+class Settings(_Declared):
+    """The numbers that are the same in every run: these, and the policy's parameters."""
+
     t: int  # the round being played, from 1
     size: int
     horizon: int
@@ -57,9 +77,41 @@ class PolicyState(Open):
     tolerance: float
     exploration: float  # the chance of exploring in this round
     others: int  # 1 if exploring avoids the favourite
+    table: Sequence[float]  # `Policy.table`, read only
+
+
+class PolicyState(Settings):
+    """The settings, and what belongs to one run."""
+
     total: float  # the sum of the machines' weights
     key: int  # of the player's own random stream
     attempt: int  # how often this round's sample has been rejected
     machines: Sequence[MachineState]
     notes: MutableSequence[float]  # `Policy.notes_size` numbers, at first zero
-    table: Sequence[float]  # `Policy.table`, read only
+
+
+class ArrayState(PolicyState):
+    """An ArrayPolicy's state. It also has the declared arrays, and every Q and N at once."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    @property
+    def q(self) -> Floats:
+        return self._each("q")
+
+    @property
+    def n(self) -> Floats:
+        return self._each("n")
+
+    def _each(self, name: str) -> Floats:
+        values = np.array([getattr(machine, name) for machine in self.machines])
+        values.flags.writeable = False
+        return values
+
+
+SETTING_NAMES = {*Settings.__annotations__, "notes_size"}
+# The last few are the compiled steps' own.
+RUN_NAMES = {*PolicyState.__annotations__, *MachineState.__annotations__}
+RUN_NAMES |= {"pick", "reward", "pulls", "top", "mark", "coin", "running"}

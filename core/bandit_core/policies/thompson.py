@@ -1,5 +1,6 @@
 """Thompson sampling: draw a mean for each machine from its posterior, and pull the highest."""
 
+from dataclasses import replace
 from math import exp, inf, log, nan, pi, sqrt
 from typing import ClassVar, Literal
 
@@ -9,11 +10,18 @@ from bandit_core.numerics.portable_math import sine
 from bandit_core.numerics.rng import lower, normal, upper
 from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
-from bandit_core.policies.forgetting import FADING, discount_parameter, fade_others, suited_discount
+from bandit_core.policies.forgetting import (
+    FADED_COUNT,
+    FADING,
+    discount_parameter,
+    fade_others,
+    suited_discount,
+)
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.posteriors import beta_chances, normal_chances, student_chances
+from bandit_core.policies.posteriors import Belief, Beta, Normal, Student
 from bandit_core.policies.scaling import beta_shape, require_bounded
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 
 def try_gamma(shape: float, z: float, u: float) -> tuple[float, float]:
@@ -88,11 +96,15 @@ class Thompson(Policy):
     title = "Thompson"
     group = "Bayesian"
     headline = ""
-    picture = "posterior"
-    formula = r"\theta \sim \mathrm{Beta}(1 + S(a),\ 1 + N(a) - S(a))"
-    score_text = "a draw from Beta(1 + S(a), 1 + N(a) − S(a))"
-    worked = "Beta({alpha}, {beta}) drew {score}"
-    legend = "S(a) is the sum of the machine's rewards, each scaled to between 0 and 1."
+    teaching = Teaching(
+        picture="posterior",
+        formula=r"\theta \sim \mathrm{Beta}(1 + S(a),\ 1 + N(a) - S(a))",
+        score_text="a draw from Beta(1 + S(a), 1 + N(a) − S(a))",
+        worked="Beta({alpha}, {beta}) drew {score}",
+        legend="S(a) is the sum of the machine's rewards, each scaled to between 0 and 1.",
+        score_name="sample",
+        goes_by_q=False,
+    )
     samples = True
     forms: ClassVar[dict[str, type["Thompson"]]]
 
@@ -136,11 +148,15 @@ class Thompson(Policy):
     def score(state: PolicyState, machine: MachineState) -> float:
         alpha, beta = beta_shape(state, machine)
         return try_beta(
-            alpha, beta, selection.roll(state, machine, 0), selection.roll(state, machine, 1)
+            alpha,
+            beta,
+            selection.random_bits(state, machine, 0),
+            selection.random_bits(state, machine, 1),
         )
 
-    def sampled_chances(self, state: PolicyState) -> list[float]:
-        return beta_chances([beta_shape(state, machine) for machine in state.machines])
+    @staticmethod
+    def belief(state: PolicyState, machine: MachineState) -> Belief:
+        return Beta(*beta_shape(state, machine))
 
     def variant(self, spec: ProblemSpec) -> Policy:
         automatic = self.posterior == "automatic" and spec.scale_known and not self._normal_keys
@@ -166,22 +182,27 @@ class Thompson(Policy):
 class NormalThompson(Thompson):
     """Thompson sampling with a Normal posterior, for rewards whose noise is taken as known."""
 
-    formula = (
-        r"\theta \sim \mathrm{Normal}\left(\frac{N(a) Q(a) + n_0 \mu_0}{N(a) + n_0},\ "
-        r"\frac{\sigma^2}{N(a) + n_0}\right)"
+    teaching = replace(
+        Thompson.teaching,
+        formula=(
+            r"\theta \sim \mathrm{Normal}\left(\frac{N(a) Q(a) + n_0 \mu_0}{N(a) + n_0},\ "
+            r"\frac{\sigma^2}{N(a) + n_0}\right)"
+        ),
+        score_text="a draw from Normal((N(a) Q(a) + n₀ μ₀) / (N(a) + n₀), σ² / (N(a) + n₀))",
+        worked="Normal({centre}, {spread}²) drew {score}",
+        legend="The prior counts as n₀ = σ² / σ₀² pulls that paid μ₀. A flat prior counts as none.",
+        goes_by_q=True,
     )
-    score_text = "a draw from Normal((N(a) Q(a) + n₀ μ₀) / (N(a) + n₀), σ² / (N(a) + n₀))"
-    worked = "Normal({centre}, {spread}²) drew {score}"
-    legend = "The prior counts as n₀ = σ² / σ₀² pulls that paid μ₀. A flat prior counts as none."
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
         centre, spread = normal_shape(state, machine)
-        z: float = normal(selection.roll(state, machine, 0))
+        z: float = normal(selection.random_bits(state, machine, 0))
         return centre + spread * z if spread < inf else inf
 
-    def sampled_chances(self, state: PolicyState) -> list[float]:
-        return normal_chances([normal_shape(state, machine) for machine in state.machines])
+    @staticmethod
+    def belief(state: PolicyState, machine: MachineState) -> Belief:
+        return Normal(*normal_shape(state, machine))
 
     def settings(self, spec: ProblemSpec) -> dict[str, float]:
         assert self.noise
@@ -193,21 +214,27 @@ class NormalThompson(Thompson):
 class StudentThompson(Thompson):
     """Thompson sampling for Normal rewards of unknown noise, whose posterior is Student's t."""
 
-    formula = r"\theta \sim Q(a) + \sqrt{\frac{v(a)}{N(a)}}\ t_{N(a) + 1}"
-    score_text = "∞ until pulled twice, then Q(a) + √(v(a) / N(a)) · a draw from Student's t"
-    worked = "{centre} + {spread} · t({freedom}) drew {score}"
-    legend = (
-        "v(a) estimates the noise: the machine's squared deviations, plus twice the variance of "
-        "all machines, over N(a) + 1. A prior, if given, adds pulls that paid μ₀."
+    teaching = replace(
+        Thompson.teaching,
+        formula=r"\theta \sim Q(a) + \sqrt{\frac{v(a)}{N(a)}}\ t_{N(a) + 1}",
+        score_text="∞ until pulled twice, then Q(a) + √(v(a) / N(a)) · a draw from Student's t",
+        worked="{centre} + {spread} · t({freedom}) drew {score}",
+        legend=(
+            "v(a) estimates the noise: the machine's squared deviations, plus "
+            "twice the variance of "
+            "all machines, over N(a) + 1. A prior, if given, adds pulls that paid μ₀."
+        ),
+        after_update=("add r's squared deviation from Q(a) to v(a)",),
+        goes_by_q=True,
     )
-    update_text: ClassVar[tuple[str, ...]] = ("add r's squared deviation from Q(a) to v(a)",)
-    tracks = ("deviations", "tried")
-    remembers = ("all_deviations", "all_freedom", "pooled")
+    keeps = State(
+        per_machine=("deviations", "tried"), per_run=("all_deviations", "all_freedom", "pooled")
+    )
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
         centre, spread, freedom = student_shape(state, machine)
-        t = student(freedom, selection.roll(state, machine, 0))
+        t = student(freedom, selection.random_bits(state, machine, 0))
         return centre + spread * t if spread < inf else inf
 
     @staticmethod
@@ -215,9 +242,9 @@ class StudentThompson(Thompson):
         add_deviation(state, machine, reward)
         learn(state, machine, reward)
 
-    def sampled_chances(self, state: PolicyState) -> list[float]:
-        shapes = [student_shape(state, machine) for machine in state.machines]
-        return student_chances(shapes, state.tolerance)
+    @staticmethod
+    def belief(state: PolicyState, machine: MachineState) -> Belief:
+        return Student(*student_shape(state, machine))
 
     def settings(self, spec: ProblemSpec) -> dict[str, float]:
         precision = {"prior_precision": (self.prior_sd or inf) ** -2, "prior_sd": 0.0}
@@ -231,8 +258,6 @@ class DiscountedThompson(Thompson):
     title = "Discounted Thompson"
     group = "For drift"
     headline = "discount"
-    averaging = "discounted average"
-    update_text: ClassVar[tuple[str, ...]] = (FADING,)
 
     discount: float | None = discount_parameter()
 
@@ -248,6 +273,14 @@ class DiscountedThompson(Thompson):
     def settings(self, spec: ProblemSpec) -> dict[str, float]:
         return super().settings(spec) | {"discount": self.discount or suited_discount(spec)}
 
+    def describe(self) -> Teaching:
+        return replace(
+            self.teaching,
+            averaging="discounted average",
+            before_update=(FADING,),
+            worked_count=FADED_COUNT,
+        )
+
 
 class DiscountedNormalThompson(DiscountedThompson, NormalThompson):
     """Discounted Thompson sampling with a Normal posterior."""
@@ -255,8 +288,6 @@ class DiscountedNormalThompson(DiscountedThompson, NormalThompson):
 
 class DiscountedStudentThompson(DiscountedThompson, StudentThompson):
     """Discounted Thompson sampling with unknown noise. The squared deviations fade too."""
-
-    update_text = (FADING, *StudentThompson.update_text)
 
     @staticmethod
     def update(state: PolicyState, machine: MachineState, reward: float) -> None:

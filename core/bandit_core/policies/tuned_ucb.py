@@ -1,15 +1,20 @@
 """Two refinements of UCB1's bonus, for bounded rewards."""
 
+from dataclasses import replace
 from math import inf, log, sqrt
 
 from bandit_core.policies.base import ByEstimate, learn
 from bandit_core.policies.scaling import require_bounded, scaled
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 
 class BoundedUCB(ByEstimate):
     group = "More confidence bounds"
-    picture = "bonus"
+    teaching = Teaching(
+        picture="bonus",
+        score_name="Q + bonus",
+    )
 
     def check(self, spec: ProblemSpec) -> None:
         require_bounded(spec, self.name, "ucb")
@@ -20,15 +25,19 @@ class UCBTuned(BoundedUCB):
 
     name = "ucb-tuned"
     title = "UCB-Tuned"
-    formula = (
-        r"Q(a) + B \sqrt{\frac{\ln (t - 1)}{N(a)} \min \left( \frac{1}{4},\ "
-        r"V(a) + \sqrt{\frac{2 \ln (t - 1)}{N(a)}} \right)}"
+    teaching = replace(
+        BoundedUCB.teaching,
+        formula=(
+            r"Q(a) + B \sqrt{\frac{\ln (t - 1)}{N(a)} \min \left( \frac{1}{4},\ "
+            r"V(a) + \sqrt{\frac{2 \ln (t - 1)}{N(a)}} \right)}"
+        ),
+        score_text="Q(a) + B √(ln(t − 1) / N(a) · min(¼, V(a) + √(2 ln(t − 1) / N(a))))",
+        worked="{q} + {span} √(ln {pulls} / {n} · min(¼, {variance} + {margin})) = {score}",
+        legend="B is the reward range, and V(a) the variance of the machine's rewards "
+        "divided by B².",
+        after_update=("update V(a) in the same way",),
     )
-    score_text = "Q(a) + B √(ln(t − 1) / N(a) · min(¼, V(a) + √(2 ln(t − 1) / N(a))))"
-    worked = "{q} + {span} √(ln {pulls} / {n} · min(¼, {variance} + {margin})) = {score}"
-    legend = "B is the reward range, and V(a) the variance of the machine's rewards divided by B²."
-    update_text = ("update V(a) in the same way",)
-    tracks = ("variance",)
+    keeps = State(per_machine=("variance",))
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:
@@ -53,12 +62,14 @@ class MOSS(BoundedUCB):
 
     name = "moss"
     title = "MOSS"
-    formula = r"Q(a) + B \sqrt{\frac{1}{N(a)} \max \left( 0,\ \ln \frac{T}{K N(a)} \right)}"
-    score_text = "Q(a) + B √(max(0, ln(T / (K N(a)))) / N(a))"
-    worked = (
-        "{q} + {span} √(max(0, ln({horizon} / ({size} · {n}))) / {n}) = {q} + {bonus} = {score}"
+    teaching = replace(
+        BoundedUCB.teaching,
+        formula=r"Q(a) + B \sqrt{\frac{1}{N(a)} \max \left( 0,\ \ln \frac{T}{K N(a)} \right)}",
+        score_text="Q(a) + B √(max(0, ln(T / (K N(a)))) / N(a))",
+        worked="{q} + {span} √(max(0, ln({horizon} / ({size} · {n}))) / {n}) = {q} + "
+        "{bonus} = {score}",
+        legend="B is the reward range, T the number of rounds and K the number of machines.",
     )
-    legend = "B is the reward range, T the number of rounds and K the number of machines."
 
     @staticmethod
     def score(state: PolicyState, machine: MachineState) -> float:

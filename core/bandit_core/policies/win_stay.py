@@ -6,7 +6,8 @@ from bandit_core.policies import selection
 from bandit_core.policies.base import Policy, learn
 from bandit_core.policies.gradient import average_in
 from bandit_core.policies.parameters import parameter
-from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec
+from bandit_core.policies.state import MachineState, PolicyState, ProblemSpec, State
+from bandit_core.policies.teaching import Teaching
 
 
 class WinStayLoseShift(Policy):
@@ -15,17 +16,22 @@ class WinStayLoseShift(Policy):
     name = "win-stay-lose-shift"
     title = "Win-stay-lose-shift"
     headline = ""
-    picture = "strip"
-    formula = r"s \text{ if } a \text{ was pulled last, else } \frac{1 - s}{K - 1}"
-    score_text = "s if a was pulled last, else (1 − s) / (K − 1)"
-    worked = "chance {score}"
-    legend = (
-        "s is the chance of staying. A win is the higher of two possible rewards; where there are "
-        "more, it is a reward above the player's average. Round 1 is uniform."
+    teaching = Teaching(
+        picture="strip",
+        formula=r"s \text{ if } a \text{ was pulled last, else } \frac{1 - s}{K - 1}",
+        score_text="s if a was pulled last, else (1 − s) / (K − 1)",
+        worked="chance {score}",
+        legend=(
+            "s is the chance of staying. A win is the higher of two possible "
+            "rewards; where there are "
+            "more, it is a reward above the player's average. Round 1 is uniform."
+        ),
+        after_update=("s ← stay if r is a win, else 1 − shift",),
+        score_name="score",
+        goes_by_q=False,
     )
-    update_text = ("s ← stay if r is a win, else 1 − shift",)
-    rule = staticmethod(selection.proportional)
-    remembers = ("seen", "average", "last", "won")
+    keeps = State(per_run=("seen", "average", "last", "won"))
+    rule = selection.PROPORTIONAL
 
     stay: float = parameter(1.0, "stay", "The chance of staying after a win.", ge=0, le=1)
     shift: float = parameter(1.0, "shift", "The chance of moving after a loss.", ge=0, le=1)

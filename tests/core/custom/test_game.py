@@ -4,7 +4,9 @@ import pytest
 
 from bandit_core.custom import NotReady, host, hosts, renew_players
 from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.agent import agent_for
 from bandit_core.game.game import Game
+from bandit_core.game.rounds import Feedback
 from bandit_core.game.saved import audit, load_game, save_game
 from bandit_core.policies import POLICIES
 
@@ -53,15 +55,15 @@ def test_every_round_can_be_gone_back_to(own, miller, source):
 
 
 @pytest.mark.slow
-def test_a_mind_on_its_own_gives_estimated_probabilities(own, miller):
-    agent = own().build(epsilon=0.5).agent(miller.spec, 0)
-    agent.observe(2, 5.0)
+def test_an_agent_on_its_own_gives_estimated_probabilities(own, miller):
+    agent = agent_for(own().build(epsilon=0.5), miller.spec)
+    agent.observe(Feedback(1, 2, 5.0))
     before = agent.snapshot()
-    agent.observe(2, 0.0)
+    agent.observe(Feedback(2, 2, 0.0))
     assert (agent.q[2], agent.n[2]) == (2.5, 2)
-    assert agent.probabilities() == pytest.approx([0.1, 0.1, 0.6, 0.1, 0.1], abs=0.05)
+    assert agent.decide(3).probabilities == pytest.approx([0.1, 0.1, 0.6, 0.1, 0.1], abs=0.05)
     agent.restore(before)
-    assert (agent.rounds, agent.q[2]) == (1, 5)
+    assert (agent.n[2], agent.q[2]) == (1, 5)
 
 
 @pytest.mark.slow
@@ -219,5 +221,5 @@ def test_an_edited_number_takes_effect_unless_its_control_was_moved(own, miller)
 @pytest.mark.slow
 def test_a_list_named_like_scores_is_shown_as_the_scores(own, miller):
     source = "def choose(k):\n    best_score = 9\n    UCB = list(range(k))\n    return k - 1\n"
-    agent = Game(miller, person=None).add_player(own(source).build()).agent
-    assert agent.decide().scores == [0, 1, 2, 3, 4]
+    agent = Game(miller, person=None).add_player(own(source).build()).agent_at(0)
+    assert agent.decide(1).scores == [0, 1, 2, 3, 4]

@@ -10,6 +10,8 @@ from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.moments import reigns
 from bandit_core.duel.skill_luck import Split, splits, verdict
 from bandit_core.errors import InputError
+from bandit_core.explain.exploration import ExplorationScan
+from bandit_core.explain.replay import Replay
 
 SWITCH = [{"kind": "switch", "after": 20, "mean": [9, 2, 0]}]
 
@@ -74,20 +76,14 @@ def test_the_verdict_is_against_the_rival_who_won_most(duel):
     assert debrief(game).verdict.headline == "You lost to Oracle"
 
 
-def test_exploring_is_an_untried_machine_or_one_below_the_highest_q(duel):
+def test_exploring_is_passing_over_a_higher_q_here_as_in_learn(duel):
     game = duel([0, 0, 1, 1, 0, 2, 2, 2, 1, 2])
-    assert debrief(game).explored.tolist() == [1, 0, 1, 0, 1, 1, 0, 0, 1, 0]
+    (scan := ExplorationScan(Replay(game).player)).work()
+    assert debrief(game).explored.tolist() == [0, 0, 1, 0, 1, 1, 0, 0, 1, 0] == list(scan.explored)
     explore, exploit = moment(game, "explore"), moment(game, "exploit")
-    assert explore.title == "You explored in 5 of 10 rounds"
-    assert explore.text.endswith("That cost 14 in regret. Longest spell: rounds 5 to 6.")
-    assert (exploit.first, exploit.last, "7 in regret" in exploit.text) == (7, 8, True)
-
-
-def test_after_a_drift_staying_with_what_pays_now_is_not_exploring(duel):
-    drift = [{"kind": "switch", "after": 20, "mean": [3, 2, 0]}]
-    game = duel([0, 1] + [2] * 22 + [0] * 16, drift=drift)
-    assert game.person.q[2] > game.person.q[0]
-    assert not debrief(game).explored[-10:].any()
+    assert explore.title == "You explored in 4 of 10 rounds"
+    assert explore.text.endswith("That cost 10 in regret. Longest spell: rounds 5 to 6.")
+    assert (exploit.first, exploit.last, "11 in regret" in exploit.text) == (1, 2, True)
 
 
 def test_the_costliest_stretch(duel):

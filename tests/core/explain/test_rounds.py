@@ -1,10 +1,12 @@
 """Rounds worked by hand, against what Learn writes for them."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
 from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked, worked_score, worked_update
 from bandit_core.explain.narration import narrate
@@ -12,7 +14,9 @@ from bandit_core.explain.notation import decimals_apart
 from bandit_core.explain.pseudocode import pseudocode, source
 from bandit_core.explain.reasons import hint, why
 from bandit_core.explain.round_trace import Phase, RoundTrace
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game import rounds
+from bandit_core.game.agent import agent_for
+from bandit_core.game.game import Game
 from bandit_core.game.trace import Decision
 from bandit_core.numerics.formatting import exact, fixed, plain, probability
 from bandit_core.policies import ProblemSpec, make_policy
@@ -53,12 +57,15 @@ BY_HAND = {
 
 
 def after(name, history=HISTORY, spec=TWO, **params):
-    agent = make_policy(name, REQUIRED.get(name, {}) | params).agent(spec, 1)
-    for pull in history:
-        agent.observe(*pull)
-    if agent.policy.sees_means:
-        agent.show_means([0.3, 0.6])
-    return agent
+    """The round that follows a history, with the pull of machine 1 if `paying` is given."""
+    paying, t = params.pop("paying", None), len(history) + 1
+    environment = Setup.build(machines={"kind": "bernoulli", "p": [0.3, 0.6]}).environment()
+    policy = make_policy(name, REQUIRED.get(name, {}) | params)
+    agent = rounds.after(agent_for(policy, spec, 1, environment=environment), history)
+    trace = RoundTrace.next_of(agent, t)
+    if paying is None:
+        return trace
+    return replace(trace, update=agent.observe_traced(rounds.Feedback(t, 0, paying)))
 
 
 def played(name, rounds=40, **params):
@@ -71,7 +78,7 @@ def played(name, rounds=40, **params):
 
 @pytest.mark.parametrize("name", [policy.name for policy in BUILT_IN])
 def test_a_round_worked_by_hand(name):
-    trace, (text, chances) = RoundTrace.next_of(after(name)), BY_HAND[name]
+    trace, (text, chances) = after(name), BY_HAND[name]
     assert text in worked_score(trace, 0)
     if chances:
         assert trace.decision.probabilities == pytest.approx(chances, abs=1e-4)
@@ -93,17 +100,15 @@ def test_every_phase_of_every_policy_is_explained(name):
 
 
 def test_the_update_is_written_out():
-    agent = after("greedy", [(0, 5.0), (0, 0.0)])
-    assert worked_update(agent.observe_traced(0, 5.0)) == "Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"
-    agent = after("greedy", [], initial=-2.5, step_size=0.125)
-    assert (
-        worked_update(agent.observe_traced(0, -1.0)) == "Q ← −2.50 + 0.125 (−1 − (−2.50)) = −2.31"
-    )
+    trace = after("greedy", [(0, 5.0), (0, 0.0)], paying=5.0)
+    assert worked_update(trace) == "Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"
+    trace = after("greedy", [], initial=-2.5, step_size=0.125, paying=-1.0)
+    assert worked_update(trace) == "Q ← −2.50 + 0.125 (−1 − (−2.50)) = −2.31"
 
 
 def test_a_small_move_of_q_gets_the_decimals_to_show_it():
-    agent = after("greedy", [(0, 1.0)] * 999)
-    assert worked_update(agent.observe_traced(0, 0.0)) == "Q ← 1.000 + 1/1000 (0 − 1.000) = 0.999"
+    trace = after("greedy", [(0, 1.0)] * 999, paying=0.0)
+    assert worked_update(trace) == "Q ← 1.000 + 1/1000 (0 − 1.000) = 0.999"
 
 
 @pytest.mark.parametrize(
@@ -116,14 +121,14 @@ def test_a_small_move_of_q_gets_the_decimals_to_show_it():
     ],
 )
 def test_both_epsilon_conventions_are_worked_out(explore, history, lines):
-    agent = after("epsilon-greedy", history, ProblemSpec(3, 10, -1.0, 1.0), explore=explore)
-    assert [line.text for line in worked(RoundTrace.next_of(agent), Phase.SELECT)[:2]] == lines
+    trace = after("epsilon-greedy", history, ProblemSpec(3, 10, -1.0, 1.0), explore=explore)
+    assert [line.text for line in worked(trace, Phase.SELECT)[:2]] == lines
 
 
 def toss(coin, choice):
     known = [1.0, 0.0]
     return Decision(
-        2, known, known, known, known, [0.95, 0.05], [{}, {}], 0.1, coin, 0, 0, 0, choice
+        2, known, known, known, known, [0.95, 0.05], [{}, {}], [], 0.1, False, coin, 0, 0, 0, choice
     )
 
 
@@ -134,22 +139,19 @@ def test_the_draw_against_epsilon_is_told():
 
 
 def test_a_hint_names_the_machine_and_the_reason():
-    agent = after("ucb1")
-    assert hint("UCB1", agent.policy, agent.decide()) == (
+    trace = after("ucb1")
+    assert hint("UCB1", trace.policy, trace.decision) == (
         "UCB1 would pull 1, because machine 1 has the highest Q + bonus, 1.55."
     )
 
 
 def test_rewards_in_another_order_still_tie():
-    agent = after("greedy", [(0, 5.0), (0, 0.0), (0, 0.0), (1, 0.0), (1, 0.0), (1, 5.0)])
-    assert (
-        narrate(RoundTrace.next_of(agent), Phase.SCORE)
-        == "Both machines tie for the highest Q, 1.67."
-    )
+    trace = after("greedy", [(0, 5.0), (0, 0.0), (0, 0.0), (1, 0.0), (1, 0.0), (1, 5.0)])
+    assert narrate(trace, Phase.SCORE) == "Both machines tie for the highest Q, 1.67."
 
 
 def test_only_the_branch_that_ran_is_lit():
-    listing = pseudocode(RoundTrace.next_of(after("epsilon-greedy")))
+    listing = pseudocode(after("epsilon-greedy"))
     lines = [line.text for line in listing.lines]
     assert [lines[n] for n in listing.lit(Phase.SELECT, True)] == [
         "if random() < ε:",

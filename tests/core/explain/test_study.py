@@ -2,14 +2,16 @@ import numpy as np
 import pytest
 
 from bandit_core.config.setup import Setup
-from bandit_core.explain.comparison import compare
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.explain.exploration import MOST_SAMPLES, ExplorationScan
 from bandit_core.explain.narration import narrate
 from bandit_core.explain.predict import WhichEstimate, WhichMachine
-from bandit_core.explain.replay import Replay
+from bandit_core.explain.replay import Replay, compare
 from bandit_core.explain.round_trace import Phase, RoundTrace, highest
 from bandit_core.explain.trace_table import trace_rows
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.agent import agent_for
+from bandit_core.game.game import Game
+from bandit_core.game.rounds import Feedback, after
 from bandit_core.policies import make_policy
 
 
@@ -148,10 +150,11 @@ def test_exploring_among_the_others_rules_out_only_the_greedy_machine():
 
 
 def test_a_predicted_q_is_marked_to_its_decimals():
-    agent = make_policy("greedy").agent(game_of().spec, 0)
-    agent.observe(0, 5.0), agent.observe(0, 0.0)
+    agent = after(agent_for(make_policy("greedy"), game_of().spec), [(0, 5.0), (0, 0.0)])
     asked = WhichEstimate(
-        RoundTrace(agent.policy, agent.spec, agent.decide(), agent.observe_traced(0, 5.0))
+        RoundTrace(
+            agent.policy, agent.spec, agent.decide(3), agent.observe_traced(Feedback(3, 0, 5.0))
+        )
     )
     assert [asked.mark(q).right for q in (3.33, 10 / 3, 3.3, 2.5)] == [True, True, False, False]
     assert asked.mark(3).text == "Not 3. Q ← 2.50 + 1/3 (5 − 2.50) = 3.33"

@@ -4,6 +4,7 @@ from bandit_core.explain.description import three_choices
 from bandit_core.explain.formulas import formula, worked
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.rounds import Feedback, after
 from bandit_core.numerics.formatting import fixed, probability
 from bandit_core.policies import ProblemSpec, make_policy
 
@@ -34,7 +35,7 @@ def test_the_three_choices_leave_nothing_out(name, select, update):
 
 def test_an_exploring_pull_is_not_shown_as_an_argmax():
     agent = PolicyAgent(make_policy("epsilon-greedy", {"epsilon": 1}), FACTS)
-    assert "at random" in formula(RoundTrace.next_of(agent), Phase.SELECT)
+    assert "at random" in formula(RoundTrace.next_of(agent, 1), Phase.SELECT)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,8 @@ def test_an_exploring_pull_is_not_shown_as_an_argmax():
 )
 def test_forgetting_shows_its_working(name, params, lines):
     agent = PolicyAgent(make_policy(name, params), FACTS)
-    for reward in (1.0, 0.0):
-        agent.observe(0, reward)
-    trace = RoundTrace(agent.policy, FACTS, agent.decide(), agent.observe_traced(0, 1.0))
+    after(agent, [(0, 1.0), (0, 0.0)])
+    trace = RoundTrace(
+        agent.policy, FACTS, agent.decide(3), agent.observe_traced(Feedback(3, 0, 1.0))
+    )
     assert [line.text for line in worked(trace, Phase.UPDATE)] == lines

@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.environment import Environment
 from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
-from bandit_core.game.game import MILLER_MACHINES
 from bandit_core.lab import paired_difference, run_experiment, simulate
 from bandit_core.lab.outcome import KEPT_RUNS
 from bandit_core.measures import MEASURES

@@ -16,7 +16,6 @@ from bandit_core.lessons import catalogue
 from bandit_core.lessons.marking import is_right, winners
 from bandit_core.lessons.placeholders import fill_in, late_reward, reward, stuck
 from bandit_core.policies import ProblemSpec, make_policy
-from bandit_core.policies.posteriors import posterior
 
 LESSONS = dict(enumerate((entry.lesson for entry in catalogue.built_in()), 1))
 UNIT = ProblemSpec(2, 1000, 0.0, 1.0, binary=True)
@@ -189,7 +188,7 @@ def test_8_choosing():
 
 
 def test_9_thompson():
-    assert posterior(after("thompson", [(0, 1)] * 3 + [(0, 0)] * 7).terms[0]).label == says(9, 2)
+    assert after("thompson", [(0, 1)] * 3 + [(0, 0)] * 7).beliefs[0].label == says(9, 2)
     setup = LESSONS[9].setup
     pulls = parse_history(step(9, 4).show.history, setup.machines.labels)
     assert round(after("thompson", pulls, setup.spec).probabilities[4], 2) == 0.41
@@ -202,7 +201,7 @@ def test_9_thompson():
 @pytest.mark.slow
 def test_10_forgetting():
     played = game(10, 1, 600)
-    sure, fading = (posterior(RoundTrace.of(p, 600).decision.terms[2]) for p in played.players)
+    sure, fading = (RoundTrace.of(p, 600).decision.beliefs[2] for p in played.players)
     assert np.argmax(played.means) == 0 and played.means[2] == 0
     assert sure.mean > 0.5 and sure.sd < 0.03 < fading.sd
     assert accepts(10, 2, after("discounted-thompson", [(0, 1)] + [(1, 0)] * 10, discount=0.9).n[0])

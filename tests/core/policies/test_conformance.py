@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import product
 from string import Formatter
 
 import numpy as np
@@ -10,10 +11,13 @@ import ziamath
 
 from bandit_core.config.setup import Setup
 from bandit_core.errors import InputError
-from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.explain.formulas import worked, worked_average
+from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.game.agent import agent_for
 from bandit_core.game.game import Game
+from bandit_core.game.player import policy_key
+from bandit_core.game.rounds import Feedback, rounds
 from bandit_core.lab import run_experiment
-from bandit_core.policies.posteriors import posterior
 from bandit_core.policies.registry import BUILT_IN, POLICIES, make_policy
 
 MACHINES = {
@@ -93,28 +97,29 @@ def test_the_same_choices_interpreted_and_compiled(cases):
 def test_stated_probabilities_match_observed_frequencies(cases):
     draws = 1500
     for setup in (cases[0], cases[-1]):
-        for rounds in (1, 14):
-            agent = played(setup, rounds).agent_at(rounds)
-            stated, counts = np.array(agent.probabilities()), np.zeros(setup.spec.size)
+        for done in (1, 14):
+            agent = played(setup, done).agent_at(done)
+            stated, counts = np.array(agent.probabilities(done + 1)), np.zeros(setup.spec.size)
             for agent.state.key in range(draws):
-                counts[agent.choose()] += 1
+                machine, probability = agent.choose(done + 1)
+                counts[machine] += 1
+                assert probability in (None, stated[machine])
             assert stated.sum() == pytest.approx(1)
             spread = np.sqrt(draws * stated * (1 - stated).clip(0))
             assert (abs(counts - draws * stated) <= 4.5 * spread + (stated > 0)).all()
 
 
 def test_only_the_oracle_sees_the_true_means(cases):
-    """Told nothing but its own pulls and rewards, a fresh mind makes the very same choices."""
+    """Told nothing but its own pulls and rewards, a fresh agent makes the very same choices."""
     for setup in cases:
         player = played(setup)
         assert player.policy.sees_means == (player.policy.name == "oracle")
         if player.policy.sees_means:
             assert player.regret == 0
             continue
-        blind = player.policy.agent(setup.spec, player.agent.state.key)
-        for machine, reward in zip(player.ledger.choices, player.ledger.rewards, strict=True):
-            assert blind.choose() == machine
-            blind.observe(int(machine), float(reward))
+        pulls, key = player.ledger.since(0), policy_key(player.policy, setup.seed)
+        steps = list(rounds(None, agent_for(player.policy, setup.spec, key), pulls, checking=True))
+        assert [step.choice.machine for step in steps] == player.ledger.choices.tolist()
 
 
 def test_a_policy_is_told_the_same_whatever_the_means():
@@ -127,50 +132,46 @@ def test_choosing_changes_nothing_and_a_snapshot_holds_everything(cases):
         player = played(setup)
         agent = player.agent_at(60)
         saved = agent.snapshot()
-        assert agent.decide().choice == agent.choose()
+        assert agent.decide(61).choice == agent.choose(61).machine
         assert agent.snapshot() == saved
-        twin = player.agent_at(7)
-        twin.restore(saved)
-        for machine, reward in zip(
-            player.ledger.choices[60:], player.ledger.rewards[60:], strict=True
-        ):
-            assert twin.choose() == agent.choose()
-            twin.observe(int(machine), float(reward))
-            agent.observe(int(machine), float(reward))
-        assert twin.snapshot() == agent.snapshot()
+        other = player.agent_at(7)
+        other.restore(saved)
+        for each in (agent, other):
+            steps = rounds(None, each, player.ledger.since(60), start=61, checking=True)
+            assert all(step.choice.machine == step.machine for step in steps)
+        assert other.snapshot() == agent.snapshot()
 
 
 def test_teaching_text_fills_from_the_real_numbers(cases):
     for setup in cases:
         player = played(setup, 40)
-        policy = player.agent.policy
-        named = {field for _, field, _, _ in Formatter().parse(policy.worked) if field}
         for t in (1, 2, 40):
             trace = RoundTrace.of(player, t)
-            decision, update = trace.decision, trace.update
-            assert update.terms["rate"] == pytest.approx(
-                update.terms["step_size"] or 1 / max(update.after[update.machine]["n"], 1)
-            )
+            decision, teaching = trace.decision, trace.teaching
+            named = {field for _, field, _, _ in Formatter().parse(teaching.worked) if field}
+            assert bool(decision.beliefs) == (teaching.picture == "posterior")
+            assert all(line.text for phase in Phase for line in worked(trace, phase))
+            assert not teaching.averaging or teaching.restart_text or worked_average(trace)
+            assert teaching.explores or not decision.exploration
             for terms, score in zip(decision.terms, decision.scores, strict=True):
                 assert not math.isnan(score)
-                if policy.picture == "posterior":
-                    assert posterior(terms).label
                 if score < math.inf:
                     assert named <= terms.keys()
-                if score < math.inf and policy.picture == "bonus":
-                    assert terms["q"] + terms["bonus"] == pytest.approx(score)
+                    assert terms["q"] + terms["bonus"] == pytest.approx(score) or (
+                        teaching.picture != "bonus"
+                    )
 
 
 def test_the_formula_typesets(cases):
-    for policy in {played(setup, 1).agent.policy.formula: 0 for setup in cases}:
-        assert ziamath.Latex(policy).getsize()[0] > 0
+    for formula in {RoundTrace.of(played(setup, 1), 1).teaching.formula for setup in cases}:
+        assert ziamath.Latex(formula).getsize()[0] > 0
 
 
 def test_it_plays_on_past_its_horizon(cases):
     agent = played(cases[0].changed(rounds=3, drift=[])).agent_at(3)
-    for t in range(30):
-        agent.observe(agent.choose(), 5.0 * (t % 2))
-        assert sum(agent.probabilities()) == pytest.approx(1)
+    for t in range(4, 34):
+        agent.observe(Feedback(t, agent.choose(t).machine, 5.0 * (t % 2)))
+        assert sum(agent.probabilities(t + 1)) == pytest.approx(1)
 
 
 def extremes(parameter):
@@ -190,14 +191,20 @@ def test_every_parameter_works_at_both_ends_of_its_range(policy):
                 results = run_experiment(setup, runs=1)
                 player = results.game(results[0], 0).players[0]
                 assert player.regret == pytest.approx(results[0].regret.mean), parameter.name
-                assert sum(player.agent.probabilities()) == pytest.approx(1), parameter.name
+                chances = player.agent_at(setup.rounds).probabilities(setup.rounds + 1)
+                assert sum(chances) == pytest.approx(1), parameter.name
 
 
-@pytest.mark.parametrize("policy", BUILT_IN, ids=lambda policy: policy.name)
-def test_a_refusal_names_a_strategy_that_applies(policy):
-    for machines in MACHINES.values():
-        spec = Setup.build(machines=machines).spec
+def test_a_refusal_names_a_policy_that_applies():
+    refused = {name: set() for name in MACHINES}
+    for policy, (name, machines) in product(BUILT_IN, MACHINES.items()):
+        spec = Setup.build(machines=machines, rounds=100).spec
         try:
-            make_policy(policy.name, fitted(policy.name, {}, 2)).check(spec)
+            make_policy(policy.name, fitted(policy.name, {}, spec.size)).check(spec)
         except InputError as error:
+            refused[name].add(policy.name)
             POLICIES[re.search(r"use ([\w-]+)$", str(error))[1]].build().check(spec)
+    binary = {"gittins", "bayes-optimal"}
+    bounded = {"bayes-ucb", "kl-ucb", "ucb-tuned", "moss", "glr-kl-ucb", "exp3", "exp3s"}
+    unbounded = binary | bounded
+    assert list(refused.values()) == [set(), {"bayes-optimal"}, binary, unbounded, unbounded]

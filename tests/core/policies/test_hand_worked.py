@@ -5,7 +5,12 @@ from math import e, exp, inf, log, sqrt
 import pytest
 from pytest import approx
 
+from bandit_core import Setup
 from bandit_core.errors import InputError
+from bandit_core.explain.formulas import worked_average
+from bandit_core.explain.round_trace import RoundTrace
+from bandit_core.game.agent import agent_for
+from bandit_core.game.rounds import Feedback
 from bandit_core.policies import make_policy
 from bandit_core.policies.registry import BUILT_IN
 
@@ -116,10 +121,10 @@ def test_every_strategy_is_worked_here():
     assert worked == {policy.name for policy in BUILT_IN}
 
 
-def test_the_oracle_shares_its_pulls_among_the_best(after):
-    agent = after(FIVES, "oracle")
-    agent.show_means([0.7, 0.1, 0.7])
-    assert agent.probabilities() == [0.5, 0, 0.5]
+def test_the_oracle_shares_its_pulls_among_the_best():
+    setup = Setup.build(machines={"kind": "bernoulli", "p": [0.7, 0.1, 0.7]})
+    agent = agent_for(make_policy("oracle"), setup.spec, environment=setup.environment())
+    assert agent.probabilities(1) == [0.5, 0, 0.5]
 
 
 def test_bayes_optimal_with_two_rounds_left(after):
@@ -158,7 +163,9 @@ def test_glr_restarts_only_the_machine_that_changed(after):
     assert after(history, "glr-kl-ucb", delta=0.1).n == [22, 1, 0]
     assert after(history + "1:0", "glr-kl-ucb", delta=0.1).n == [0, 1, 0]
     # A restart is not explained as a step of the average.
-    assert "rate" not in after(history, "glr-kl-ucb", delta=0.1).observe_traced(0, 0.0).terms
+    agent = after(history, "glr-kl-ucb", delta=0.1)
+    update = agent.observe_traced(Feedback(agent.t, 0, 0.0))
+    assert not worked_average(RoundTrace(agent.policy, agent.spec, agent.decide(), update))
     agent = after(history + "1:0 1:0 3:0", "glr-kl-ucb", delta=0.1)
     assert agent.decide().scores == approx([1 - 1 / 3, 1, 1 - 1 / 27])
 

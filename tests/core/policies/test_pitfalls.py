@@ -6,7 +6,6 @@ from pytest import approx
 from bandit_core.config.setup import Setup
 from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
-from bandit_core.policies.posteriors import posterior
 
 MILLER = {"kind": "bernoulli", "p": [0.1, 0.3, 0.7, 0.2, 0.1], "payout": 5}
 
@@ -49,7 +48,7 @@ def test_softmax_does_not_overflow(after):
 
 def test_pulls_are_not_counted_as_failures(after):
     decision = after("1:5 " * 3 + "1:0 " * 7, "thompson", top=5).decide()
-    assert posterior(decision.terms[0]).label == "Beta(4, 8)"
+    assert decision.beliefs[0].label == "Beta(4, 8)"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +71,7 @@ def test_the_size_of_the_payout_changes_no_choice(name):
 
 def test_the_posterior_allows_for_the_noise(after):
     decision = after("1:3 1:-9 1:20 1:2", "thompson", top=None, noise=10).decide()
-    belief = posterior(decision.terms[0])
+    belief = decision.beliefs[0]
     assert (belief.mean, belief.sd**2) == approx((4, 25))
 
 

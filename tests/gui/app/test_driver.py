@@ -4,7 +4,8 @@ import pytest
 from PySide6.QtCore import QObject
 
 from bandit_core.config.setup import Setup
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
+from bandit_core.game.game import Game
 from bandit_core.policies import make_policy
 from bandit_gui.jobs import driver as driving
 from bandit_gui.jobs.driver import FLAT_OUT, GameDriver

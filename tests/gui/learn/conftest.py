@@ -1,7 +1,7 @@
 import pytest
 
 from bandit_core.config.setup import Setup
-from bandit_core.game.game import MILLER_MACHINES
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 
 
 @pytest.fixture

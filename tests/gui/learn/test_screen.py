@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_preset
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.explain.round_trace import Phase, RoundTrace
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.game import Game
 from bandit_core.game.saved import load_game, save_game
 from bandit_core.policies.registry import BUILT_IN
 from bandit_gui import theme

@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication
 
+from bandit_core.environment.drift.recipes import MILLER_DRIFTED, MILLER_MACHINES
 from bandit_core.environment.drift.spec import Ramp, Shuffle, Switch, Walk
 from bandit_core.environment.machines import MACHINE_KINDS, DataMachines
 from bandit_core.errors import InputError
-from bandit_core.game.game import MILLER_DRIFTED, MILLER_MACHINES
 from bandit_core.tables.observed import Observed
 from bandit_gui import theme
 from bandit_gui.features.table_import import ask_for_table

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from bandit_core.config.setup import Setup
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.drift.spec import Shuffle
-from bandit_core.game.game import MILLER_MACHINES, Game
+from bandit_core.game.game import Game
 from bandit_core.policies import make_policy
 from bandit_gui.widgets.game_view import TABS, GameChart, show_machines, spin_last
 from bandit_gui.widgets.game_view.curves import drift_marks

@@ -42,7 +42,7 @@ class HintBar(QWidget):
         self._game, self._adviser = game, None
         self.whose.clear()
         for index, player in enumerate(game.players if game else []):
-            if not player.human and player.saved_as is None:
+            if player.automatic:
                 self.whose.addItem(theme.player_icon(player.seat), player.label, index)
 
     def refresh(self) -> None:

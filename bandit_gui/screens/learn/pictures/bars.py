@@ -18,7 +18,7 @@ _VALUE = 20  # the size of the number on a bar
 
 def draw_scores(sketch: Sketch) -> None:
     trace, decision = sketch.trace, sketch.trace.decision
-    stacked = trace.policy.picture == "bonus"
+    stacked = trace.teaching.picture == "bonus"
     scores = decision.q if sketch.hiding and stacked else decision.scores
     axis = _axis(sketch, [*scores, *(decision.q if stacked else ())])
     if sketch.leaders and isfinite(top := scores[sketch.leaders[0]]):
@@ -99,7 +99,7 @@ def _bonus(sketch: Sketch, axis: Axis, machine: int) -> None:
     panel(
         sketch.painter, box, 3, theme.faded(ink, 0.22), ink, min(2 * sketch.unit, box.width() / 4)
     )
-    bonus = fixed(decision.terms[machine].get("bonus", score - q), decimals)
+    bonus = fixed(score - q, decimals)
     _inside(sketch, box, bonus if bonus.startswith("−") else f"+ {bonus}", "text")
     if q > 0:
         on = "on_accent" if ink == theme.colour("accent") else "on_primary"

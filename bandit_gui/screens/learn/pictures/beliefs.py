@@ -8,7 +8,7 @@ from PySide6.QtGui import QPen, QPolygonF
 
 from bandit_core.explain.round_trace import Phase
 from bandit_core.numerics.formatting import fixed, plain, significant
-from bandit_core.policies.posteriors import Beta, Normal, posterior
+from bandit_core.policies.posteriors import Beta, Normal
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
 from bandit_gui.widgets.painting import LEFT, NO_BRUSH, text_width
@@ -19,8 +19,8 @@ _POINTS = 4000  # for all the curves together
 def draw_beliefs(sketch: Sketch) -> None:
     trace, decision = sketch.trace, sketch.trace.decision
     later = trace.later if sketch.phase is Phase.UPDATE else None
-    before = [posterior(terms) for terms in decision.terms]
-    beliefs = [posterior(terms) for terms in later.terms] if later else before
+    before = decision.beliefs
+    beliefs = later.beliefs if later else before
     widest = max(text_width(belief.label, 12 * sketch.unit, True) for belief in beliefs)
     names = sketch.cut_bottom(22) if widest < sketch.pitch - 4 else None
     size = min(16, 12 * (sketch.pitch - 8) / widest)

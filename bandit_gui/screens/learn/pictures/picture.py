@@ -6,8 +6,6 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_core.explain.description import goes_by_q
-from bandit_core.explain.reasons import draws_by_chance, score_name
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.numerics.formatting import fixed, probability
 from bandit_gui import theme
@@ -96,19 +94,19 @@ class DecisionPicture(QWidget):
 def _kind(trace: RoundTrace, phase: Phase) -> tuple[Callable[[Sketch], None], str]:
     """How to draw a phase, and the picture's title."""
     policy = trace.policy
-    if policy.picture == "posterior":
+    if policy.teaching.picture == "posterior":
         if trace.later and phase is Phase.UPDATE:
             return draw_beliefs, "belief about each mean; dashed, as it was before this reward"
-        return draw_beliefs, f"belief about each mean, and its {score_name(policy)}"
-    if phase >= Phase.OBSERVE and trace.update and goes_by_q(policy):
+        return draw_beliefs, f"belief about each mean, and its {policy.teaching.score_name}"
+    if phase >= Phase.OBSERVE and trace.update and policy.teaching.goes_by_q:
         moved = "; dashed, as it was" if phase is Phase.UPDATE else ""
         return draw_estimates, f"Q, and the reward{moved}"
-    if trace.ruled and draws_by_chance(policy):
+    if trace.ruled and policy.rule.by_chance:
         unless = " if it exploits" if trace.decision.exploration else ""
         return draw_chances, f"each machine's chance{unless}, laid end to end"
-    if policy.picture == "bonus":
+    if policy.teaching.picture == "bonus":
         return draw_scores, "Q, with its bonus stacked on top"
-    name = score_name(policy)
+    name = policy.teaching.score_name
     return draw_scores, "each machine's estimate, Q" if name == "Q" else f"each machine's {name}"
 
 

@@ -92,9 +92,7 @@ class DecisionView(QWidget):
         model, replay, caption = self._model, self._model.replay, self.caption
         typing, said = caption.entry.hasFocus(), caption.sentence.text()
         if model.trace is None:
-            reached = (
-                f"Replaying the game: round {replay.player.agent.rounds:,} of {replay.round:,}…"
-            )
+            reached = f"Replaying the game: round {replay.player.recalled:,} of {replay.round:,}…"
             caption.say(model.problem or reached, "error" if model.problem else "muted")
         elif verdict := model.verdict:
             caption.say(verdict.text, "good" if verdict.right else "error")

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from bandit_core.explain.comparison import compare
 from bandit_core.explain.predict import WhichMachine
+from bandit_core.explain.replay import compare
 from bandit_gui.screens.learn.caption import Caption
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.pictures import DecisionPicture

@@ -1,6 +1,6 @@
 """Compares how often a user's policy picks each machine with a built-in's exact probabilities.
 
-Only choices count, so a version that keeps other numbers or draws its dice otherwise still passes.
+Only choices count, so a version that keeps other numbers or draws otherwise still passes.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,9 +24,10 @@ from bandit_core.custom.comparison import (
 )
 from bandit_core.custom.errors import PolicyFault
 from bandit_core.custom.hints import hint
-from bandit_core.custom.histories import Case, cases, mind_after
+from bandit_core.custom.histories import Case, agent_after, cases
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.rounds import Cursor, Feedback, after
 from bandit_core.policies import Policy, ProblemSpec
 
 # By Chernoff's bound a right version reaches evidence E with probability below 2 exp(-E). Over
@@ -70,12 +71,12 @@ class Check:
     def _short_histories(self) -> Comparison | None:
         looks = 0
         for case in cases(self._reference):
-            built_in = mind_after(self._reference, case)
+            built_in = agent_after(self._reference, case)
             # Even chances hide most mistakes, so the close looks go to the first uneven ones.
-            close = looks < CLOSE_LOOKS and len(set(built_in.probabilities())) > 1
+            close = looks < CLOSE_LOOKS and len(set(built_in.probabilities(case.t))) > 1
             looks += close
             samples = CLOSE_SAMPLES if close or not case.history else SAMPLES
-            rebuild = partial(self._brain_after, case)
+            rebuild = partial(self._own_after, case)
             with _naming(case):
                 found, differs = self._look(case, rebuild(), built_in, samples, rebuild)
             if differs:
@@ -88,7 +89,7 @@ class Check:
     def _long_game(self, game: LongGame) -> Comparison | None:
         spec, key = game.spec, other_key(0, game.number + 1)
         try:
-            played = play(game, self._brain(spec, key), self._reference, self._in_time)
+            played = play(game, self._fresh_agent(spec, key), self._reference, self._in_time)
         except PolicyFault as fault:
             where = f"with {spec.size} machines, in a game of {spec.horizon:,} rounds"
             raise PolicyFault(f"{fault}\nThat was {where}.") from None
@@ -97,17 +98,19 @@ class Check:
         looks |= dict.fromkeys(played.checkpoints[-1:], CLOSE_SAMPLES)
         if played.impossible is not None:
             looks[played.impossible] = SHOWN_SAMPLES
-        agent, built_in = self._brain(spec, key), self._reference.agent(spec, 0)
+        own, built_in = (
+            Cursor(self._fresh_agent(spec, key)),
+            Cursor(PolicyAgent(self._reference, spec)),
+        )
         for done, samples in sorted(looks.items()):
             if not self._in_time():
                 return None
             case = Case(spec, tuple(played.history[:done]))
-            for pull in case.history[built_in.rounds :]:
-                built_in.observe(*pull)
+            built_in.replay(done, case.history[built_in.rounds :])
             rebuild = partial(self._replayed, case, key)
             with _naming(case):
-                agent = self._replayed(case, key, agent)
-                found, differs = self._look(case, agent, built_in, samples, rebuild)
+                own.replay(done, case.history[own.rounds :])
+                found, differs = self._look(case, own.agent, built_in.agent, samples, rebuild)
             if differs:
                 return found
             if samples == CLOSE_SAMPLES:  # the longest game comes last, and so decides
@@ -128,7 +131,10 @@ class Check:
         rebuild: Callable[[], ScriptAgent],
     ) -> tuple[Comparison, bool]:
         """Both answers to one history, and whether they are proved to differ."""
-        theirs, sampler = Answer(built_in.probabilities(), built_in.q, built_in.n), Sampler(agent)
+        theirs, sampler = (
+            Answer(built_in.probabilities(case.t), built_in.q, built_in.n),
+            Sampler(agent, case.t),
+        )
         evidence = self._evidence(sampler, theirs.probabilities, samples)
         self._tried, self._longest = self._tried + 1, max(self._longest, len(case.history))
         yours = Answer(sampler.shares.tolist(), *agent.arrays[:2].tolist())
@@ -161,35 +167,34 @@ class Check:
                 return evidence
             samples *= 3
 
-    def _brain(self, spec: ProblemSpec, key: int) -> ScriptAgent:
+    def _fresh_agent(self, spec: ProblemSpec, key: int) -> ScriptAgent:
         """Before round 1. The top of a file may be slow, so it is run again only if it must be."""
         if spec in self._fresh:
             agent, saved = self._fresh[spec]
             agent.restore(saved)
         elif (agent := ScriptAgent(self._policy, spec, 0)).plain:
-            self._fresh[spec] = agent, agent.save()
+            self._fresh[spec] = agent, agent.snapshot()
         agent.key = key
         return agent
 
-    def _brain_after(self, case: Case) -> ScriptAgent:
-        """`choose` may note its own answer, so it is given dice with which it makes each pull."""
-        agent = self._brain(case.spec, 0)
-        for machine, reward in case.history:
-            saved = agent.save()
+    def _own_after(self, case: Case) -> ScriptAgent:
+        """`choose` may note its own answer, so it is given luck with which it makes each pull."""
+        agent = self._fresh_agent(case.spec, 0)
+        for t, (machine, reward) in enumerate(case.history, 1):
+            saved = agent.snapshot()
             for attempt in range(1, _RETRIES):
-                if agent.choose() == machine or (agent.plain and (agent.arrays == saved[1]).all()):
+                if agent.choose(t).machine == machine or (
+                    agent.plain and (agent.arrays == saved[0]).all()
+                ):
                     break
                 agent.restore(saved)
                 agent.key = other_key(agent.key, attempt)
-            agent.observe(machine, reward)
+            agent.observe(Feedback(t, machine, reward))
         return agent
 
-    def _replayed(self, case: Case, key: int, agent: ScriptAgent | None = None) -> ScriptAgent:
-        """After its own pulls, which it makes again on the same dice."""
-        agent = agent or self._brain(case.spec, key)
-        for pull in case.history[agent.t - 1 :]:
-            agent.replay(*pull)
-        return agent
+    def _replayed(self, case: Case, key: int) -> ScriptAgent:
+        """After its own pulls, which it makes again on the same luck."""
+        return after(self._fresh_agent(case.spec, key), case.history)
 
     def _in_time(self) -> bool:
         self._late |= (overdue := perf_counter() > self._deadline)
@@ -226,13 +231,13 @@ def _naming(case: Case) -> Iterator[None]:
 
 
 def _rewinds(sampler: Sampler, rebuild: Callable[[], ScriptAgent]) -> bool:
-    """Whether a brain that has been asked many times answers as a new one does."""
+    """Whether an agent that has been asked many times answers as a new one does."""
     if sampler.agent.plain:
         return True
     for number in range(_REWINDINGS):
         fresh = rebuild()
         fresh.key = sampler.agent.key = other_key(0, number)
-        if fresh.choose() != sampler.choose():
+        if fresh.choose(sampler.agent.t).machine != sampler.choose():
             return False
     return True
 

@@ -6,11 +6,15 @@ The user's policy makes the pulls while the built-in follows, so any state it ke
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from bandit_core.custom.child.script_agent import ScriptAgent
 from bandit_core.custom.comparison import Pull
 from bandit_core.custom.histories import HORIZON, is_close_call, problems
+from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.rounds import NO_CONTEXT, rounds
+from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy, ProblemSpec
 
 USUAL_ROUNDS = 1000
@@ -44,13 +48,13 @@ def long_games(reference: Policy, rounds: int) -> list[LongGame]:
 def play(
     game: LongGame, agent: ScriptAgent, reference: Policy, in_time: Callable[[], bool]
 ) -> Played:
-    spec, played, luck = game.spec, Played(), random.Random(game.number)
-    built_in, rewards = reference.agent(spec, 0), [list[float]() for _ in range(spec.size)]
+    spec, played, built_in = game.spec, Played(), PolicyAgent(reference, game.spec)
+    machines, rewards = _RiggedMachines(game, built_in), [list[float]() for _ in range(spec.size)]
     planned, due = set(_checkpoints(game, reference)), False
-    for done in range(spec.horizon):
-        machine, due = agent.choose(), due or done in planned
+    for done, step in enumerate(islice(rounds(machines, agent), spec.horizon)):
+        machine, due = step.machine, due or done in planned
         # The chances of a policy that samples take too long to work out in every round.
-        decision = None if built_in.policy.samples else built_in.decide(with_terms=False)
+        decision = None if built_in.policy.samples else built_in.decide(step.t, with_terms=False)
         if not (decision and is_close_call(reference, decision.scores, rewards)):
             if due:
                 played.checkpoints.append(done)
@@ -59,15 +63,13 @@ def play(
                 played.impossible = done
             elif chances[machine] < _UNLIKELY * max(chances):
                 played.surprises.append(done)
-        reward = _reward(game, machine, done, built_in.q, luck)
-        played.history.append((machine, reward))
-        rewards[machine].append(reward)
-        built_in.observe(machine, reward)
-        agent.observe(machine, reward)
+        played.history.append((machine, step.reward))
+        rewards[machine].append(step.reward)
+        built_in.observe(step)
         if played.impossible is not None or not in_time():
             break
     kept = min(len(played.surprises), _MOST_SURPRISES)
-    played.surprises = luck.sample(played.surprises, kept)
+    played.surprises = machines.luck.sample(played.surprises, kept)
     return played
 
 
@@ -79,14 +81,25 @@ def _checkpoints(game: LongGame, reference: Policy) -> Iterator[int]:
         yield from (late - 1, late)
 
 
-def _reward(game: LongGame, machine: int, done: int, q: list[float], luck: random.Random) -> float:
-    """The lead must change hands, or a wrong estimate would never change a choice."""
-    spec = game.spec
-    if game.number % 2:
-        mean = 0.35 if q[machine] == max(q) else 0.65
-    else:
-        best = 0 if done < 0.3 * spec.horizon else spec.size - 1
-        mean = 0.8 if machine == best else 0.3
-    if spec.binary:
-        return float(luck.random() < mean)
-    return round(2 * mean - 1 + luck.uniform(-0.4, 0.4), 3)
+class _RiggedMachines:
+    """The lead keeps changing hands, or a wrong estimate would never change a choice."""
+
+    def __init__(self, game: LongGame, built_in: PolicyAgent):
+        self._game, self._built_in, self.luck = game, built_in, random.Random(game.number)
+
+    def context(self, t: int) -> Floats:
+        return NO_CONTEXT
+
+    def arrives(self, t: int) -> int:
+        return t
+
+    def pay(self, t: int, machine: int) -> float:
+        spec, q = self._game.spec, self._built_in.q
+        if self._game.number % 2:
+            mean = 0.35 if q[machine] == max(q) else 0.65
+        else:
+            best = 0 if t - 1 < 0.3 * spec.horizon else spec.size - 1
+            mean = 0.8 if machine == best else 0.3
+        if spec.binary:
+            return float(self.luck.random() < mean)
+        return round(2 * mean - 1 + self.luck.uniform(-0.4, 0.4), 3)

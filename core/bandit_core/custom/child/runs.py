@@ -20,6 +20,7 @@ from bandit_core.custom.child.faults import quiet
 from bandit_core.custom.child.script_agent import ScriptAgent
 from bandit_core.custom.errors import Forgotten
 from bandit_core.custom.policy import OwnPolicy
+from bandit_core.game.rounds import Feedback
 
 TRIAL_RUNS, TRIAL_ROUNDS = range(2), 200
 _KEPT_BATCHES = 32
@@ -136,11 +137,12 @@ class Block:
 
     def choose(self, row: Any, cells: Any, width: int) -> None:
         for lane, agent in enumerate(self._agents):
-            self._whole[steps.PICK * ROW + lane] = agent.choose()
+            self._whole[steps.PICK * ROW + lane] = agent.pick()
 
     def absorb(self, row: Any, cells: Any, width: int) -> None:
         for lane, agent in enumerate(self._agents):
             machine = self._whole[steps.PICK * ROW + lane]
             cells[machine * ROW + lane] += 1.0
-            agent.observe(machine, row[steps.REWARD * ROW + lane])
+            agent.observe(Feedback(agent.t, machine, row[steps.REWARD * ROW + lane]))
+            agent.t += 1
         steps.close_round(control_block, self._agents[0].t - 1)

@@ -17,13 +17,14 @@ _WATCHED = 20  # askings, each of which must leave the state as it was
 
 
 class Sampler:
-    """Each asking has other random numbers, and leaves the brain as it was."""
+    """Each asking has other random numbers, and leaves the agent as it was."""
 
-    def __init__(self, agent: ScriptAgent):
+    def __init__(self, agent: ScriptAgent, t: int):
+        agent.enter(t)
         self.agent = agent
         self.counts = np.zeros(agent.spec.size, np.int64)
         self.certain = False  # it draws no random number, so one answer is all of them
-        self._saved, self._asked = agent.save(), 0
+        self._saved, self._asked = agent.snapshot(), 0
         self._state = None if agent.plain else _contents(agent)  # None once choose changes it
 
     @property
@@ -38,9 +39,9 @@ class Sampler:
         return not self.certain and self.total < samples
 
     def choose(self) -> int:
-        """With the brain's own random numbers."""
+        """With the agent's own random numbers."""
         try:
-            return self.agent.choose()
+            return self.agent.pick()
         finally:
             self.agent.restore(self._saved)
 
@@ -56,7 +57,7 @@ class Sampler:
     def _ask_without_rewinding(self, samples: int) -> list[int]:
         """Copying a long history costs far more than `choose`, which seldom changes anything."""
         try:
-            answers = self._ask(samples, self.agent.choose)
+            answers = self._ask(samples, self.agent.pick)
         finally:
             if _contents(self.agent) != self._state:
                 self.agent.restore(self._saved)

@@ -3,7 +3,7 @@
 import operator
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from functools import lru_cache
@@ -19,24 +19,34 @@ from bandit_core.custom.child.modules import BUILTINS, fresh_seed
 from bandit_core.custom.child.source import GIVEN, prepare
 from bandit_core.custom.policy import OwnPolicy
 from bandit_core.custom.script import Script
-from bandit_core.game.ledger import SAT_OUT
+from bandit_core.game.agent import Tuning
+from bandit_core.game.rounds import NO_CONTEXT, Choice, Feedback
 from bandit_core.numerics.ties import TOLERANCE
 from bandit_core.numerics.types import Floats
-from bandit_core.policies import ProblemSpec
+from bandit_core.policies import Policy, ProblemSpec
 
 MODULE = "your_policy"
 Namespaces = dict[str, dict[str, Any]]  # by module
-Saved = tuple[int, Floats, Namespaces]
+Saved = tuple[Floats, Namespaces]
 
 
 class ScriptAgent:
-    """Every round calls `choose` and then `update`. Machines count from 0."""
+    """Every round calls the file's `choose` and then its `update`. Machines count from 0."""
 
+    chooses_in_replay = True
     _imports: Imports  # of the copy that was last executed
 
-    def __init__(self, policy: OwnPolicy, spec: ProblemSpec, key: int, run: int | None = None):
+    def __init__(
+        self,
+        policy: OwnPolicy,
+        spec: ProblemSpec,
+        key: int,
+        run: int | None = None,
+        retunes: Mapping[int, Policy] = {},
+    ):
         self.policy, self.script, self.spec = policy, policy.script, spec
         self.key, self.run, self.t = key, run, 0
+        self._tuning = Tuning(policy, retunes) if retunes else None
         self.source = prepare(self.script, tuple(type(policy).model_fields))
         self.arrays = np.zeros((len(self.script.arrays), spec.size))
         self._flat = self.arrays.ravel()
@@ -56,7 +66,30 @@ class ScriptAgent:
         """Whether its arrays are all that it knows."""
         return self.source.state is None
 
-    def choose(self) -> int:
+    @property
+    def q(self) -> list[float]:
+        return list(self.arrays[0].tolist())
+
+    @property
+    def n(self) -> list[float]:
+        return list(self.arrays[1].tolist())
+
+    def enter(self, t: int) -> None:
+        """Take that round, and the parameters in force in it."""
+        self.t = t
+        if self._tuning and (policy := self._tuning.at(t)) is not self.policy:
+            assert isinstance(policy, OwnPolicy)
+            self._retune(policy)
+
+    def choose(self, t: int, context: Floats = NO_CONTEXT) -> Choice:
+        self.enter(t)
+        return Choice(self.pick())
+
+    def recommend(self) -> int:
+        return int(self.arrays[0].argmax())
+
+    def pick(self) -> int:
+        """The file's choice in the round that it has entered."""
         answer = self._call("choose", script_random.CHOOSING)
         with suppress(TypeError):
             if 0 <= (machine := operator.index(answer)) < self.spec.size:
@@ -65,22 +98,15 @@ class ScriptAgent:
             self._call("choose", script_random.CHOOSING)  # again, to see which `return` it was
         raise now.place(seen.line).fault(faults.bad_answer(answer, self.spec.size))
 
-    def observe(self, machine: int, reward: float) -> None:
-        if machine != SAT_OUT:
-            if "update" in self.calls:
-                self._call("update", script_random.UPDATING, machine, reward)
-                self._check_arrays("update")
-            else:
-                average(self.arrays, machine, reward)
-        self.t += 1
+    def observe(self, feedback: Feedback) -> None:
+        self.enter(feedback.t)
+        if "update" in self.calls:
+            self._call("update", script_random.UPDATING, feedback.machine, feedback.reward)
+            self._check_arrays("update")
+        else:
+            average(self.arrays, feedback.machine, feedback.reward)
 
-    def replay(self, machine: int, reward: float) -> None:
-        """A round whose pull is known. `choose` still runs, since it may keep something."""
-        if machine != SAT_OUT:
-            self.choose()
-        self.observe(machine, reward)
-
-    def retune(self, policy: OwnPolicy) -> None:
+    def _retune(self, policy: OwnPolicy) -> None:
         """Take over whatever differs between fresh copies under the old and the new parameters."""
         t, self.t, imports = self.t, 0, self._imports
         with faults.quiet():
@@ -93,15 +119,15 @@ class ScriptAgent:
             self.names[name].__kwdefaults__ = new[name].__kwdefaults__
         self.policy, self.t, self._imports = policy, t, imports
 
-    def save(self) -> Saved:
+    def snapshot(self) -> Saved:
         """Exact if it is `plain`. Otherwise what cannot be copied is left as it is."""
-        return self.t, self.arrays.copy(), {} if self.plain else _copied(self.namespaces())
+        return self.arrays.copy(), {} if self.plain else _copied(self.namespaces())
 
     def restore(self, saved: Saved) -> None:
-        self.t, self.arrays[:] = saved[:2]
-        if saved[2]:
+        self.arrays[:] = saved[0]
+        if saved[1]:
             live = self.namespaces()
-            for module, names in _copied(saved[2]).items():
+            for module, names in _copied(saved[1]).items():
                 live[module].update(names)
 
     @contextmanager

@@ -11,11 +11,11 @@ import numpy as np
 
 from bandit_core.custom.child.faults import quiet
 from bandit_core.custom.child.sampling import Sampler
-from bandit_core.custom.child.script_agent import Saved, ScriptAgent
+from bandit_core.custom.child.script_agent import ScriptAgent
 from bandit_core.custom.errors import Forgotten, PolicyFault
 from bandit_core.custom.messages import HistoryDelta, PlayResult
 from bandit_core.environment.environment import Environment
-from bandit_core.game.player import BOOKMARK_EVERY
+from bandit_core.game.rounds import BOOKMARK_EVERY, Cursor, Pulls
 from bandit_core.game.trace import Decision, Terms, Update, numbers
 from bandit_core.numerics.types import Floats
 
@@ -45,58 +45,43 @@ class Session:
         self.history = history
         self.choices, self.rewards = array("h"), array("d")
         self.environment: Environment | None = None
-        self._playing: ScriptAgent | None = None
-        self._viewing: ScriptAgent | None = None
-        self._charting: ScriptAgent | None = None
-        self._bookmarks: list[Saved] = []  # after 1, 2, ... times BOOKMARK_EVERY rounds
+        self._cursors: dict[str, Cursor[ScriptAgent]] = {}  # by use, so that each only goes forward
+        self._bookmarks: list[Any] = []
 
     def play(self, forced: dict[int, int], rounds: int) -> PlayResult:
-        if (environment := self.environment) is None:
+        if self.environment is None:
             raise Forgotten
         start, fault = len(self.choices), None
-        agent, self._playing = self._after(start, self._playing), None
-        deadline = perf_counter() + STRETCH_SECONDS
-        known = agent.arrays[:2].copy()
+        cursor = self._take("playing", start)
+        cursor.environment, deadline = self.environment, perf_counter() + STRETCH_SECONDS
+        known = cursor.agent.arrays[:2].copy()
         try:
-            for t in range(start + 1, rounds + 1):
-                machine = forced.get(t, agent.choose())
-                agent.observe(machine, reward := environment.pay(t, machine))
-                self.choices.append(machine)
-                self.rewards.append(reward)
-                self._close_round(agent)
-                known[:] = agent.arrays[:2]
-                if perf_counter() > deadline:
-                    break
-            self._playing = agent
+            for step in cursor.steps(rounds, (), deadline, forced=forced):
+                self.choices.append(step.machine)
+                self.rewards.append(step.reward)
+                known[:] = cursor.agent.arrays[:2]
+            self._cursors["playing"] = cursor
         except PolicyFault as error:
             fault = str(error)
         q, n = known.tolist()
         return PlayResult(self.choices[start:].tolist(), self.rewards[start:].tolist(), q, n, fault)
 
-    def view(self, rounds: int) -> ScriptAgent:
-        """A brain that has seen that many rounds. Whoever changes it must put it back as it was."""
-        agent, self._viewing = self._viewing, None
-        self._viewing = self._after(rounds, agent)
-        return self._viewing
-
     def estimates(self, rounds: int) -> Floats:
         """Q and N after that many rounds, and after as many more as come quickly."""
-        agent, self._charting = self._charting, None
-        agent = self._after(rounds, agent)
-        found, deadline = [agent.arrays[:2].copy()], perf_counter() + CHARTING_SECONDS
+        cursor = self._take("charting", rounds)
+        found, deadline = [cursor.agent.arrays[:2].copy()], perf_counter() + CHARTING_SECONDS
         with quiet(), suppress(PolicyFault):  # it is met again if that round is asked for
-            while agent.t <= len(self.choices) and perf_counter() < deadline:
-                self._replay(agent)
-                found.append(agent.arrays[:2].copy())
-            self._charting = agent
+            for _ in cursor.steps(len(self.choices), self._since(rounds), deadline):
+                found.append(cursor.agent.arrays[:2].copy())
+            self._cursors["charting"] = cursor
         return np.array(found)
 
     def choice(self, rounds: int) -> int:
         with quiet():
-            return Sampler(self.view(rounds)).choose()
+            return self._sampler(rounds).choose()
 
     def decision(self, rounds: int) -> Decision:
-        sampler = Sampler(agent := self.view(rounds))
+        agent = (sampler := self._sampler(rounds)).agent
         with quiet():
             with agent.watching("choose") as seen:
                 choice = sampler.choose()
@@ -119,7 +104,9 @@ class Session:
                 shared | machine | {"score": score}
                 for machine, score in zip(_machines(agent), scores, strict=True)
             ],
+            beliefs=[],
             exploration=0.0,
+            others=False,
             coin=1.0,
             draw=nan,
             exploring_draw=nan,
@@ -128,42 +115,35 @@ class Session:
         )
 
     def update(self, rounds: int, machine: int, reward: float) -> Update:
-        agent, self._viewing = self.view(rounds), None
-        before = _machines(agent)
+        cursor = self._take("viewing", rounds)
+        before = _machines(agent := cursor.agent)
+        recorded = next(iter(self._since(rounds)), None) == (machine, reward)
+        stepping = cursor if recorded else Cursor(agent)  # another pull must leave no bookmark
+        stepping.rounds = rounds
         with quiet(), agent.watching("update") as seen:
-            agent.replay(machine, reward)
-        recorded = self.choices[rounds : rounds + 1], self.rewards[rounds : rounds + 1]
-        terms = _terms(agent, {"t": rounds + 1} | seen.variables)
-        update = Update(machine, reward, before, _machines(agent), terms)
-        if [column.tolist() for column in recorded] == [[machine], [reward]]:
-            self._close_round(agent)
-            self._viewing = agent
-        return update
+            stepping.replay(rounds + 1, [(machine, reward)])
+        if recorded:
+            self._cursors["viewing"] = cursor
+        return Update(machine, reward, before, _machines(agent), _terms(agent, seen.variables))
 
-    def _after(self, rounds: int, agent: ScriptAgent | None) -> ScriptAgent:
-        """Bring a brain forward, from a bookmark or from the start if that is needed or nearer."""
-        passed = min(rounds // BOOKMARK_EVERY, len(self._bookmarks))
-        if agent is None or not passed * BOOKMARK_EVERY < agent.t <= rounds + 1:
-            history = self.history
-            agent = ScriptAgent(history.policy, history.spec, history.key)
-            if passed:
-                agent.restore(self._bookmarks[passed - 1])
-            if started := [first for first in history.retunes if first <= agent.t]:
-                agent.retune(history.retunes[max(started)])
+    def _sampler(self, rounds: int) -> Sampler:
+        cursor = self._cursors["viewing"] = self._take("viewing", rounds)
+        return Sampler(cursor.agent, rounds + 1)
+
+    def _take(self, use: str, rounds: int) -> Cursor[ScriptAgent]:
+        """A cursor after that many rounds. Put it back unless a fault has left it half changed."""
+        cursor = self._cursors.pop(use, None)
+        passed = min(rounds // BOOKMARK_EVERY, len(self._bookmarks)) * BOOKMARK_EVERY
+        if cursor is None or not passed <= cursor.rounds <= rounds:
+            told = self.history
+            agent = ScriptAgent(told.policy, told.spec, told.key, retunes=told.retunes)
+            cursor = Cursor(agent, None, self._bookmarks if agent.plain else None, rounds)
         with quiet():
-            while agent.t <= rounds:
-                self._replay(agent)
-        return agent
+            cursor.replay(rounds, self._since(cursor.rounds))
+        return cursor
 
-    def _replay(self, agent: ScriptAgent) -> None:
-        agent.replay(self.choices[agent.t - 1], self.rewards[agent.t - 1])
-        self._close_round(agent)
-
-    def _close_round(self, agent: ScriptAgent) -> None:
-        if agent.t == (len(self._bookmarks) + 1) * BOOKMARK_EVERY + 1 and agent.plain:
-            self._bookmarks.append(agent.save())
-        if agent.t in self.history.retunes:
-            agent.retune(self.history.retunes[agent.t])
+    def _since(self, rounds: int) -> Pulls:
+        return ((self.choices[row], self.rewards[row]) for row in range(rounds, len(self.choices)))
 
 
 def _machines(agent: ScriptAgent) -> list[Terms]:

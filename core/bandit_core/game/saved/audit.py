@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_core.game.game import Game
 from bandit_core.game.ledger import due_rewards
-from bandit_core.game.player import Player
+from bandit_core.game.player import Algorithm, Player
 
 
 def audit(game: Game, *, choices: bool = True) -> list[str]:
@@ -14,7 +14,7 @@ def audit(game: Game, *, choices: bool = True) -> list[str]:
     """
     problems = [_wrong_reward(player) for player in game.players]
     if choices and not any(problems):
-        problems = [_wrong_choice(p) for p in game.players if not (p.human or p.fault)]
+        problems = [_wrong_choice(p) for p in game.algorithms if not p.fault]
     return [problem for problem in problems if problem]
 
 
@@ -30,7 +30,7 @@ def _wrong_reward(player: Player) -> str | None:
     )
 
 
-def _wrong_choice(player: Player) -> str | None:
+def _wrong_choice(player: Algorithm) -> str | None:
     if not (stray := player.first_stray()):
         return None
     t, due = stray

@@ -18,8 +18,8 @@ from bandit_core.environment.environment import PAGE
 from bandit_core.errors import InputError
 from bandit_core.files import read_limited
 from bandit_core.game.game import Game
-from bandit_core.game.ledger import SAT_OUT
-from bandit_core.game.player import Person, Player, Unavailable
+from bandit_core.game.player import Player, SampleAverage
+from bandit_core.game.rounds import SAT_OUT
 from bandit_core.game.saved import header
 from bandit_core.game.saved.allowance import Allowance
 from bandit_core.game.saved.header import Header, SavedPlayer, SavedTable
@@ -92,18 +92,16 @@ def _read(archive: ZipFile, allowance: Allowance) -> Game:
         setup = migrated_setup(setup)
         saved = saved.changed(players=[_migrated(entry, setup.spec) for entry in saved.players])
     allowance.check_game(saved, setup)
-    game = Game(setup, person=None, run=saved.run - 1, limit=saved.limit)
+    game = Game(setup, person=None, run=saved.run - 1, limit=saved.limit, added_drifts=saved.drifts)
     if saved.rounds > game.limit or any(player.rounds > saved.rounds for player in saved.players):
         raise InputError("its round counts disagree")
-    game.rounds, game.meta, game.added_drifts = saved.rounds, saved.meta, list(saved.drifts)
-    game.environment.reschedule(game.drifts, 0)
+    game.extend_to(saved.rounds)
+    game.meta = saved.meta
     players = [_seat(game, entry) for entry in saved.players]
-    for player, entry in zip(players, saved.players, strict=True):
-        player.seat = entry.seat - 1 if entry.seat else player.seat
     for stretch in range(-(-saved.rounds // header.STRETCH)):
         _record(archive, stretch, players, saved.players)
     for player, entry in zip(players, saved.players, strict=True):
-        if entry.memory and player.saved_as is None:
+        if entry.memory:
             player.resume(entry.memory.model_dump())
     game.optimal  # noqa: B018 (worked out here, where the caller expects to wait)
     return game
@@ -171,24 +169,22 @@ def _seat(game: Game, entry: SavedPlayer) -> Player:
         raise InputError(f"{entry.label} pulls a machine that is not there")
     if entry.memory and not len(entry.memory.q) == len(entry.memory.n) in (0, game.spec.size):
         raise InputError(f"{entry.label} has the wrong number of estimates")
-    if entry.policy == Person.name:
-        return game.add_player(Person(), entry.label)
+    seat = (entry.seat or 1) - 1
+    if entry.policy == SampleAverage.name:
+        return game.add_person(entry.label, seat)
     try:
         policy = make_policy(entry.policy, entry.params)
         retunes = {r.round: make_policy(entry.policy, r.params) for r in entry.retunes}
         for retuned in retunes.values():
-            retuned.check(game.spec)
-            policy.agent(game.spec, 0).retune(retuned)
+            policy.check_retune(retuned, game.spec)
         if policy.code() != (entry.memory and entry.memory.code):
             raise InputError("it was played by other code")
-        player = game.add_player(policy, entry.label)
+        player = game.add_player(policy, entry.label, seat)
     except InputError:
         # The pulls are in the file, so the game opens whole without the policy.
-        player = game.add_player(Unavailable(), entry.label)
-        player.saved_as = entry.model_dump()
         which = "This version of the" if entry.policy in POLICIES else "The"
-        player.fault = f'{which} policy "{entry.policy}" is not loaded, so it makes no new pulls.'
-        return player
+        fault = f'{which} policy "{entry.policy}" is not loaded, so it makes no new pulls.'
+        return game.add_record(entry.model_dump(), fault, seat)
     player.retunes = retunes
     player.forced = {forced.round: forced.machine - 1 for forced in entry.forced}
     return player

@@ -16,7 +16,7 @@ from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
 from bandit_core.files import replacing
 from bandit_core.game.game import Game
-from bandit_core.game.player import Player
+from bandit_core.game.player import Player, RecordedPlayer
 from bandit_core.game.saved import header
 from bandit_core.limits import MAX_FILE_BYTES
 from bandit_core.numerics.types import Floats
@@ -68,9 +68,9 @@ def save_game(game: Game, path: str | Path) -> None:
 
 
 def _entry(player: Player) -> dict[str, Any]:
-    if player.saved_as is not None:
+    if isinstance(player, RecordedPlayer):
         now = {"label": player.label, "rounds": player.rounds, "memory": player.memory()}
-        return {**player.saved_as, **now}
+        return {**player.entry, **now}
     # Every parameter is written. If what "automatic" means changes, old games need a migration.
     return {
         "label": player.label,
