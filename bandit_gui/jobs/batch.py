@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 
 from bandit_core.config.setup import Entrant, Setup
 from bandit_core.lab import PlayerResult, Results
-from bandit_core.lab.stream import Update, updates
+from bandit_core.lab.stream import BatchUpdate, updates
 from bandit_gui.jobs.cache import OutcomeCache, outcome_keys
 from bandit_gui.jobs.client import Job, Worker
 
@@ -108,7 +108,7 @@ class Batch(QObject):
         if not self._compiling:
             QTimer.singleShot(_STALE_MS, self._worker, partial(self._worker.force_to_stop, job))
 
-    def _update(self, request: Request, update: Update) -> None:
+    def _update(self, request: Request, update: BatchUpdate) -> None:
         self._compiling = update.compiling is not None
         for place, outcome in update.outcomes.items():
             index = request.missing[place]

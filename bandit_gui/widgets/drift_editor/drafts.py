@@ -52,7 +52,7 @@ def describe_drift(drift: Drift) -> str:
     if isinstance(drift, Walk):
         what = f"random walk, SD {number(drift.sd)}" if drift.sd else "the walk stops"
     elif isinstance(drift, Retarget):
-        levels = ", ".join(map(number, drift.levels[:6])) + "…" * (len(drift.levels) > 6)
+        levels = ", ".join(map(number, drift.levels[:6])) + ("…" if len(drift.levels) > 6 else "")
         what = (
             f"move over {drift.over:,} rounds to {levels}"
             if isinstance(drift, Ramp)

@@ -15,14 +15,14 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 0.4  # seconds between partial outcomes
 
 
 @dataclass(frozen=True)
-class Update:
+class BatchUpdate:
     fraction: float
     compiling: str | None
     outcomes: dict[int, Outcome]  # by the policy's place; those that have gained runs
     more: bool = False  # further outcomes of this same moment follow
 
 
-def updates(setup: Setup, policies: Sequence[Policy]) -> Iterator[Update]:
+def updates(setup: Setup, policies: Sequence[Policy]) -> Iterator[BatchUpdate]:
     """Every policy's complete outcome is among them by the end."""
     sent, pause = [0] * len(policies), _FIRST_PAUSE
     due = perf_counter() + pause
@@ -30,12 +30,12 @@ def updates(setup: Setup, policies: Sequence[Policy]) -> Iterator[Update]:
         for report in reports:
             fresh = [i for i, tally in enumerate(report.tallies) if tally.runs > sent[i]]
             if not fresh or (report.fraction < 1 and perf_counter() < due):
-                yield Update(report.fraction, report.compiling, {})
+                yield BatchUpdate(report.fraction, report.compiling, {})
                 continue
             began = perf_counter()
             for start in range(0, len(fresh), _PER_MESSAGE):
                 found = {i: report.tallies[i].outcome() for i in fresh[start:][:_PER_MESSAGE]}
-                yield Update(report.fraction, None, found, start + _PER_MESSAGE < len(fresh))
+                yield BatchUpdate(report.fraction, None, found, start + _PER_MESSAGE < len(fresh))
             sent = [tally.runs for tally in report.tallies]
             # Reporting may take a twentieth of the time, and thins out as a job turns out long.
             pause = min(1.3 * pause, _LONGEST_PAUSE)

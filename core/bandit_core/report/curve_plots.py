@@ -98,13 +98,13 @@ def _smooth(values: Floats, rounds: NDArray[np.int64], view: FigureSpec) -> Floa
 
 def _note(view: FigureSpec, rounds: NDArray[np.int64]) -> str:
     widest = int(np.diff(rounds, prepend=0).max())
-    span = f"{smoothing.fitting_span(view.span, len(rounds))}{' points' * (widest > 1)}"
+    span = f"{smoothing.fitting_span(view.span, len(rounds))}{' points' if widest > 1 else ''}"
     note = {
         "none": "No smoothing",
         "exponential": f"Exponential smoothing, weight {view.weight:g}",
         "savitzky-golay": f"Savitzky-Golay smoothing, span {span}, order {view.order}",
     }[view.smoothing]
-    return note + f"; a point is the mean of up to {widest:,} rounds" * (widest > 1)
+    return f"{note}; a point is the mean of up to {widest:,} rounds" if widest > 1 else note
 
 
 def _drift_marks(setup: Setup) -> NDArray[np.int64]:

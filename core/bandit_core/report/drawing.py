@@ -139,7 +139,7 @@ def _draw_marks(axes: Axes, plot: Plot) -> dict[str, Artist]:
 
 def _label(axes: Axes, plot: Plot) -> None:
     axes.set_xlabel(plot.x_label)
-    axes.set_ylabel(plot.y_label + f" ({plot.unit})" * bool(plot.unit))
+    axes.set_ylabel(f"{plot.y_label} ({plot.unit})" if plot.unit else plot.y_label)
     note = plot.note and f"{plot.note[0].upper()}{plot.note[1:].rstrip('.')}."
     small = [f"{plot.caption} {note}".strip()]
     if len(small[0]) > _CAPTION_WIDTH:  # The note then gets a line to itself.

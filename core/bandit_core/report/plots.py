@@ -39,11 +39,9 @@ def make_plot(results: Results, view: FigureSpec, styles: Mapping[str, int] | No
         return Plot("", "", [], view.title, "None of the players is in this figure.")
     plot = _BUILDERS[view.plot](setup, cast, view)
     fewest = min(player.runs for player, _ in cast)
-    spread = f" {'Whiskers' if plot.groups else 'Bands'}: 95%."
+    spread = f" {'Whiskers' if plot.groups else 'Bands'}: 95%." if fewest > 1 else ""
     title = view.title or setup.title or TITLES[view.plot]
-    return replace(
-        plot, title=title, caption=f"{experiment_size(setup, fewest)}.{spread * (fewest > 1)}"
-    )
+    return replace(plot, title=title, caption=f"{experiment_size(setup, fewest)}.{spread}")
 
 
 def chosen_players(results: Results, view: FigureSpec) -> list[PlayerResult]:

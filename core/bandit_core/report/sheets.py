@@ -41,7 +41,7 @@ def total_rows(results: Results) -> Rows:
             row |= {"gain": gain.mean, "gain_low_95": gain.low, "gain_high_95": gain.high}
         # An own policy's parameter may share a name with a column.
         rows.append(
-            row | {n + "_" * (n in row): getattr(player.policy, n, None) for n in parameters}
+            row | {f"{n}_" if n in row else n: getattr(player.policy, n, None) for n in parameters}
         )
     header = list(dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row))
     yield list(header)
@@ -68,7 +68,7 @@ def machine_rows(results: Results) -> Rows:
     machines = results.setup.machines
     found = estimates(machines.observed) if isinstance(machines, DataMachines) else []
     header: list[object] = ["machine", "name"]
-    header += ["observations", "mean", "low_95", "high_95"] * bool(found)
+    header += ["observations", "mean", "low_95", "high_95"] if found else []
     yield header + [f"{p.label}: pulls{suffix}" for p in results for suffix in ("", " se")]
     for index, name in enumerate(machines.labels):
         seen = [[e.size, e.mean, e.low, e.high] for e in found[index : index + 1]]

@@ -32,10 +32,10 @@ def pulls(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
         for p, style in cast
     ]
     groups = setup.machines.labels if named else [str(number) for number in numbers]
-    dealt = isinstance(getattr(setup.machines, "levels", None), Random)
-    notes = ["over all rounds"] * bool(setup.window)
-    note = "; ".join(notes + ["the machines are drawn anew for each run, so they even out"] * dealt)
-    return Plot("Machine", "Mean pulls per run", lines, note=note, groups=groups)
+    notes = ["over all rounds"] if setup.window else []
+    if isinstance(getattr(setup.machines, "levels", None), Random):
+        notes.append("the machines are drawn anew for each run, so they even out")
+    return Plot("Machine", "Mean pulls per run", lines, note="; ".join(notes), groups=groups)
 
 
 def spread(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
@@ -90,13 +90,13 @@ def parameter(setup: Setup, cast: Cast, view: FigureSpec) -> Plot:
         totals = [total(p, view.measure) for _, p in spots]
         y, low, high = scale * np.array([(each.mean, each.low, each.high) for each in totals]).T
         lines.append(Line.around(label, [x for x, _ in spots], y, low, high, _style(points, lines)))
-    notes = [window_note(setup), "0 is off the log axis" * (len(shown) < len(values))]
+    notes = [window_note(setup), "0 is off the log axis" if len(shown) < len(values) else ""]
     return Plot(
         " / ".join(symbols),
         y_label,
         lines,
         note="; ".join(filter(None, notes)),
-        unit="%" * (view.measure == "best-share"),
+        unit="%" if view.measure == "best-share" else "",
         log_x=view.log_x,
         log_y=view.log_y,
     )

@@ -30,8 +30,8 @@ def optimal_name(setup: Setup) -> str:
 
 
 def experiment_size(setup: Setup, runs: int) -> str:
-    rounds = f"{setup.rounds:,} round{'s' * (setup.rounds > 1)}"
-    return f"{runs:,} run{'s' * (runs > 1)} of {rounds}, seed {setup.seed}"
+    rounds = f"{setup.rounds:,} round{'s' if setup.rounds > 1 else ''}"
+    return f"{runs:,} run{'s' if runs > 1 else ''} of {rounds}, seed {setup.seed}"
 
 
 def window_note(setup: Setup) -> str:
@@ -77,12 +77,12 @@ def recovery_text(recovery: Recovery) -> str:
     if not recovery.recovered:
         return "unsure" if math.isnan(recovery.mean) else "never"
     done, drifts = len(recovery.recovered), len(recovery.rounds)
-    return f"{recovery.mean:,.0f}" + f" ({done} of {drifts})" * (done < drifts)
+    return f"{recovery.mean:,.0f}" + (f" ({done} of {drifts})" if done < drifts else "")
 
 
 def level_text(standing: Standing) -> str:
     places = [f"#{place}" for place in standing.level_with]
-    return ", ".join(places[:3]) + f" +{len(places) - 3}" * (len(places) > 3)
+    return ", ".join(places[:3]) + (f" +{len(places) - 3}" if len(places) > 3 else "")
 
 
 def comparison(one: PlayerResult, other: PlayerResult, players: int) -> str:

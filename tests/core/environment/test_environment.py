@@ -133,7 +133,7 @@ def test_drifts_after_one_round_act_in_file_order():
     assert Environment(machines, [Shuffle(every=2), switch], 1).means(3).tolist() == [5, 6]
 
 
-def test_a_late_drift_among_frequent_ones_leaves_the_same_world_as_a_planned_one():
+def test_a_late_drift_among_frequent_ones_leaves_the_same_means_as_a_planned_one():
     machines, drifts = GaussianMachines(mean=[0, 1, 2]), [Shuffle(every=1), Walk(sd=0.1)]
     late, added = Environment(machines, drifts, 1), Shuffle(after=100)
     late.means(300)
