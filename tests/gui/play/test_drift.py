@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_core.config.setup import Setup
-from bandit_core.game.drift_recipes import walking
+from bandit_core.game.suggested_drifts import walking
 
 MILLERS = [0.5, 1.5, 3.5, 1.0, 0.5]
 

@@ -193,7 +193,7 @@ def _seat(game: Game, entry: SavedPlayer) -> Player:
 def _record(
     archive: ZipFile, stretch: int, players: list[Player], entries: list[SavedPlayer]
 ) -> None:
-    """Page by page, so that the players share the work on each page of the world."""
+    """Page by page, so that the players share the work on each page of the environment."""
     pulls = {}
     for number, (player, entry) in enumerate(zip(players, entries, strict=True)):
         if count := min(entry.rounds - player.rounds, header.STRETCH):
