@@ -1,4 +1,4 @@
-"""Experiments in the worker, for a screen whose question may change at any moment."""
+"""Runs experiments in the worker, for a screen whose set-up may change at any moment."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from bandit_core.config.setup import Entrant, Setup
 from bandit_core.lab import PlayerResult, Results
 from bandit_core.lab.stream import BatchUpdate, updates
 from bandit_gui.jobs.cache import OutcomeCache, outcome_keys
-from bandit_gui.jobs.client import Job, Worker
+from bandit_gui.jobs.client import Worker, WorkerJob
 
 # A job this young is left to finish before the next starts. If each step of a dragged slider
 # dropped the job before it, no curve would ever arrive.
@@ -19,7 +19,7 @@ _PATIENCE_MS = 90
 _STALE_MS = 2000  # for dropped work to stop by itself
 
 
-class Request:
+class BatchRequest:
     """One experiment, and what is known of it so far."""
 
     def __init__(self, setup: Setup, entrants: Sequence[Entrant], cache: OutcomeCache) -> None:
@@ -49,9 +49,9 @@ class Batch(QObject):
     def __init__(self, worker: Worker, owner: QObject) -> None:
         super().__init__(owner)
         self._worker = worker
-        self._job: Job | None = None
+        self._job: WorkerJob | None = None
         self._compiling = False
-        self._stale: list[Job] = []
+        self._stale: list[WorkerJob] = []
         self._waiting: tuple[Setup, Sequence[Entrant]] | None = None
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._start_waiting)
@@ -67,7 +67,7 @@ class Batch(QObject):
             self._start_waiting()
 
     def drop(self) -> None:
-        """Report nothing more, as the question no longer stands."""
+        """Report nothing more, and let the job stop by itself."""
         self._waiting = None
         self._patience.stop()
         if self._job is not None:
@@ -85,7 +85,7 @@ class Batch(QObject):
             return
         if self._job is not None:
             self._drop(self._job)
-        request, self._waiting = Request(*self._waiting, self._worker.cache), None
+        request, self._waiting = BatchRequest(*self._waiting, self._worker.cache), None
         if not request.missing:
             self.finished.emit(request.results())
             return
@@ -100,7 +100,7 @@ class Batch(QObject):
         )
         self._patience.start()
 
-    def _drop(self, job: Job) -> None:
+    def _drop(self, job: WorkerJob) -> None:
         """A job that is compiling is spared, as the next one needs the same code."""
         job.drop()
         self._job = None
@@ -108,7 +108,7 @@ class Batch(QObject):
         if not self._compiling:
             QTimer.singleShot(_STALE_MS, self._worker, partial(self._worker.force_to_stop, job))
 
-    def _update(self, request: Request, update: BatchUpdate) -> None:
+    def _update(self, request: BatchRequest, update: BatchUpdate) -> None:
         self._compiling = update.compiling is not None
         for place, outcome in update.outcomes.items():
             index = request.missing[place]

@@ -24,7 +24,7 @@ DIED_AGAIN = (
 Handler = Callable[[Any], object]
 
 
-class Job:
+class WorkerJob:
     """A function under way in the worker. It reports until dropped, or its owner is deleted."""
 
     request: Request  # the latest, as a job is sent again after a restart
@@ -78,7 +78,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.cache = OutcomeCache()
-        self.jobs: dict[Request, Job] = {}
+        self.jobs: dict[Request, WorkerJob] = {}
         self.process = _WorkerProcess(self)
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -94,18 +94,18 @@ class Worker(QObject):
         failed: Handler | None = None,
         progress: Handler | None = None,
         vital: bool = False,
-    ) -> Job:
+    ) -> WorkerJob:
         """Run `call`, a `partial` of an importable function, on a thread of the worker.
 
         A generator's yields go to `progress`, and what it returns to `done`. With no `failed`,
         its exception is raised on the window's thread. After a restart it is run again. A `vital`
         job, such as writing a user's files, is waited for when the window closes.
         """
-        job = Job(self, owner, vital, done=done, failed=failed or _raise, progress=progress)
+        job = WorkerJob(self, owner, vital, done=done, failed=failed or _raise, progress=progress)
         self._start(job, call)
         return job
 
-    def force_to_stop(self, job: Job) -> None:
+    def force_to_stop(self, job: WorkerJob) -> None:
         if job.request in self.process.running:
             self.restart()
 
@@ -147,7 +147,7 @@ class Worker(QObject):
         for job in lost:
             job.report("failed", InputError(DIED_AGAIN))
 
-    def _start(self, job: Job, call: object) -> None:
+    def _start(self, job: WorkerJob, call: object) -> None:
         job.request = self.process.submit(call)
         self.jobs[job.request] = job
         job.request.add_done_callback(partial(self.later, self._finish))

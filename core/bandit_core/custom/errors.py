@@ -13,11 +13,11 @@ class PolicyFault(InputError):
 
 
 class NotReady(InputError):
-    """The answer is on its way, but this thread may not wait for it. Ask again soon."""
+    """A non-blocking thread asked a host for an answer that has not yet come. Ask again soon."""
 
 
 class Forgotten(Exception):
-    """The host lacks what it was told before: it has restarted, or made room. Tell it again."""
+    """A host lost a history or a batch, by restarting or evicting it. Send the whole again."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bandit_core.duel.report import class_lines, save_class_figure, save_marks
 from bandit_core.duel.sharing import CAVEAT
 from bandit_core.game.saved import SUFFIX
 from bandit_core.limits import MAX_WINDOW_MACHINES
-from bandit_gui.jobs.client import Job
+from bandit_gui.jobs.client import WorkerJob
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.screens.duel.classroom.boards import FlagList, Leaderboard
 from bandit_gui.services.context import AppContext
@@ -29,7 +29,7 @@ class ClassPage(QWidget):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
-        self._job: Job | None = None
+        self._job: WorkerJob | None = None
         self.paths: list[Path] = []
         self.marks: Marks | None = None
         self.title, self.summary = ElidedLabel(role="title"), ElidedLabel(role="muted")

@@ -23,7 +23,7 @@ from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import percent
 from bandit_gui import theme
-from bandit_gui.jobs.client import Job
+from bandit_gui.jobs.client import WorkerJob
 from bandit_gui.screens.duel.classroom.hand_in import ask_to_hand_in
 from bandit_gui.screens.duel.debrief.banner import Banner
 from bandit_gui.screens.duel.debrief.picture import save_picture
@@ -43,7 +43,7 @@ class DebriefPage(QWidget):
         self._context = context
         self.game: Game | None = None
         self._next: Challenge | None = None
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[str, WorkerJob] = {}
         self.banner = Banner()
         self.result, self.pulls, self.skill = ResultSheet(), PullsSheet(), SkillSheet()
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)

@@ -25,7 +25,7 @@ from bandit_core.game.rounds import Feedback
 TRIAL_RUNS, TRIAL_ROUNDS = range(2), 200
 _KEPT_BATCHES = 32
 _STEP = ctypes.CFUNCTYPE(None, *[ctypes.POINTER(ctypes.c_double)] * 5, ctypes.c_int64)
-_batches: dict[str, "Batch"] = {}
+_batches: dict[str, "HostedBatch"] = {}
 
 
 def play_share(
@@ -33,7 +33,7 @@ def play_share(
 ) -> tuple[Part | None, str | None]:
     """The sums, and why it ran interpreted if it did. With no runs, it is only tried out."""
     if job:
-        _batches[name] = Batch(*job)
+        _batches[name] = HostedBatch(*job)
         if len(_batches) > _KEPT_BATCHES:
             del _batches[next(iter(_batches))]
     if name not in _batches:
@@ -49,7 +49,7 @@ def play_share(
     return batch.interpreted(runs), obstacle
 
 
-class Batch:
+class HostedBatch:
     def __init__(self, policy: OwnPolicy, plan: Plan):
         self._policy, self._plan = policy, plan
         self._compiled: Compiled | None = None
