@@ -4,7 +4,7 @@ import pytest
 
 from bandit_core import Game, InputError, Setup
 from bandit_core.game.agent import agent_for
-from bandit_core.game.rounds import NO_CONTEXT, SAT_OUT, Cursor, rounds
+from bandit_core.game.rounds import NO_CONTEXT, SAT_OUT, Choice, Cursor, rounds
 from bandit_core.policies import make_policy
 
 SETUP = Setup.build(machines={"kind": "gaussian", "mean": [1, 2, 3], "sd": 0})
@@ -31,7 +31,7 @@ def test_it_replays_a_ledger_and_then_plays_on():
     player, ledger = agent(), [(1, 7.0), (SAT_OUT, 0.0)]
     steps = list(islice(rounds(SETUP.environment(), player, ledger, forced={4: 1}), 5))
     assert [(step.machine, step.reward) for step in steps] == [*ledger, (0, 1), (1, 2), (2, 3)]
-    assert [step.choice for step in steps] == [None, None, (0, 1), (2, 1), (2, 1)]
+    assert [step.choice for step in steps] == [None, None, *(Choice(a, 1) for a in (0, 2, 2))]
     assert (player.q, player.n, player.recommend()) == ([1, 4.5, 3], [1, 2, 1], 1)
 
 

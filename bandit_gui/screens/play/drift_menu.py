@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_core.environment.drift.spec import Drift, Shuffle, Walk
 from bandit_core.environment.machines import LevelMachines
-from bandit_core.game.suggested_drifts import gradual_shuffle, scaled_walk, walking
 from bandit_core.game.game import Game
+from bandit_core.game.suggested_drifts import gradual_shuffle, scaled_walk, walking
 from bandit_gui.widgets.actions import add_action
 
 Recipe = Callable[[Game], Drift]

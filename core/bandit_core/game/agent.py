@@ -3,7 +3,7 @@
 import zlib
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import singledispatch
 from math import inf, isnan, prod
 from typing import Any, Protocol
@@ -112,7 +112,7 @@ class PolicyAgent:
         return [machine.n for machine in self.state.machines]
 
     def policy_at(self, t: int) -> Policy:
-        self._enter(t)
+        self._prepare(t)
         return self.policy
 
     def choose(self, t: int, context: Floats = NO_CONTEXT) -> Choice:
@@ -146,7 +146,15 @@ class PolicyAgent:
 
     def observe(self, feedback: Feedback) -> None:
         """Learn from a pull, whether or not it was this policy's own choice."""
-        self._learn(self._update, feedback)
+        state, pulled, reward = self.state, feedback.machine, feedback.reward
+        if self._weighs_to_learn:
+            self._weigh(self.scores(feedback.t))
+        elif feedback.t != self._prepared:
+            self._prepare(feedback.t)
+        self._update(state, state.machines[pulled], reward)
+        if self._update_each:
+            for machine in state.machines:
+                self._update_each(state, machine, machine.index == pulled, reward)
 
     def decide(self, t: int, *, with_terms: bool = True) -> Decision:
         state, scores = self.state, self.scores(t)
@@ -172,13 +180,18 @@ class PolicyAgent:
 
     def observe_traced(self, feedback: Feedback) -> Update:
         terms: Terms = {}
+        update = self.policy_at(feedback.t).update
 
         def watched_update(state: PolicyState, pulled: MachineState, reward: float) -> None:
-            inner = watch(self._update, state, pulled, reward, depth=2)
+            inner = watch(update, state, pulled, reward, depth=2)
             terms.update(self._own_numbers() | numbers(inner))
 
         before = [self._numbers(each) for each in self.state.machines]
-        self._learn(watched_update, feedback)
+        self._update = watched_update
+        try:
+            self.observe(feedback)
+        finally:
+            self._update = update
         after = [self._numbers(each) for each in self.state.machines]
         return Update(feedback.machine, feedback.reward, before, after, terms)
 
@@ -197,11 +210,6 @@ class PolicyAgent:
         run = [(self.state, name) for name in self.policy.keeps.per_run]
         return run + [(machine, name) for machine in self.state.machines for name in self._fields]
 
-    def _enter(self, t: int) -> None:
-        if not self._since <= t < self._until:
-            self._adopt(self._tuning.at(t), self._tuning.span(t))
-        self.state.t = t
-
     def _adopt(self, policy: Policy, span: tuple[float, float]) -> None:
         (self._since, self._until), self._prepared = span, 0
         self.policy = policy = policy.variant(self.spec)
@@ -210,15 +218,19 @@ class PolicyAgent:
         self._samples, self._weighs_to_learn = policy.samples, policy.learns_from_chances
         self._attempt, self._update, self._rule = policy.score, policy.update, policy.rule.weight
         self._score = self._sample if policy.samples else policy.score
+        self._by_chance = policy.rule.by_chance
         self._together: Any = policy.scores if isinstance(policy, ArrayPolicy) else None
         self._prepare_settings = policy.prepare if policy.overrides("prepare") else None
         self._update_each = policy.update_each if policy.overrides("update_each") else None
 
     def _prepare(self, t: int) -> None:
-        self._enter(t)
-        if self._prepare_settings and self._prepared != t:
-            self._prepare_settings(self.state)
-            self._prepared = t
+        """Enter round t."""
+        if t != self._prepared:
+            if not self._since <= t < self._until:
+                self._adopt(self._tuning.at(t), self._tuning.span(t))
+            self.state.t = self._prepared = t
+            if self._prepare_settings:
+                self._prepare_settings(self.state)
         if self._environment:
             means = self._environment.oracle_means(t).tolist()
             for machine, mean in zip(self.state.machines, means, strict=True):
@@ -234,8 +246,10 @@ class PolicyAgent:
         """Give each machine its weight. Returns the running total of the weights."""
         state, rule = self.state, self._rule
         top, total, running, tolerance = max(scores), 0.0, [], state.tolerance
+        # A rule that takes the highest score need not be asked about one that is clearly lower.
+        beaten = -inf if self._by_chance else top - 2 * tolerance * abs(top)
         for machine, score in zip(state.machines, scores, strict=False):
-            machine.weight = weight = rule(score, top, total, tolerance)
+            machine.weight = weight = 0.0 if score < beaten else rule(score, top, total, tolerance)
             total += weight
             running.append(total)
         state.total = total
@@ -256,21 +270,6 @@ class PolicyAgent:
             beliefs = [self.policy.belief(state, machine) for machine in state.machines]
             return highest_chances(beliefs, state.tolerance)
         return [selection.chance(state, machine) for machine in state.machines]
-
-    def _learn(
-        self, update: Callable[[PolicyState, MachineState, float], None], feedback: Feedback
-    ) -> None:
-        state, pulled, reward = self.state, feedback.machine, feedback.reward
-        if self._weighs_to_learn:
-            self._weigh(self.scores(feedback.t))
-        elif self._prepare_settings:
-            self._prepare(feedback.t)
-        else:
-            self._enter(feedback.t)
-        update(state, state.machines[pulled], reward)
-        if self._update_each:
-            for machine in state.machines:
-                self._update_each(state, machine, machine.index == pulled, reward)
 
     def _score_terms(self, scores: list[float]) -> list[Terms]:
         state, terms = self.state, []

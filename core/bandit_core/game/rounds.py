@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, count, repeat
 from math import inf
 from time import perf_counter
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -22,7 +22,8 @@ NO_CONTEXT = np.zeros(0)
 Pulls = Iterable[tuple[int, float]]  # a machine and its reward, round by round
 
 
-class Choice(NamedTuple):
+@dataclass(slots=True)
+class Choice:
     machine: int
     probability: float | None = None  # None where it would take sampling or integrating
 
@@ -96,10 +97,11 @@ def rounds(
         else:
             return
         step = Step(t, machine, reward, choice)
-        if machine != SAT_OUT:
-            pending.append(step)
-        while pending and (environment is None or environment.arrives(pending[0].t) <= t):
+        while pending and environment and environment.arrives(pending[0].t) <= t:
             agent.observe(pending.popleft())
+        if machine != SAT_OUT:
+            arrived = environment is None or environment.arrives(t) <= t
+            (agent.observe if arrived else pending.append)(step)
         yield step
 
 

@@ -101,9 +101,9 @@ def test_stated_probabilities_match_observed_frequencies(cases):
             agent = played(setup, done).agent_at(done)
             stated, counts = np.array(agent.probabilities(done + 1)), np.zeros(setup.spec.size)
             for agent.state.key in range(draws):
-                machine, probability = agent.choose(done + 1)
-                counts[machine] += 1
-                assert probability in (None, stated[machine])
+                choice = agent.choose(done + 1)
+                counts[choice.machine] += 1
+                assert choice.probability in (None, stated[choice.machine])
             assert stated.sum() == pytest.approx(1)
             spread = np.sqrt(draws * stated * (1 - stated).clip(0))
             assert (abs(counts - draws * stated) <= 4.5 * spread + (stated > 0)).all()
