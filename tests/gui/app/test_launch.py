@@ -110,3 +110,11 @@ open_window("trial.toml", [Path("mine.py")], start=look)
         cwd=tmp_path,
     )
     assert (done.returncode, done.stdout) == (0, "['person', 'mine']\n"), done.stderr
+
+
+def test_the_first_screen_leaves_the_table_reader_unloaded():
+    code = (
+        "import sys, bandit_gui.app.application, bandit_gui.screens.play.screen;"
+        "sys.exit('bandit_core.tables.reader' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
