@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from bandit_core.report.spreadsheet import as_text
 from bandit_gui import theme
-from bandit_gui.widgets.painting import LEFT, RIGHT, text_width
+from bandit_gui.widgets.painting import RIGHT, text_width
 from bandit_gui.widgets.text import tooltip
 
 ROW_HEIGHT = 24
@@ -137,9 +137,7 @@ class ReadOnlyTable(QTableWidget):
         self.setItem(row, column, item)
         # A column only grows, so that it does not flutter as its figures change.
         width = text_width(cell.text, theme.px(13), cell.bold) + (theme.px(24) if cell.icon else 0)
-        if self.headings[column].align == LEFT:
-            width = min(width, theme.px(200))
-        self._widths[column] = max(self._widths[column], width)
+        self._widths[column] = max(self._widths[column], min(width, theme.px(220)))
 
     def _fit_columns(self) -> None:
         widths = [round(width) + theme.px(16) for width in self._widths]

@@ -104,11 +104,13 @@ class BarChart(Chart):
         rows, columns = np.divmod(np.flatnonzero(visible), len(groups))
         x = groups[columns] + offsets[rows] * pixel
         height, error = heights[rows, columns], errors[rows, columns]
-        # One item for each look, since hundreds of players have only dozens.
+        marked = step >= theme.px(7)
+        # One item for each look, since hundreds of players have only a few.
         looks: dict[tuple[str, str, float], list[int]] = {}
         for row, bar in enumerate(self.bars):
             style = theme.player_style(bar.style)
-            look = style.colour, style.marker, self._opacity(bar.label, bar.style)
+            marker = style.marker if marked else ""
+            look = style.colour, marker, self._opacity(bar.label, bar.style)
             looks.setdefault(look, []).append(row)
         for (colour, marker, opacity), members in looks.items():
             if not (own := np.isin(rows, members, kind="table")).any():
@@ -118,7 +120,7 @@ class BarChart(Chart):
             if width >= 3:
                 cap = min(width * 0.25, theme.px(5)) * pixel
                 self._whiskers(items, x[own], height[own], error[own], cap, opacity)
-            if step >= theme.px(7):
+            if marked:
                 radius, own = min(step * 0.4, theme.px(4)), own & (height != 0)
                 lift = radius * 1.8 * (self.y_scale.high - self.y_scale.low) / area.height()
                 peaks = np.fmax(height + np.nan_to_num(error), 0)[own] + lift
@@ -142,7 +144,8 @@ class BarChart(Chart):
 
 def _tallest_in_pixel(x: Floats, heights: Floats) -> NDArray[np.bool_]:
     """Of bars that share a column of pixels, only the tallest can be seen."""
-    columns, sizes = x.astype(np.intp).clip(0), np.nan_to_num(np.abs(heights))
+    columns, sizes = x.astype(np.intp), np.fmax(np.abs(heights), 0)
+    columns -= columns.min()
     tallest = np.zeros(columns.max() + 1)
     np.maximum.at(tallest, columns.ravel(), sizes.ravel())
     visible: NDArray[np.bool_] = (sizes == tallest[columns]) & (sizes > 0)

@@ -64,7 +64,11 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
         self.setData(*points, connect="all" if whole else "finite", skipFiniteCheck=whole)
 
     def boundingRect(self) -> QRectF:
-        """The curve is already cut to the view, so measuring it at every frame would be wasted."""
+        return _view_of(self)
+
+
+class _Markers(pg.ScatterPlotItem):  # type: ignore[misc]
+    def boundingRect(self) -> QRectF:
         return _view_of(self)
 
 
@@ -154,7 +158,7 @@ class Items:
         if self._markers:
             keys = "x", "y", "symbol", "size", "brush", "pen"
             columns = map(list, zip(*self._markers, strict=True))
-            item = self._take(pg.ScatterPlotItem, Depth.MARKER)
+            item = self._take(_Markers, Depth.MARKER)
             item.setData(**dict(zip(keys, columns, strict=True)))
         for make, items in self._pool.items():
             for place, item in enumerate(items):
@@ -187,6 +191,7 @@ def _inks(fill: str, outline: str, opacity: float) -> tuple[QBrush, QPen]:
 
 
 def _view_of(item: pg.GraphicsObject) -> QRectF:
+    """An item's bounds. Its data is already cut to the view, so there is no need to measure it."""
     box = item.getViewBox()
     return QRectF() if box is None else box.viewRect()
 
