@@ -6,7 +6,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from bandit_core.custom import report
-from bandit_core.custom.comparison import Comparison, Verdict
+from bandit_core.custom.comparison import CheckResult, Comparison
 from bandit_core.policies import Policy
 from bandit_gui import theme
 from bandit_gui.widgets.charts import BarChart, Bars
@@ -56,7 +56,7 @@ class VerdictView(Card):
     def show_fault(self, policy: Policy, problem: str) -> None:
         self._say("alert-circle", "bad", report.failure(policy), problem)
 
-    def show_verdict(self, policy: Policy, reference: Policy, verdict: Verdict) -> None:
+    def show_verdict(self, policy: Policy, reference: Policy, verdict: CheckResult) -> None:
         look = _LOOKS[verdict.outcome]
         self._say(*look, report.headline(policy, reference, verdict), report.finding(verdict))
         if verdict.difference:

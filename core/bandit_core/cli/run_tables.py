@@ -8,7 +8,7 @@ from bandit_core.cli.terminal import plain_console, printable, text_table
 from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import Results
 from bandit_core.report import words
-from bandit_core.report.ranking_table import Column, RankingTable, ranking_table
+from bandit_core.report.ranking_table import RankingColumn, RankingTable, ranking_table
 from bandit_core.tables import estimates, gain
 
 _UNLIMITED = 400  # columns; a file or a pipe has no edge to wrap at
@@ -45,7 +45,7 @@ def print_results(results: Results) -> None:
         console.print("", _estimates(found), printable(estimates.verdict(found)))
 
 
-def _ranking(title: str, table: RankingTable, columns: list[Column]) -> Table:
+def _ranking(title: str, table: RankingTable, columns: list[RankingColumn]) -> Table:
     rows = [
         (str(standing.place), standing.player.label, *(column.cells[row] for column in columns))
         for row, standing in enumerate(table.standings)

@@ -16,7 +16,7 @@ from bandit_core.compiled.translate import compile_entry, outlined, relaxed
 from bandit_core.environment.drift import dynamics
 from bandit_core.environment.machines.arrays import FIXED, Bounds, MachineArrays, dealt_level
 from bandit_core.measures import MEASURES
-from bandit_core.measures.base import Pull
+from bandit_core.measures.base import MeasuredPull
 from bandit_core.numerics.rng import draw
 from bandit_core.numerics.ties import is_best, ties_with
 from bandit_core.numerics.types import Floats
@@ -307,7 +307,7 @@ def _measure(job: Job, environment: Any, player: Any, t: int, width: int) -> Non
     for lane in range(width):
         run, state = lane_of(environment, lane), lane_of(player, lane)
         best = (fixed & (run.overall_best > 0)) | ((not fixed) & is_best(run.mean, run.top))
-        pull = Pull(t, state.pick, run.previous, state.reward, run.mean, run.top, best)
+        pull = MeasuredPull(t, state.pick, run.previous, state.reward, run.mean, run.top, best)
         run.previous = pull.machine
         _add_measures(pull, measured, lane)
 
@@ -315,7 +315,7 @@ def _measure(job: Job, environment: Any, player: Any, t: int, width: int) -> Non
 def _measure_adder() -> Any:
     """Compiled code cannot loop over functions, so each measure's adder calls the one before."""
 
-    def adder(pull: Pull, measured: Any, lane: int) -> None:
+    def adder(pull: MeasuredPull, measured: Any, lane: int) -> None:
         pass
 
     for place, measure in enumerate(MEASURES.values()):
@@ -325,7 +325,7 @@ def _measure_adder() -> Any:
     return adder
 
 
-def _add_measure(pull: Pull, measured: Any, lane: int) -> None:
+def _add_measure(pull: MeasuredPull, measured: Any, lane: int) -> None:
     _EARLIER(pull, measured, lane)
     measured[_START + lane] += _VALUE(pull)
 

@@ -53,7 +53,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckResult:
     histories: int  # how many were tried
     longest: int  # pulls in the longest of them
     difference: Comparison | None
@@ -62,7 +62,7 @@ class Verdict:
 
     @property
     def outcome(self) -> Literal["agrees", "differs", "unsure"]:
-        """Code that fails has no Verdict: it raises PolicyFault."""
+        """Code that fails has no CheckResult: it raises PolicyFault."""
         return "differs" if self.difference else "unsure" if self.doubt else "agrees"
 
 
@@ -120,13 +120,13 @@ def likeliest_reference(policy: OwnPolicy) -> str:
 
 def check_policy(
     policy: OwnPolicy, reference: Policy, rounds: int = ROUNDS, seconds: float = SECONDS
-) -> Verdict:
+) -> CheckResult:
     """Raises PolicyFault if the user's code fails on one of the histories."""
     if not 1 <= rounds <= MOST_ROUNDS:
         raise InputError(f"A check plays 1 to {MOST_ROUNDS:,} rounds, not {rounds:,}.")
     host = Host(str(policy.script.path))
     try:
-        verdict: Verdict = host.ask("check", policy, reference, rounds, seconds).result()
+        verdict: CheckResult = host.ask("check", policy, reference, rounds, seconds).result()
         return verdict
     finally:
         host.close()

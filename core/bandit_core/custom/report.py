@@ -1,6 +1,6 @@
 """A check's verdict in words, for the window and the command line alike."""
 
-from bandit_core.custom.comparison import Comparison, Verdict, describe_history
+from bandit_core.custom.comparison import CheckResult, Comparison, describe_history
 from bandit_core.policies import Policy
 
 COLUMNS = (
@@ -19,7 +19,7 @@ _RELATIONS = {
 }
 
 
-def headline(policy: Policy, reference: Policy, verdict: Verdict) -> str:
+def headline(policy: Policy, reference: Policy, verdict: CheckResult) -> str:
     return _RELATIONS[verdict.outcome].format(policy.label(), reference.label())
 
 
@@ -27,7 +27,7 @@ def failure(policy: Policy) -> str:
     return f"{policy.label()} fails, so it cannot be compared."
 
 
-def finding(verdict: Verdict) -> str:
+def finding(verdict: CheckResult) -> str:
     if verdict.difference:
         return verdict.difference.hint
     histories = "1 history" if verdict.histories == 1 else f"{verdict.histories:,} histories"

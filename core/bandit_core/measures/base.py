@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-class Pull(NamedTuple):
+class MeasuredPull(NamedTuple):
     t: int
     machine: int
     previous: int  # the machine pulled in the round before, or -1
@@ -17,7 +17,9 @@ class Pull(NamedTuple):
 
 @dataclass(frozen=True)
 class Measure:
-    value: Callable[[Pull], float]  # compiled into the simulator; a loop in it stops vectorising
+    value: Callable[
+        [MeasuredPull], float
+    ]  # compiled into the simulator; a loop in it stops vectorising
     # Of its column in the ranking. {regret} is the set-up's kind of regret, and {when} is when a
     # machine must be best to count.
     title: str

@@ -35,7 +35,7 @@ def save_plot(plot: Plot, path: Path) -> None:
     with figure_file(path, (7.0, height)) as figure:
         axes = figure.subplots()
         handles = _draw_bars(axes, plot) if plot.groups else _draw_lines(axes, plot)
-        handles = [*handles[:_MOST_IN_LEGEND], *[Patch(visible=False)] * bool(left_out)]
+        handles = [*handles[:_MOST_IN_LEGEND], *([Patch(visible=False)] if left_out else [])]
         for name, handle in _draw_marks(axes, plot).items():
             labels.append(name)
             handles.append(handle)

@@ -93,7 +93,7 @@ def prepare_folder(
     earlier = _setup_in(folder)
     # A file that already says the same stays as it is: it may be the one that is being run.
     same = earlier is not None and setup_text(earlier, folder) == setup_text(setup, folder)
-    names = [*[SETUP_FILE] * (not same), *SHEETS, *figure_files(setup, formats)]
+    names = [*([] if same else [SETUP_FILE]), *SHEETS, *figure_files(setup, formats)]
     figures = figure_files(earlier or setup, ("png", "svg", "pdf"))
     manifest = Manifest(folder, [SETUP_FILE, *SHEETS, *figures])
     for path in (folder / name for name in names):

@@ -11,7 +11,7 @@ from bandit_core.tables.gain import Gain, cell
 
 
 @dataclass(frozen=True)
-class Column:
+class RankingColumn:
     title: str
     help: str
     cells: list[str]
@@ -20,7 +20,7 @@ class Column:
 @dataclass(frozen=True)
 class RankingTable:
     standings: list[Standing]
-    columns: list[Column]  # after the place and the player
+    columns: list[RankingColumn]  # after the place and the player
 
     @property
     def players(self) -> list[PlayerResult]:
@@ -36,7 +36,7 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
     when = "over the whole run" if setup.fixed_regret else "in that round"
     terms = {"regret": words.regret_name(setup), "when": when}
     columns = [
-        Column(
+        RankingColumn(
             MEASURES[name].title.format(**terms).capitalize().replace("against each", "vs"),
             MEASURES[name].help.format(**terms),
             words.totals(players, name),
@@ -44,22 +44,22 @@ def ranking_table(results: Results, gains: Sequence[Gain] = ()) -> RankingTable:
         for name in dict.fromkeys(["regret", *MEASURES])  # first what they are ranked by
     ]
     columns += [
-        Column(
+        RankingColumn(
             "Behind #1",
             "Regret beyond the leader's, paired run by run on the same luck.",
             ["", *behind],
         ),
-        Column(
+        RankingColumn(
             "Level with",
             "The leader or neighbours from whom these runs cannot tell it apart.",
             [words.level_text(standing) for standing in standings],
         ),
-        Column(
+        RankingColumn(
             "Recovery",
             words.RECOVERY_MEANS,
             [words.recovery_text(s.recovery) if s.recovery else "" for s in standings],
         ),
-        Column(
+        RankingColumn(
             "Gain over A/B",
             "Winnings per run beyond those of an even split, with the table's 95% interval.",
             [gained.get(player.label, "") for player in players],

@@ -123,7 +123,7 @@ def test_distributions_describe_the_machines():
     millers = environment(MILLER)
     best = millers.machines_at(1)[2]
     assert millers.best(1).tolist() == [False, False, True, False, False]
-    assert (millers.machines.summary(best), millers.means(1)[2]) == ("70% of 5", 3.5)
+    assert millers.means(1)[2] == 3.5
     assert millers.machines.density(best).heights == pytest.approx([0.3, 0.7])
 
 

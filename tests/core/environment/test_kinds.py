@@ -17,7 +17,7 @@ KINDS = [kind for kind in MACHINE_KINDS.values() if issubclass(kind, LevelMachin
 
 
 def test_an_incomplete_kind_is_refused_by_name():
-    lacks = "density, divergence, level_bounds, reflection, reward_range, sample, summary, title"
+    lacks = "density, divergence, level_bounds, reflection, reward_range, sample, title"
     with pytest.raises(TypeError, match=f"Bare is incomplete: it lacks {lacks}"):
 
         class Bare(LevelMachines):

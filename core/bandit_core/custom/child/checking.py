@@ -18,8 +18,8 @@ from bandit_core.custom.comparison import (
     ROUNDS,
     SECONDS,
     Answer,
+    CheckResult,
     Comparison,
-    Verdict,
     describe_history,
 )
 from bandit_core.custom.errors import PolicyFault
@@ -56,7 +56,7 @@ class Check:
         self._leaned = self._late = False
         self._doubt = ""
 
-    def verdict(self) -> Verdict:
+    def verdict(self) -> CheckResult:
         games = long_games(self._reference, self._rounds)
         with quiet():
             difference = self._short_histories()
@@ -66,7 +66,7 @@ class Check:
                     difference = self._long_game(game)
         doubt = "" if difference else self._remaining_doubt(games[-1].spec.horizon)
         example = None if difference or doubt else self._example
-        return Verdict(self._tried, self._longest, difference, example, doubt)
+        return CheckResult(self._tried, self._longest, difference, example, doubt)
 
     def _short_histories(self) -> Comparison | None:
         looks = 0

@@ -13,7 +13,7 @@ from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy
 
 if TYPE_CHECKING:
-    from bandit_core.custom.comparison import Verdict
+    from bandit_core.custom.comparison import CheckResult
 
 # np.where(n == 0, inf, q + bonus / n) is right, and NaN is caught where it does harm.
 np.seterr(all="ignore")
@@ -49,7 +49,7 @@ def share(*arguments: Any) -> Any:
     return play_share(*arguments)
 
 
-def check(policy: OwnPolicy, reference: Policy, *limits: Any) -> "Verdict":
+def check(policy: OwnPolicy, reference: Policy, *limits: Any) -> "CheckResult":
     from bandit_core.custom.child.checking import Check
 
     return Check(policy, reference, *limits).verdict()

@@ -104,10 +104,6 @@ class Machines(Model):
     def density(self, machine: Machine) -> Density:
         """What Reveal draws."""
 
-    @abstractmethod
-    def summary(self, machine: Machine) -> str:
-        """A few words, such as "70% of 5"."""
-
     def typical_means(self) -> tuple[Floats, float]:
         """The machines' means before any drift, and how much they vary from run to run."""
         arrays = self.arrays()

@@ -40,10 +40,6 @@ class BernoulliMachines(LevelMachines):
         p, payout = machine
         return Density(np.array([0.0, payout]), np.array([1 - p, p]), continuous=False)
 
-    def summary(self, machine: Machine) -> str:
-        p, payout = machine
-        return f"{100 * p:.3g}% of {payout:g}"
-
     def divergence(self, machine: Machine, mean: float) -> float:
         p, q = machine[0], mean / machine[1]
         return poisson_divergence(p, q) + poisson_divergence(1 - p, 1 - q) if q < 1 else inf

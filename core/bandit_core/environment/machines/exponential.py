@@ -35,9 +35,6 @@ class ExponentialMachines(LevelMachines):
         mean, z = machine[0], np.linspace(0, 5, POINTS)
         return Density(mean * z, np.exp(-z) / mean, continuous=True) if mean else Density.certain(0)
 
-    def summary(self, machine: Machine) -> str:
-        return f"mean {machine[0]:.3g}"
-
     def divergence(self, machine: Machine, mean: float) -> float:
         """The Poisson divergence the other way round, rescaled."""
         return poisson_divergence(mean, machine[0]) / mean if machine[0] else inf

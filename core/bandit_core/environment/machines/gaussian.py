@@ -37,9 +37,6 @@ class GaussianMachines(LevelMachines):
             return Density.certain(mean)
         return Density(mean + sd * z, np.exp(-z * z / 2) / (sd * sqrt(tau)), continuous=True)
 
-    def summary(self, machine: Machine) -> str:
-        return "{:.3g} ± {:.3g}".format(*machine)
-
     def divergence(self, machine: Machine, mean: float) -> float:
         variance = machine[1] ** 2
         return (mean - machine[0]) ** 2 / (2 * variance) if variance else inf

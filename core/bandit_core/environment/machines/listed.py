@@ -72,9 +72,6 @@ class ListedMachines(Machines):
             rewards = (edges[:-1] + edges[1:]) / 2
         return Density(rewards, weights / weights.sum(), continuous=False)
 
-    def summary(self, machine: Machine) -> str:
-        return f"mean {machine[0]:.3g}"
-
 
 class DiscreteMachines(ListedMachines):
     """All pay from the same `values`, each with its own row of `weights`."""
@@ -201,9 +198,6 @@ class DataMachines(ListedMachines):
 
     def density(self, machine: Machine) -> Density:
         return Density.certain(machine[0]) if self.last_round else super().density(machine)
-
-    def summary(self, machine: Machine) -> str:
-        return f"pays {machine[0]:g}" if self.last_round else super().summary(machine)
 
 
 def _replayed(machine: Machine, bits: int, table: Floats) -> float:

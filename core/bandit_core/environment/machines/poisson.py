@@ -59,9 +59,6 @@ class PoissonMachines(LevelMachines):
         logs = [n * log(mean) - mean - lgamma(n + 1) for n in counts]
         return Density(counts, np.exp(logs), continuous=False)
 
-    def summary(self, machine: Machine) -> str:
-        return f"mean {machine[0]:.3g}"
-
     def divergence(self, machine: Machine, mean: float) -> float:
         return poisson_divergence(machine[0], mean)
 
