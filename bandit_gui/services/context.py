@@ -33,6 +33,7 @@ class Destination(Protocol):
 
     def open_game(self, game: Game, round: int | None, player: int | None) -> None: ...
     def open_setup(self, setup: Setup, path: Path | None) -> None: ...
+    def open_lesson(self, stem: str) -> None: ...
     def seat_policy(self, policy: Policy) -> None: ...
     def score_games(self, paths: Sequence[Path]) -> None: ...
 
@@ -104,6 +105,10 @@ class AppContext(QObject):
     def open_setup(self, screen: ScreenName, setup: Setup, path: Path | None = None) -> None:
         """Start a screen from a set-up."""
         self._shell.show_screen(screen).open_setup(setup, path)
+
+    def open_lesson(self, stem: str) -> None:
+        """Show a built-in lesson in Learn, named by its file's stem, such as `02-greedy`."""
+        self._shell.show_screen("learn").open_lesson(stem)
 
     def seat_policy(self, policy: Policy) -> None:
         """Let a policy play on the screen on show."""

@@ -82,6 +82,10 @@ class Screen(QWidget):
         """Start from a set-up. `path` is its file, if it has one."""
         raise NotImplementedError
 
+    def open_lesson(self, stem: str) -> None:
+        """Begin or resume a built-in lesson. Only Learn is asked."""
+        raise NotImplementedError
+
     def seat_policy(self, policy: Policy) -> None:
         """The user has loaded a policy of their own: let it play, unless it does already."""
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from bandit_core.config.setup import Setup
 from bandit_core.game.game import Game
-from bandit_core.lessons.catalogue import is_lesson
+from bandit_core.lessons.catalogue import built_in_lesson, is_lesson
 from bandit_core.policies import Policy
 from bandit_gui.screens.learn.header import LearnControls
 from bandit_gui.screens.learn.menu import LearnMenu
@@ -71,6 +71,10 @@ class LearnScreen(Screen):
 
     def open_setup(self, setup: Setup, path: Path | None = None) -> None:
         self.model.open_setup(setup)
+
+    def open_lesson(self, stem: str) -> None:
+        self.tabs.guide.begin(built_in_lesson(stem))
+        self.tabs.side.turn_to("lessons")
 
     def seat_policy(self, policy: Policy) -> None:
         self.model.seat(policy)

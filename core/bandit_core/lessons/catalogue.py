@@ -33,6 +33,12 @@ def built_in() -> list[LessonFile]:
     return [_entry(f.name, f.name, f.read_text(encoding="utf-8"), Path()) for f in found]
 
 
+def built_in_lesson(stem: str) -> LessonFile:
+    """By its file's stem, such as `02-greedy`."""
+    name = f"{stem}.toml"
+    return _entry(name, name, (_BUILT_IN / name).read_text(encoding="utf-8"), Path())
+
+
 def own(folder: Path, extra: Iterable[Path] = ()) -> list[LessonFile]:
     """The lessons in a folder, which need not exist, and in any other files."""
     paths = sorted(path for path in folder.glob("*") if path.suffix.casefold() == ".toml")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +14,7 @@ from bandit_core.config.setup import Label, Setup
 from bandit_core.config.work import environment_work
 from bandit_core.errors import InputError, suggest
 from bandit_core.lessons.placeholders import check_placeholders
+from bandit_core.lessons.sliders import StepSlider, slid
 from bandit_core.limits import (
     MAX_FILE_BYTES,
     MAX_GAME_PLAYERS,
@@ -25,7 +27,15 @@ from bandit_core.schema import Model, match_keys
 Text = Annotated[str, Field(max_length=5000)]
 Round = Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS)]
 Count = Annotated[int, Field(ge=1)]
-View = Literal["decision", "estimates", "what-if", "history", "python"]
+View = Literal[
+    "machines", "decision", "regret", "estimates", "what-if", "history", "python", "figure"
+]
+Control = Literal[
+    "pull", "step", "timeline", "drift", "reveal", "players", "luck", "predict", "what-if", "tabs"
+]
+Mask = Literal["q", "n", "scores", "sentence", "totals", "view", "also", "figure"]
+MOST_SLIDERS = 3
+MOST_PULLS = 1000
 MOST_CHOICES = 12
 MOST_STEPS = 100
 MOST_INHERITED = 20_000
@@ -33,14 +43,37 @@ _VIEW_KEYS = ("plot", "smoothing", "log_x", "log_y")
 
 
 class Show(Model):
-    """Where the screen is put as a step opens. Whatever is left out stays as it is."""
+    """Where the screen is put as a step opens. Whatever is left out is as in the step before."""
 
     player: Count | None = None
     round: Round | None = None
     phase: Literal["score", "select", "observe", "update"] = "score"
     view: View = "decision"
+    also: Literal["working", "regret", "estimates", "figure"] | None = None
     reveal: bool | None = None
     history: Text | None = None
+    pulls: Annotated[list[Count], Field(max_length=MOST_PULLS)] | None = None  # the person's
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.also == self.view:
+            raise InputError("also: name something other than the view")
+        return self
+
+
+class Goal(Model):
+    """A measure to reach: the figure's if the step has one, or else the game's so far."""
+
+    measure: Literal["regret", "reward", "late", "best", "stuck", "winnings"] = "regret"
+    player: Count = 1  # of the figure
+    below: float | None = None
+    above: float | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.below is None and self.above is None:
+            raise InputError("give below, above or both")
+        return self
 
 
 class StepTask(Model):
@@ -53,7 +86,12 @@ class StepTask(Model):
     set: dict[str, float | str | bool] = Field(default={})  # the player's parameters
     predictions: Count | None = None  # right ones
     pulls: Count | None = None  # in a typed history
-    action: Literal["reveal", "drift", "what-if", "find-exploring"] | None = None
+    action: (
+        Literal["reveal", "drift", "what-if", "find-exploring", "try-all", "slide", "luck"] | None
+    ) = None
+    machine: Count | None = None  # the pull on show is of this one
+    goal: Goal | None = None
+    why: Text = ""  # shown once it is done
 
 
 class Question(Model):
@@ -64,7 +102,10 @@ class Question(Model):
     answer: Count | None = None
     number: float | None = None
     within: Annotated[float, Field(ge=0)] = 0.005
+    hint: Text = ""
     why: Text = ""
+    mask: list[Mask] = Field(default=[])  # hidden until it is settled
+    then: Show | None = None  # where the screen goes once it is settled
 
     @property
     def picks(self) -> bool:
@@ -98,6 +139,8 @@ class Step(Model):
     formula: Text = ""
     setup: Setup | None = None  # starts a new game
     show: Show | None = None
+    controls: list[Control] | None = None
+    sliders: Annotated[list[StepSlider], Field(max_length=MOST_SLIDERS)] = Field(default=[])
     task: StepTask | None = None
     predict: Question | None = None
     check: Question | None = None
@@ -107,20 +150,38 @@ class Step(Model):
     def question(self) -> Question | None:
         return self.predict or self.check
 
+    @property
+    def shows(self) -> list[Show]:
+        """As it opens, and once its question is settled."""
+        return [show for show in (self.show, self.question and self.question.then) if show]
+
+    @property
+    def words(self) -> list[str]:
+        """All that may hold placeholders."""
+        task, question = self.task, self.question
+        asked = [question.ask, question.hint, question.why] if question else []
+        return [self.text, *([task.text, task.why] if task else []), *asked]
+
+    def setups(self, game: Setup) -> list[Setup]:
+        """What its sliders move: its figure, and the game on show."""
+        return [self.figure.setup, game] if self.figure else [game]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.predict and self.check:
             raise InputError("a step has either predict or check; make two steps")
         if self.question and self.question.picks and not self.figure:
             raise InputError("the question needs choices, a number, or a figure to pick from")
-        players = len(self.figure.setup.entrants()) if self.figure else 0
-        check_placeholders(self.text + (self.question.why if self.question else ""), players)
+        if not self.figure and any("figure" in (show.view, show.also) for show in self.shows):
+            raise InputError("show: the step has no figure to show; add one")
         return self
 
 
 class Lesson(Model):
     title: Label
     summary: Text = ""
+    recap: Text = ""
+    controls: list[Control] | None = None  # of the steps that name none
     setup: Setup
     steps: Annotated[list[Step], Field(min_length=1)]
 
@@ -198,10 +259,16 @@ def _check_step(step: Step, setup: Setup) -> None:
         raise InputError(
             f"its game may have {MAX_WINDOW_MACHINES} machines and {MAX_GAME_PLAYERS} players"
         )
-    for key, part in (("show", step.show), ("task", step.task)):
+    for key, part in (*(("show", show) for show in step.shows), ("task", step.task)):
         if part and part.player and part.player > max(len(entrants), 1):
             raise InputError(f"{key}.player: choose from 1 to {max(len(entrants), 1)}")
-    last = step.show.round if step.show else None
+    players = len(step.figure.setup.entrants()) if step.figure else 0
+    check_placeholders("\n".join(step.words), players, setup.machines.size, len(step.sliders))
+    _check_pulls(step, setup)
+    _check_sliders(step, setup)
+    if goal := step.task and step.task.goal:
+        _check_goal(goal, players)
+    last = max((show.round or 0 for show in step.shows), default=0)
     if last and (work := environment_work(setup.machines, setup.drift, last)) > MAX_PROMPT_WORK:
         raise InputError(
             f"show.round: the drift up to it takes {work:,.0f} steps of work, and the limit is "
@@ -211,6 +278,39 @@ def _check_step(step: Step, setup: Setup) -> None:
     for name in step.task.set if step.task else ():
         if name not in known:
             raise InputError(f'task.set: no player has "{name}". {suggest(name, sorted(known))}')
+
+
+def _check_pulls(step: Step, setup: Setup) -> None:
+    size = setup.machines.size
+    for show in step.shows:
+        if show.pulls is not None and setup.players:
+            raise InputError("show.pulls: these are the student's, so give the set-up no players")
+        if max(show.pulls or [1]) > size:
+            raise InputError(f"show.pulls: the machines count from 1 to {size}")
+    if step.task and (step.task.machine or 1) > size:
+        raise InputError(f"task.machine: choose from 1 to {size}")
+
+
+def _check_sliders(step: Step, game: Setup) -> None:
+    setups = step.setups(game)
+    for number, slider in enumerate(step.sliders, 1):
+        try:
+            slider.first_value(setups)
+            for setup, end in product(setups, slider.range):
+                slid(setup, [slider], [end])
+        except InputError as error:
+            raise InputError(f"sliders[{number}]: {error}") from None
+    if step.task and step.task.action == "slide" and not step.sliders:
+        raise InputError("task.action: there is nothing to slide; add sliders")
+
+
+def _check_goal(goal: Goal, players: int) -> None:
+    if players and goal.measure == "winnings":
+        raise InputError("task.goal: a figure measures reward, per round, and not winnings")
+    if not players and goal.measure not in ("regret", "winnings"):
+        raise InputError(f"task.goal: {goal.measure} is read from a figure; add one to this step")
+    if players and goal.player > players:
+        raise InputError(f"task.goal: the figure's players count from 1 to {players}")
 
 
 def _check_data_files(setups: list[Any], folder: Path) -> None:

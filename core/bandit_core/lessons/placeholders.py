@@ -51,8 +51,13 @@ def fill_in(text: str, results: Results | None) -> str:
     return _PLACEHOLDER.sub(measured, text)
 
 
-def check_placeholders(text: str, players: int) -> None:
+def check_placeholders(text: str, players: int, machines: int, sliders: int) -> None:
+    counts = {"q": machines, "n": machines, "mean": machines, "slider": sliders}
     for found in _PLACEHOLDER.finditer(text):
+        if (most := counts.get(found[1].casefold())) is not None:
+            if not 1 <= int(found[2]) <= most:
+                raise InputError(f"{found[0]}: this step has only {most} of those")
+            continue
         if found[1].casefold() not in MEASURES:
             raise InputError(f"{found[0]}: unknown measure. {suggest(found[1], MEASURES)}")
         if not players:

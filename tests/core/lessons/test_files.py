@@ -36,7 +36,7 @@ def test_every_lesson_predicts_does_and_ends_with_a_check():
 def test_the_manuals_lesson_loads(tmp_path):
     manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text("utf-8")
     entry = read(tmp_path, re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
-    assert (entry.problem, len(entry.lesson.steps)) == ("", 3)
+    assert (entry.problem, len(entry.lesson.steps)) == ("", 5)
 
 
 def test_a_figure_inherits_the_lessons_set_up(tmp_path):

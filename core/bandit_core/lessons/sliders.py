@@ -1,0 +1,118 @@
+"""A step's sliders, and what they do to a set-up."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from bandit_core.config.setup import Label, PlayerEntry, Setup
+from bandit_core.errors import InputError, suggest
+from bandit_core.policies import Policy
+from bandit_core.schema import Model
+
+Places = Annotated[
+    list[Annotated[int, Field(ge=1)]],
+    BeforeValidator(lambda places: places if isinstance(places, list) else [places]),
+    Field(max_length=100),
+]
+
+
+class StepSlider(Model):
+    """A parameter of some players, a key of some machines, or the number of rounds."""
+
+    parameter: Label
+    player: Places = Field(default=[1])
+    machine: Places = Field(default=[])
+    range: Annotated[list[float], Field(min_length=2, max_length=2)]
+    log: bool = False
+    start: float | None = None
+    label: Label = ""
+
+    def values_in(self, setup: Setup) -> list[Any]:
+        """Of everything in the set-up that it moves. None where a parameter is not set."""
+        if self.machine:
+            levels = _levels(setup, self.parameter)
+            return [levels[m - 1] for m in self.machine if m <= len(levels)]
+        if self.parameter == "rounds":
+            return [setup.rounds]
+        return [getattr(policy, self.parameter) for policy in self._policies(setup).values()]
+
+    def first_value(self, setups: Sequence[Setup]) -> float:
+        """`start`, or else the first value that these set-ups give it."""
+        values = [value for setup in setups for value in self.values_in(setup)]
+        if not values:
+            policies = [entrant.policy for setup in setups for entrant in setup.entrants()]
+            known = sorted({p.name for policy in policies for p in policy.parameters()})
+            if self.machine:
+                raise InputError(f'machine {self.machine[0]} has no number "{self.parameter}"')
+            near = "" if self.parameter in known else suggest(self.parameter, known)
+            raise InputError(f'player {self.player} has no number "{self.parameter}". {near}')
+        value = values[0] if self.start is None else self.start
+        if value is None or not self.range[0] <= value <= self.range[1]:
+            raise InputError("give a start that lies within its range")
+        return float(value)
+
+    def is_whole(self, setups: Sequence[Setup]) -> bool:
+        policies = [policy for setup in setups for policy in self._policies(setup).values()]
+        kinds = {p.kind for each in policies for p in each.parameters() if p.name == self.parameter}
+        return self.parameter == "rounds" or kinds == {"whole"}
+
+    def title(self, setups: Sequence[Setup]) -> str:
+        if self.label:
+            return self.label
+        if self.machine:
+            return f"{self.parameter} of machine {', '.join(map(str, self.machine))}"
+        policies = [policy for setup in setups for policy in self._policies(setup).values()]
+        symbols = [p.symbol for e in policies for p in e.parameters() if p.name == self.parameter]
+        return symbols[0] if symbols else "Rounds"
+
+    def applied(self, setup: Setup, value: float) -> Setup:
+        if not self.values_in(setup):
+            return setup
+        if self.machine:
+            levels = enumerate(_levels(setup, self.parameter), 1)
+            moved = [value if machine in self.machine else level for machine, level in levels]
+            return setup.changed(machines=setup.machines.changed(**{self.parameter: moved}))
+        if self.parameter == "rounds":
+            return setup.rescaled(rounds=round(value))
+        change = {self.parameter: round(value) if self.is_whole([setup]) else value}
+        moved_players, entries = self._policies(setup), []
+        for place, entrant in enumerate(setup.entrants(), 1):
+            policy = entrant.policy.changed(**change) if place in moved_players else entrant.policy
+            named = setup.players[entrant.entry].label and entrant.label
+            entries.append(PlayerEntry.of(policy, named))
+        return setup.changed(players=entries)
+
+    def _policies(self, setup: Setup) -> dict[int, Policy]:
+        return {
+            place: entrant.policy
+            for place, entrant in enumerate(setup.entrants(), 1)
+            if place in self.player
+            and any(
+                p.name == self.parameter and p.kind in ("whole", "number")
+                for p in entrant.policy.parameters()
+            )
+        }
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        low, high = self.range
+        if low >= high:
+            raise InputError("range: give [lowest, highest]")
+        if self.log and low <= 0:
+            raise InputError("range: a log slider starts above 0")
+        return self
+
+
+def slid(setup: Setup, sliders: Sequence[StepSlider], values: Sequence[float]) -> Setup:
+    for slider, value in zip(sliders, values, strict=True):
+        setup = slider.applied(setup, value)
+    return setup
+
+
+def _levels(setup: Setup, key: str) -> list[float]:
+    """A key of the machines, one number for each. Empty if they have none, or it is random."""
+    machines = setup.machines
+    given = getattr(machines, key) if key in type(machines).model_fields else None
+    levels = given if isinstance(given, list) else [given] * machines.size
+    return levels if all(isinstance(level, float) for level in levels) else []
