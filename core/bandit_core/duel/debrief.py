@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_core.duel import match
+from bandit_core.duel.grading import Grade, grade, grader_for, why_not_graded
 from bandit_core.duel.ladder import Challenge, find_challenge
 from bandit_core.duel.moments import Flags, Moment, best_machines, explored, moments, true_means
+from bandit_core.duel.review import Mistake, Review, Tip
 from bandit_core.duel.skill_luck import MatchVerdict, Split, decimals_for, splits, verdict
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
@@ -23,6 +25,12 @@ STARS = (
 
 @dataclass(frozen=True)
 class Debrief:
+    accuracy: float | None  # the person's, from 0 to 100; None if the duel is not graded
+    grades: dict[int, Grade]  # by seat, for the person and every rival; empty if not graded
+    basis: str  # what the grades assume, or why there are none
+    exact: bool  # whether the costs are exact, and not estimates
+    mistakes: list[Mistake]  # the person's costliest decisions, the worst first
+    tip: Tip | None  # one thing to try next; None if not graded
     splits: list[Split]  # rounded to `decimals`, the highest winnings first
     decimals: int
     verdict: MatchVerdict
@@ -31,12 +39,17 @@ class Debrief:
     means: Floats  # rounds x machines
     best: Flags  # rounds x machines
     score: float  # 0 for the regret expected of random pulls, 100 for none
-    stars: int | None  # on the ladder only
+    stars: int | None  # going: stars come from a run of deals, which the records know
 
 
 def debrief(game: Game) -> Debrief:
     person = duellist(game)
-    table, means = splits(game), true_means(game)
+    grader = grader_for(game)
+    graded = ((player.seat, grade(grader, player)) for player in [person, *match.rivals(game)])
+    grades = {seat: each for seat, each in graded if each}
+    own = grades.get(person.seat)
+    review = Review(game, person, own) if own else None
+    table, means = splits(game, grader.par if grader else None, grades), true_means(game)
     exploring = explored(person)
     decimals = decimals_for(table)
     at_random = float((np.diff(game.optimal) - means.mean(axis=1)).sum())
@@ -45,6 +58,12 @@ def debrief(game: Game) -> Debrief:
     score = 100 * (1 - person.regret / at_random) if judged else 100.0
     challenge = find_challenge(match.challenge_key(game)) if match.is_scored(game) else None
     return Debrief(
+        accuracy=own.accuracy if own else None,
+        grades=grades,
+        basis=grader.assumes if grader else why_not_graded(game),
+        exact=bool(grader and grader.exact),
+        mistakes=review.mistakes() if review else [],
+        tip=review.tip() if review else None,
         splits=[split.rounded(decimals) for split in table],
         decimals=decimals,
         verdict=verdict(table),

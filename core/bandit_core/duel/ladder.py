@@ -19,6 +19,8 @@ class Challenge:
     icon: str
     shift: float = 0.0
     drift_spread: int = 0
+    deals: int = 3  # in a run for stars
+    par: float | None = None  # the reference player's mean winnings, where they cannot be derived
 
     def deal(self, seed: int | None = None) -> Setup:
         seed = secret_seed() if seed is None else seed
@@ -39,6 +41,16 @@ def ladder() -> tuple[Challenge, ...]:
 
 def find_challenge(key: str | None) -> Challenge | None:
     return next((challenge for challenge in ladder() if challenge.key == key), None)
+
+
+def dealt_from(setup: Setup) -> Challenge | None:
+    """The challenge that this is a deal of, whoever plays it."""
+    for challenge in ladder():
+        if (challenge.setup.title, challenge.setup.rounds) == (setup.title, setup.rounds):
+            dealt = challenge.deal(setup.seed)
+            if (dealt.machines, dealt.drift) == (setup.machines, setup.drift):
+                return challenge
+    return None
 
 
 def next_challenge(challenge: Challenge) -> Challenge | None:

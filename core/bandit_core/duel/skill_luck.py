@@ -1,8 +1,10 @@
-"""Winnings = the optimal expectation - regret + luck, and what that says of a result."""
+"""A result, split into decisions, the luck of the deal and the luck of the payouts."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from bandit_core.duel.grading import Grade
 from bandit_core.duel.match import rivals
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
@@ -14,7 +16,10 @@ Result = Literal["won", "lost", "drew"]
 
 @dataclass(frozen=True)
 class Split:
-    """One player's winnings, split into the optimal expectation, regret and luck."""
+    """One player's winnings = par + decisions + deal + luck, if the duel is graded.
+
+    Graded or not, they also equal optimal - regret + luck.
+    """
 
     label: str
     seat: int
@@ -22,21 +27,34 @@ class Split:
     winnings: float
     optimal: float
     regret: float
-    luck: float
+    luck: float  # of the payouts: the rewards less the true means of the machines pulled
+    accuracy: float | None = None
+    par: float | None = None  # what the best play expects before the deal; the same for everyone
+    decisions: float | None = None  # minus the cost of the pulls, so never above 0
+    deal: float | None = None  # the luck of how good the machines were, and how soon that showed
 
     @classmethod
-    def of(cls, player: Player) -> "Split":
+    def of(cls, player: Player, par: float | None = None, grade: Grade | None = None) -> "Split":
         ledger = player.ledger
         amounts = player.winnings, float(ledger.optimal[-1]), player.regret, ledger.luck
-        return cls(player.label, player.seat, player.human, *amounts)
+        split = cls(player.label, player.seat, player.human, *amounts)
+        if par is None or grade is None:
+            return split
+        deal = split.winnings - split.luck - par + grade.cost
+        return replace(split, accuracy=grade.accuracy, par=par, decisions=-grade.cost, deal=deal)
 
     def rounded(self, decimals: int) -> "Split":
-        """Luck takes up the rounding, so that the figures on show add up."""
+        """The two kinds of luck take up the rounding, so that the figures on show add up."""
         won, optimal, regret = (
             round(amount, decimals) for amount in (self.winnings, self.optimal, self.regret)
         )
         luck = round(won - optimal + regret, decimals)
-        return Split(self.label, self.seat, self.human, won, optimal, regret, luck)
+        split = replace(self, winnings=won, optimal=optimal, regret=regret, luck=luck)
+        if self.par is None or self.decisions is None:
+            return split
+        par, decisions = round(self.par, decimals), round(self.decisions, decimals) + 0.0
+        deal = round(won - luck - par - decisions, decimals)
+        return replace(split, par=par, decisions=decisions, deal=deal)
 
 
 @dataclass(frozen=True)
@@ -46,15 +64,17 @@ class MatchVerdict:
     sentence: str
 
 
-def splits(game: Game) -> list[Split]:
+def splits(game: Game, par: float | None, grades: Mapping[int, Grade]) -> list[Split]:
     """The person and the rivals, the highest winnings first."""
     players = [player for player in game.players if player.human] + rivals(game)
-    return sorted(map(Split.of, players), key=lambda split: -split.winnings)
+    table = [Split.of(player, par, grades.get(player.seat)) for player in players]
+    return sorted(table, key=lambda split: -split.winnings)
 
 
 def decimals_for(table: list[Split]) -> int:
     """Enough to show what the match was decided by, and none if every amount is whole."""
     amounts = [abs(x) for split in table for x in (split.winnings, split.optimal, split.regret)]
+    amounts += [abs(split.decisions or 0.0) for split in table]
     if all(abs(amount - round(amount)) < 1e-9 for amount in amounts):
         return 0
     return next((places for places in range(1, 9) if max(amounts) >= 10 ** (2 - places)), 9)
@@ -73,26 +93,27 @@ def verdict(table: list[Split]) -> MatchVerdict:
     places = decimals_for(table)
     while places < 9 and result != "drew" and not round(person.winnings - rival.winnings, places):
         places += 1
-    person, rival = person.rounded(places), rival.rounded(places)
-    edges = rival.regret - person.regret, person.luck - rival.luck
-    skill, luck = (round(edge, places) for edge in edges)
-    return MatchVerdict(result, f"{headline} {rival.label}", _sentence(result, skill, luck, places))
+    sentence = _sentence(result, person.rounded(places), rival.rounded(places), places)
+    return MatchVerdict(result, f"{headline} {rival.label}", sentence)
 
 
-def _sentence(result: Result, skill: float, luck: float, places: int) -> str:
-    """`skill` and `luck` are the person's edges, and add up to the margin."""
-    margin, by_skill, by_luck = (trimmed(abs(x), places) for x in (skill + luck, skill, luck))
-    chose = f"Your choices were {by_skill} {'better' if skill > 0 else 'worse'}."
-    chose = chose if skill else "You both chose equally well."
-    fortune = f"luck gave you {by_luck} {'more' if luck > 0 else 'less'} than your rival"
-    if result == "drew":
-        return f"You drew, but {fortune}. {chose}" if luck else "You drew, and your luck was equal."
-    start, sign = f"You {result} by {margin}", 1 if result == "won" else -1
-    if not luck:
-        return f"{start}, and your luck was equal."
-    if sign * skill <= 0:
-        return f"{start}, but {fortune}. {chose}"
-    if sign * luck < 0:
-        return f"{start}, even though {fortune}. {chose}"
-    choices, chance = ("better", "good") if result == "won" else ("worse", "bad")
-    return f"{start}: {by_skill} from {choices} choices and {by_luck} from {chance} luck."
+def _sentence(result: Result, person: Split, rival: Split, places: int) -> str:
+    """The margin in parts that add up to it. Only a grade may speak of decisions."""
+    margin = trimmed(abs(person.winnings - rival.winnings), places)
+    start = "You drew." if result == "drew" else f"You {result} by {margin}."
+    parts = {"the machines you pulled": (rival.regret, person.regret)}
+    if person.decisions is not None and rival.decisions is not None:
+        parts = {
+            "decisions": (person.decisions, rival.decisions),
+            "luck of the deal": (person.deal or 0.0, rival.deal or 0.0),
+        }
+    parts["luck of the payouts"] = person.luck, rival.luck
+    edges = {name: round(ours - theirs, places) for name, (ours, theirs) in parts.items()}
+    if not any(edges.values()):
+        return start
+    listed = ", ".join(f"{name} {_signed(edge, places)}" for name, edge in edges.items())
+    return f"{start} Against your rival: {listed}."
+
+
+def _signed(amount: float, places: int) -> str:
+    return "+" * (amount > 0) + trimmed(amount + 0.0, places)

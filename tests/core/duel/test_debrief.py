@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -24,51 +26,24 @@ def moment(game, kind):
 def test_winnings_split_exactly_and_still_add_up_when_rounded(duel, pulls, seed):
     machines = {"kind": "gaussian", "mean": [0.1, 0.23, -0.5]}
     game = duel(pulls, machines=machines, seed=seed, drift=[{"kind": "walk", "sd": 0.1}])
-    for split in [*splits(game), *debrief(game).splits]:
+    for split in [*splits(game, None, {}), *debrief(game).splits]:
         assert split.optimal - split.regret + split.luck == pytest.approx(split.winnings, abs=1e-9)
     means = [game.environment.means(t)[machine] for t, machine in enumerate(pulls, 1)]
     assert Split.of(game.person).luck == pytest.approx(game.person.winnings - sum(means))
 
 
-@pytest.mark.parametrize(
-    ("regret", "luck", "sentence"),
-    [
-        (
-            55,
-            40,
-            "You won by 15, but luck gave you 40 more than your rival. Your choices were 25 worse.",
-        ),
-        (20, 5, "You won by 15: 10 from better choices and 5 from good luck."),
-        (
-            10,
-            -5,
-            "You won by 15, even though luck gave you 5 less than your rival. "
-            "Your choices were 20 better.",
-        ),
-        (
-            20,
-            -12.5,
-            "You lost by 2.5, but luck gave you 12.5 less than your rival. "
-            "Your choices were 10 better.",
-        ),
-        (40, -5, "You lost by 15: 10 from worse choices and 5 from bad luck."),
-        (40, 0, "You lost by 10, and your luck was equal."),
-        (
-            40,
-            10,
-            "You drew, but luck gave you 10 more than your rival. Your choices were 10 worse.",
-        ),
-        (
-            30,
-            0.001,
-            "You won by 0.001, but luck gave you 0.001 more than your rival. "
-            "You both chose equally well.",
-        ),
-    ],
-)
-def test_the_sentence(regret, luck, sentence):
-    person = Split("You", 0, True, 100 - regret + luck, 100, regret, luck)
-    assert verdict([person, Split("UCB1", 1, False, 70, 100, 30, 0)]).sentence == sentence
+def test_the_sentence_speaks_of_decisions_only_where_they_are_graded():
+    person = Split("You", 0, True, 85, 100, 55, 40)
+    rival = Split("UCB1", 1, False, 70, 100, 30, 0)
+    assert verdict([person, rival]).sentence == (
+        "You won by 15. Against your rival: the machines you pulled −25, luck of the payouts +40."
+    )
+    person = replace(person, par=80, decisions=-1, deal=-34)
+    rival = replace(rival, par=80, decisions=-6, deal=-4)
+    assert verdict([person, rival]).sentence == (
+        "You won by 15. Against your rival: decisions +5, luck of the deal −30, "
+        "luck of the payouts +40."
+    )
 
 
 def test_the_verdict_is_against_the_rival_who_won_most(duel):

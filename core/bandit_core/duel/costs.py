@@ -1,0 +1,113 @@
+"""What each possible pull gives up in expected winnings, against the best play from there on."""
+
+from functools import lru_cache
+from math import erfc, exp, sqrt, tau
+
+import numpy as np
+
+from bandit_core.duel.priors import Arrangements, Beliefs, Choices, UniformChances
+from bandit_core.numerics.types import Floats
+
+_TRIALS = (1, 2, 4, 8, 16, 48, 144)  # how many pulls a machine may be tried for
+_OFFERS = 40
+_REACH = 2.5  # standard deviations that the offers span, either side of the means
+_Z_STEP, _Z_MOST = 1 / 512, 6
+# E max(Z - z, 0) for a standard normal Z
+_EXCESS = np.array(
+    [
+        exp(-z * z / 2) / sqrt(tau) - z * erfc(z / sqrt(2)) / 2
+        for z in np.arange(0, _Z_MOST + _Z_STEP, _Z_STEP).tolist()
+    ]
+)
+
+
+class TwoMachines:
+    """Backward induction over every count of wins and losses on two win-or-lose machines."""
+
+    def __init__(self, prior: UniformChances | Arrangements):
+        self._loss, win = prior.payouts
+        self._gain, self._rounds = win - self._loss, prior.rounds
+        chances, joint = prior.pairs()
+        wins = np.arange(prior.rounds + 1)[:, None]
+        won, lost = chances**wins, (1 - chances) ** wins
+        sequences = [won[: n + 1] * lost[n::-1] for n in range(prior.rounds + 1)]
+        # The block of n and m pulls has a row for each number of wins in the n, and a column for
+        # each in the m. Values are multiplied by `chance`, that of one sequence with those counts.
+        # The prior treats the machines alike, so the block of m and n is its transpose.
+        self._edge: dict[tuple[int, int], Floats] = {}  # of the first machine over the second
+        last = range(prior.rounds + 1)
+        chance = [sequences[n] @ joint @ sequences[prior.rounds - n].T for n in last]
+        value = [np.zeros_like(block) for block in chance]
+        for done in reversed(range(prior.rounds)):
+            chances_now, values_now = [], []
+            for n in range(done // 2 + 1):
+                first = chance[n + 1][1:] + value[n + 1][1:] + value[n + 1][:-1]
+                second = chance[n][:, 1:] + value[n][:, 1:] + value[n][:, :-1]
+                chances_now.append(chance[n + 1][1:] + chance[n + 1][:-1])
+                values_now.append(np.maximum(first, second))
+                self._edge[n, done - n] = (first - second) / chances_now[-1]
+            chance, value = (
+                half + [block.T for block in reversed(half[: (done + 1) // 2])]
+                for half in (chances_now, values_now)
+            )
+        self.par = float(self._loss * prior.rounds + self._gain * value[0][0, 0])
+
+    def costs(self, choices: Choices, rewards: Floats) -> Floats:
+        """A row for each round up to the one after these pulls, if there is one."""
+        pulls, wins, edges = [0, 0], [0, 0], [0.0]
+        won = (rewards > self._loss + self._gain / 2).tolist()
+        for machine, win in list(zip(choices.tolist(), won, strict=True))[: self._rounds - 1]:
+            pulls[machine] += 1
+            wins[machine] += win
+            (n, m), (i, j) = pulls, wins
+            edges.append(self._edge[n, m][i, j] if n <= m else -self._edge[m, n][j, i])
+        return np.maximum(np.outer(edges, [-self._gain, self._gain]), 0)
+
+
+two_machines = lru_cache(maxsize=2)(TwoMachines)
+
+
+def approximate_costs(beliefs: Beliefs) -> Floats:
+    """Whittle's integral: a pull's shortfall from a sure offer, averaged over what the rest offer.
+
+    A machine is worth what the sure payouts a round that one would give it up for say it is. The
+    offer of the other machines is the highest of their worths, taken to be independent.
+    """
+    _, gains, below = _against_offers(beliefs)
+    ones = np.ones_like(below[:, :1])
+    earlier = np.concatenate([ones, below[:, :-1]], axis=1).cumprod(axis=1)
+    later = np.concatenate([ones, below[:, :0:-1]], axis=1).cumprod(axis=1)[:, ::-1]
+    offered = np.diff(earlier * later, prepend=0, append=1)
+    costs: Floats = (np.maximum(-gains, 0) * offered).sum(axis=2)
+    return costs - costs.min(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def approximate_par(beliefs: Beliefs) -> float:
+    """The winnings to expect from the first row's position, by the same integral."""
+    offers, _, below = _against_offers(beliefs.rows(slice(1)))
+    highest = np.diff(below[0].prod(axis=0), prepend=0, append=1)
+    return float(beliefs.horizon[0, 0] * (offers[0, 0] @ highest))
+
+
+def _against_offers(beliefs: Beliefs) -> tuple[Floats, Floats, Floats]:
+    """Round x machine x offer: the offers, what a pull gains on each, and P(worth < offer).
+
+    The gain is that of trying the machine for the best number of pulls, and then keeping it or
+    taking the offer for good. What the trial would show is taken to be normal.
+    """
+    mean, variance, noise, horizon = (part[..., None] for part in beliefs)
+    variance = np.maximum(variance, 1e-12 * noise)
+    reach = _REACH * np.sqrt(variance)
+    low, high = (mean - reach).min(axis=1, keepdims=True), (mean + reach).max(axis=1, keepdims=True)
+    step = (high - low) / (_OFFERS - 1)
+    offers = low + step * np.arange(_OFFERS)
+    lead = mean - offers
+    distance, ahead, gains = np.abs(lead), np.maximum(lead, 0), lead
+    for trial in (trial for trial in _TRIALS if trial < horizon.max()):
+        pulls = np.minimum(trial, horizon)
+        spread = variance / np.sqrt(variance + noise / pulls)  # of the mean after the trial
+        place = (distance / (spread * _Z_STEP) + 0.5).astype(np.intp)
+        kept = ahead + spread * _EXCESS.take(place, mode="clip")
+        gains = np.maximum(gains, pulls * lead + (horizon - pulls) * kept)
+    below = 1 + np.diff(np.maximum(gains, 0)) / (step * horizon)
+    return offers, gains, below.clip(0, 1)

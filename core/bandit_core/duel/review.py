@@ -1,0 +1,150 @@
+"""A person's costliest decisions, and one thing to try next. None is judged by its outcome."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bandit_core.duel.grading import Grade
+from bandit_core.game.game import Game
+from bandit_core.game.player import Player
+from bandit_core.numerics.formatting import trimmed
+from bandit_core.numerics.types import Floats
+
+Fault = Literal["untried", "uncertain", "stale", "jumpy", "stuck", "wandering"]
+MOST_MISTAKES = 3
+_SHOWN = 0.005  # of a typical round's worst cost: anything less is no mistake to speak of
+_FLAWLESS = 99.5
+_RECENT = 5  # pulls quoted of a machine that may have changed
+
+
+@dataclass(frozen=True)
+class Mistake:
+    round: int  # from 1
+    machine: int  # the one pulled, from 0
+    better: int
+    cost: float
+    fault: Fault
+    title: str  # such as "Round 12: machine 3 was better than machine 1"
+    text: str  # why, from what the person had seen by then
+
+
+@dataclass(frozen=True)
+class Tip:
+    text: str
+    lesson: str  # its file's stem
+
+
+_TIPS: dict[Fault, Tip] = {
+    "untried": Tip(
+        "While many rounds are left, try a new machine before you settle for a middling one.",
+        "04-optimism",
+    ),
+    "uncertain": Tip(
+        "Give a machine that you know little about the benefit of the doubt.",
+        "06-confidence-bounds",
+    ),
+    "stale": Tip("Trust a machine's latest payouts more than its old ones.", "10-forgetting"),
+    "jumpy": Tip(
+        "Judge a machine by its whole record. One poor payout is no reason to leave.", "02-greedy"
+    ),
+    "stuck": Tip(
+        "Before you pull the same machine again, ask whether another now promises more.",
+        "01-the-problem",
+    ),
+    "wandering": Tip(
+        "Explore less as the evidence grows and the rounds run out.", "03-epsilon-greedy"
+    ),
+}
+_NOTHING_TO_MEND = Tip(
+    "There is little to mend. Take on a harder challenge, or see which algorithm suits which.",
+    "08-choosing",
+)
+
+
+class Review:
+    def __init__(self, game: Game, person: Player, grade: Grade):
+        self._grade, self._rounds = grade, game.rounds
+        self._choices, self._rewards = person.ledger.choices, person.ledger.rewards
+        self._labels = game.setup.machines.names
+        self._drifts, self._binary = bool(game.setup.drift), game.spec.binary
+        self._top = game.setup.machines.reward_range[1]
+        costly = np.flatnonzero(grade.costs > _SHOWN * grade.options.max(axis=1).mean())
+        self._faults = {row: self._fault(row) for row in costly.tolist()}
+
+    def mistakes(self) -> list[Mistake]:
+        """The costliest first. Of the same fault on the same machine, only the worst is given."""
+        worst: dict[tuple[int, Fault], int] = {}
+        for row in sorted(self._faults, key=lambda row: -self._grade.costs[row]):
+            worst.setdefault((int(self._choices[row]), self._faults[row]), row)
+        return [self._mistake(row) for row in list(worst.values())[:MOST_MISTAKES]]
+
+    def tip(self) -> Tip:
+        """For the fault that cost most in all."""
+        totals = dict.fromkeys(_TIPS, 0.0)
+        for row, fault in self._faults.items():
+            totals[fault] += self._grade.costs[row]
+        if not self._faults or self._grade.accuracy >= _FLAWLESS:
+            return _NOTHING_TO_MEND
+        return _TIPS[max(totals, key=totals.__getitem__)]
+
+    def _fault(self, row: int) -> Fault:
+        pulled, better = self._choices[row], self._grade.better[row]
+        expected = self._grade.expected[row]
+        own, other = self._seen(row, pulled), self._seen(row, better)
+        if not len(other):
+            return "untried"
+        if expected[better] <= expected[pulled]:
+            return "uncertain"
+        if self._drifts and len(own) and own.mean() > other.mean():
+            return "stale"
+        last = self._choices[row - 1]
+        if last == better and self._rewards[row - 1] < expected[better]:
+            return "jumpy"
+        return "stuck" if last == pulled else "wandering"
+
+    def _mistake(self, row: int) -> Mistake:
+        pulled, better = int(self._choices[row]), int(self._grade.better[row])
+        own, other = self._name(pulled), self._name(better)
+        expected, left = self._grade.expected[row], self._rounds - row - 1
+        ours, theirs = (trimmed(float(expected[each]), 2) for each in (pulled, better))
+        if expected[better] > expected[pulled] and ours != theirs:
+            recent = ", going by the latest payouts" * (self._faults[row] == "stale")
+            text = (
+                f"You could expect {theirs} from {other} ({self._record(row, better)}) and only "
+                f"{ours} from {own} ({self._record(row, pulled)}){recent}."
+            )
+        else:
+            text = (
+                f"You could expect {ours} from {own} ({self._record(row, pulled)}) and {theirs} "
+                f"from {other} ({self._record(row, better)}), but {other} had more to teach you, "
+                f"with {_count(left, 'round')} left to use it."
+            )
+        title = f"Round {row + 1:,}: {other} was better than {own}"
+        cost = float(self._grade.costs[row])
+        return Mistake(row + 1, pulled, better, cost, self._faults[row], title, text)
+
+    def _seen(self, row: int, machine: int) -> Floats:
+        return self._rewards[:row][self._choices[:row] == machine]
+
+    def _record(self, row: int, machine: int) -> str:
+        seen = self._seen(row, machine)
+        if not len(seen):
+            return "untried"
+        if self._drifts and not self._binary:
+            last = np.flatnonzero(self._choices[:row] == machine)[-1] + 1
+            return f"last paid {trimmed(float(seen[-1]), 1)}, in round {last:,}"
+        if not self._binary:
+            return f"{trimmed(float(seen.sum()), 1)} from {_count(len(seen), 'pull')}"
+        if self._drifts and len(seen) > _RECENT:
+            return (
+                f"{_count(int((seen[-_RECENT:] == self._top).sum()), 'win')} in its last {_RECENT}"
+            )
+        return f"{_count(int((seen == self._top).sum()), 'win')} in {len(seen):,}"
+
+    def _name(self, machine: int) -> str:
+        return self._labels[machine] if self._labels else f"machine {machine + 1}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
