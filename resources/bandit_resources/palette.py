@@ -27,6 +27,8 @@ class Colours:
     good: str
     bad: str
     gold: str
+    explore: str  # always hatched or named too
+    exploit: str
     cabinet: str
     cabinet_shade: str
     cabinet_edge: str
@@ -73,6 +75,8 @@ DARK = Colours(
     good="#4fdca6",
     bad="#ff8291",
     gold="#ffc94d",
+    explore="#56d8f5",
+    exploit="#ff8a47",
     cabinet="#6650dd",
     cabinet_shade="#33268c",
     cabinet_edge="#9a8aff",
@@ -110,6 +114,8 @@ LIGHT = Colours(
     good="#087a52",
     bad="#c4213b",
     gold="#946200",
+    explore="#00709c",
+    exploit="#b84300",
     cabinet="#765ff0",
     cabinet_shade="#4a35b8",
     cabinet_edge="#3a2899",

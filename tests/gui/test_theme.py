@@ -60,7 +60,7 @@ def colours_in(pixmap):
 @pytest.mark.parametrize("name", THEMES)
 def test_text_and_players_stand_out_from_their_ground(name):
     c = THEMES[name]
-    for ink in (c.text, c.muted, c.good, c.bad, c.gold, c.drift):
+    for ink in (c.text, c.muted, c.good, c.bad, c.gold, c.drift, c.explore, c.exploit):
         assert min(contrast(ink, ground) for ground in (c.card, c.window)) >= 4.5, ink
     assert contrast(c.on_primary, c.primary) >= 4.5
     assert contrast(c.on_accent, c.accent) >= 4.5
@@ -70,6 +70,11 @@ def test_text_and_players_stand_out_from_their_ground(name):
 @pytest.mark.parametrize("name", THEMES)
 def test_players_are_as_far_apart_as_okabe_and_itos_for_any_eyes(name):
     assert closest_pair(THEMES[name].players) >= closest_pair(OKABE_ITO)
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_exploring_and_exploiting_differ_for_any_eyes(name):
+    assert closest_pair([THEMES[name].explore, THEMES[name].exploit]) > 2 * closest_pair(OKABE_ITO)
 
 
 @pytest.mark.parametrize("name", THEMES)

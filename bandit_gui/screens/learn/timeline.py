@@ -17,7 +17,9 @@ class RoundSlider(QAbstractSlider):
         self.drifts: NDArray[np.float64] = np.zeros(0)
         self.played = 0
         self.setAccessibleName("Round")
-        self.setToolTip("Drag to any round. Gold marks are exploring pulls; flags are drifts.")
+        self.setToolTip(
+            "Tall blue marks explored, the low orange line exploited, and flags are drifts."
+        )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -86,11 +88,13 @@ class RoundSlider(QAbstractSlider):
         shares = np.add.reduceat(explored, starts, dtype=np.int32) / each
         pitch = track.width() * each / self.maximum()
         width = min(pitch, max(0.6 * pitch, 2), theme.px(10))
+        line = QRectF(track.left(), track.bottom() - theme.px(3), pitch * len(shares), theme.px(2))
+        painter.fillRect(line, theme.colour("exploit"))
         for place in np.flatnonzero(shares).tolist():
             height = (track.height() - 2) * max(float(shares[place]), 0.2)
             left = track.left() + (place + 0.5) * pitch - width / 2
             mark = QRectF(left, track.bottom() - 1 - height, width, height)
-            painter.fillRect(mark, theme.colour("gold"))
+            painter.fillRect(mark, theme.colour("explore"))
 
     def _draw_drifts(self, painter: QPainter, track: QRectF) -> None:
         ink, size = theme.colour("drift"), theme.px(5)

@@ -6,12 +6,14 @@ from math import inf
 from typing import NamedTuple
 
 from bandit_core.explain.notation import decimals_apart, fill
+from bandit_core.explain.reasons import in_rewards
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.trace import Update
 from bandit_core.numerics.formatting import exact, fixed, plain, probability
 
 _AVERAGE = r"Q(a) \leftarrow Q(a) + \frac{1}{N(a)} \left( r - Q(a) \right)"
 _STEP = r"Q(a) \leftarrow Q(a) + \alpha \left( r - Q(a) \right)"
+_SUM = r"S(a) \leftarrow S(a) + \frac{r - r_{\min}}{r_{\max} - r_{\min}}"
 _WORKED_AVERAGE = "Q ← {old} + 1/{n} ({reward} − {old}) = {q}"  # in the terms of `learn`
 _WORKED_STEP = "Q ← {old} + {step_size} ({reward} − {old}) = {q}"
 
@@ -27,6 +29,8 @@ def formula(trace: RoundTrace, phase: Phase) -> str:
     if teaching.own_code:
         return ""
     if phase >= Phase.OBSERVE:
+        if teaching.sums and not teaching.before_update:
+            return _SUM
         if not teaching.averaging or (teaching.learns_more and not teaching.goes_by_q):
             return ""
         return _STEP if policy.settings(trace.spec)["step_size"] else _AVERAGE
@@ -62,7 +66,8 @@ def worked_score(trace: RoundTrace, machine: int) -> str:
         return f"{'tried too little' if decision.n[machine] else 'untried'}, so {score}"
     if not teaching.worked:
         return f"{teaching.score_name} = {score}"
-    return fill(teaching.worked, decision.terms[machine], trace.decimals) or score
+    line = fill(teaching.worked, decision.terms[machine], trace.decimals) or score
+    return line + in_rewards(decision, machine)
 
 
 def worked_average(trace: RoundTrace) -> str | None:

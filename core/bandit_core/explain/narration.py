@@ -4,7 +4,7 @@ from math import inf
 
 from bandit_core.explain.formulas import belief_change, moves, update_decimals, worked_average
 from bandit_core.explain.notation import machines, sentence, tied_machines
-from bandit_core.explain.reasons import why
+from bandit_core.explain.reasons import in_rewards, why
 from bandit_core.explain.round_trace import Phase, RoundTrace, highest
 from bandit_core.numerics.formatting import exact, fixed, probability
 
@@ -41,7 +41,7 @@ def _scored(trace: RoundTrace) -> str:
     if untried:
         verb = "has" if len(untried) == 1 else "have"
         return sentence(f"{machines(untried)} {verb} not been tried, which scores ∞")
-    shown = fixed(top, trace.decimals)
+    shown = fixed(top, trace.decimals) + in_rewards(decision, best[0])
     if policy.samples:
         return f"It draws one sample from its belief about each machine. The highest is {shown}."
     if len(best) == 1:

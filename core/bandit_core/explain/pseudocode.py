@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.numerics.formatting import exact
-from bandit_core.policies import ArrayPolicy, Policy, Teaching, selection
+from bandit_core.policies import ArrayPolicy, Policy, ProblemSpec, Teaching, selection
 from bandit_core.policies.base import learn
 from bandit_core.policies.conformity import with_helpers
 
@@ -46,7 +46,8 @@ def pseudocode(trace: RoundTrace) -> Listing:
         Line("r ← pull machine a", Phase.OBSERVE),
     ]
     body += (Line(text, Phase.UPDATE) for text in _updating(trace))
-    head = Line(f"for each a: Q(a) ← {initial}, N(a) ← 0"), Line("for each round t:")
+    start = "S(a) ← 0" if trace.teaching.sums else f"Q(a) ← {initial}"
+    head = Line(f"for each a: {start}, N(a) ← 0"), Line("for each round t:")
     return Listing((*head, *(line._replace(depth=line.depth + 1) for line in body)))
 
 
@@ -87,11 +88,19 @@ def _updating(trace: RoundTrace) -> Iterator[str]:
     yield from trace.teaching.before_update
     if trace.teaching.averaging:
         yield "N(a) ← N(a) + 1"
-        if trace.policy.settings(trace.spec)["step_size"]:
+        if trace.teaching.sums:
+            yield f"S(a) ← S(a) + {_scaled_reward(trace.spec)}"
+        elif trace.policy.settings(trace.spec)["step_size"]:
             yield "Q(a) ← Q(a) + α (r − Q(a))"
         else:
             yield "Q(a) ← Q(a) + (r − Q(a)) / N(a)"
     yield from trace.teaching.after_update
+
+
+def _scaled_reward(spec: ProblemSpec) -> str:
+    shifted = f"(r {'−' if spec.low > 0 else '+'} {exact(abs(spec.low))})" if spec.low else "r"
+    span = spec.high - spec.low
+    return shifted if span in (0, 1) else f"{shifted} / {exact(span)}"
 
 
 @cache

@@ -6,6 +6,7 @@ from bandit_core.explain.notation import decimals_apart, machines, sentence, tie
 from bandit_core.game.trace import Decision
 from bandit_core.numerics.formatting import fixed, probability
 from bandit_core.policies import Policy
+from bandit_core.policies.posteriors import Beta
 
 
 def hint(label: str, policy: Policy, decision: Decision) -> str:
@@ -47,6 +48,21 @@ def score_decimals(decision: Decision) -> int:
     return decimals_apart([max(decision.scores), max(beaten)]) if beaten else 2
 
 
+def belief_scale(decision: Decision) -> tuple[float, float]:
+    """The reward that 0 on a belief's axis stands for, and the size of one unit of that axis."""
+    if decision.beliefs and isinstance(decision.beliefs[0], Beta):
+        return decision.terms[0]["low"], decision.terms[0]["span"]
+    return 0.0, 1.0
+
+
+def in_rewards(decision: Decision, machine: int) -> str:
+    """As in " (3.60 in rewards)", to follow a score that is scaled to between 0 and 1."""
+    low, span = belief_scale(decision)
+    if (low, span) == (0, 1):
+        return ""
+    return f" ({fixed(low + span * decision.scores[machine], score_decimals(decision))} in rewards)"
+
+
 def coin(decision: Decision) -> str:
     """The draw that decides whether to explore."""
     if decision.exploration >= 1:
@@ -74,7 +90,7 @@ def _favouring(policy: Policy, decision: Decision) -> str:
         return f"the draw {fixed(decision.draw)} {landed}"
     if score == inf and decision.n[chosen] == 0:
         return _untried(decision, best)
-    shown = fixed(score, score_decimals(decision))
+    shown = fixed(score, score_decimals(decision)) + in_rewards(decision, chosen)
     if len(best) > 1:
         tied = tied_machines(best, len(decision.q))
         return f"{tied} tie for the highest {name}, {shown}, and chance picks {chosen + 1}"

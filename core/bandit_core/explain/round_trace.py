@@ -68,6 +68,12 @@ class RoundTrace:
             return self.forced
         return self.decision.choice if self.chooses and not self.sat_out else None
 
+    @cached_property
+    def explores(self) -> bool:
+        """Whether the pull passes over a higher Q, or the draw against ε called for it."""
+        drawn = self.decision.explored and self.forced is None
+        return drawn or self.pulled not in highest(self.decision.q, self.spec.tolerance)
+
     @property
     def overruled(self) -> bool:
         """Whether the pull on record is not the one that the policy makes."""

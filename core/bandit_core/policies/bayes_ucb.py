@@ -78,6 +78,7 @@ class BayesUCB(Policy):
         after_update=("norm(a) ← ln B(1 + S(a), 1 + N(a) − S(a)), which scales the posterior",),
         score_name="score",
         goes_by_q=False,
+        sums=True,
     )
     keeps = State(per_machine=("norm",))
 

@@ -104,6 +104,7 @@ class Thompson(Policy):
         legend="S(a) is the sum of the machine's rewards, each scaled to between 0 and 1.",
         score_name="sample",
         goes_by_q=False,
+        sums=True,
     )
     samples = True
     forms: ClassVar[dict[str, type["Thompson"]]]
@@ -192,6 +193,7 @@ class NormalThompson(Thompson):
         worked="Normal({centre}, {spread}²) drew {score}",
         legend="The prior counts as n₀ = σ² / σ₀² pulls that paid μ₀. A flat prior counts as none.",
         goes_by_q=True,
+        sums=False,
     )
 
     @staticmethod
@@ -226,6 +228,7 @@ class StudentThompson(Thompson):
         ),
         after_update=("add r's squared deviation from Q(a) to v(a)",),
         goes_by_q=True,
+        sums=False,
     )
     keeps = State(
         per_machine=("deviations", "tried"), per_run=("all_deviations", "all_freedom", "pooled")
@@ -277,7 +280,7 @@ class DiscountedThompson(Thompson):
         return replace(
             self.teaching,
             averaging="discounted average",
-            before_update=(FADING,),
+            before_update=(FADING + (", S(b) ← γ S(b)" if self.teaching.sums else ""),),
             worked_count=FADED_COUNT,
         )
 

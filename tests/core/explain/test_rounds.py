@@ -187,3 +187,13 @@ def test_notation():
     ]
     assert decimals_apart([1.231, 1.234]) == 3
     assert decimals_apart([0.1 + 0.2, 0.3]) == 2
+
+
+@pytest.mark.parametrize("name", ["thompson", "discounted-thompson", "bayes-ucb"])
+def test_a_beta_posterior_is_taught_by_its_sum_and_read_in_rewards(name):
+    trace = after(name, [(0, 5.0)], replace(TWO, high=5.0))
+    code = pseudocode(trace).text
+    assert "S(a) ← 0" in code and "S(a) ← S(a) + r / 5" in code and "Q" not in code
+    assert ("S(b) ← γ S(b)" in code) == name.startswith("discounted")
+    in_rewards = f"({5 * max(trace.decision.scores):.2f} in rewards)"
+    assert in_rewards in narrate(trace, Phase.SCORE) and in_rewards in narrate(trace, Phase.SELECT)

@@ -1,19 +1,20 @@
 """Scores as bars, with any bonus stacked on Q, and a Q that moves towards a reward."""
 
 from collections.abc import Iterable
-from math import inf, isfinite
+from math import copysign, floor, inf, isfinite, log10
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPen
 
 from bandit_core.explain.formulas import update_decimals
 from bandit_core.explain.round_trace import Phase
-from bandit_core.numerics.formatting import exact, fixed
+from bandit_core.numerics.formatting import exact, fixed, plain
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
-from bandit_gui.widgets.painting import NO_BRUSH, panel, shaded, text_width
+from bandit_gui.widgets.painting import LEFT, NO_BRUSH, panel, shaded, text_width
 
 _VALUE = 20  # the size of the number on a bar
+_CLOSE = 0.3  # a spread of this share of the values is plain to see from zero
 
 
 def draw_scores(sketch: Sketch) -> None:
@@ -25,7 +26,9 @@ def draw_scores(sketch: Sketch) -> None:
         _top_line(sketch, axis(top), [min(axis(score), axis(0)) for score in scores])
     for machine, score in enumerate(scores):
         base = decision.q[machine] if stacked else score
-        panel(sketch.painter, sketch.bar(machine, axis(0), axis(base)), 3, sketch.fill(machine))
+        named = stacked and not sketch.hiding and base > 0 and score < inf
+        text = f"Q {fixed(base, trace.decimals)}" if named else ""
+        sketch.block(sketch.bar(machine, axis(0), axis(base)), sketch.role(machine), text)
         if stacked and not sketch.hiding:
             _bonus(sketch, axis, machine)
     for machine in sketch.singled_out():
@@ -45,7 +48,7 @@ def draw_estimates(sketch: Sketch) -> None:
     sketch.cut_top(6)
     axis = _axis(sketch, [*q, old, update.reward])
     for machine, value in enumerate(q):
-        panel(sketch.painter, sketch.bar(machine, axis(0), axis(value)), 3, sketch.fill(machine))
+        sketch.block(sketch.bar(machine, axis(0), axis(value)), sketch.role(machine))
     if sketch.phase is Phase.UPDATE:
         sketch.painter.setBrush(NO_BRUSH)
         sketch.painter.setPen(QPen(theme.colour("text"), 1.5 * sketch.unit, Qt.PenStyle.DashLine))
@@ -66,11 +69,18 @@ def draw_estimates(sketch: Sketch) -> None:
 
 
 def _axis(sketch: Sketch, values: Iterable[float]) -> Axis:
-    """From zero. It reaches the top payout where it can, so that it holds still between rounds."""
+    """From zero, unless that would hide the differences.
+
+    It reaches the top payout where it can, so that it holds still between rounds.
+    """
     values, spec = list(values), sketch.trace.spec
     finite = [0.0, *filter(isfinite, values)]
     low, high = min(finite), max(finite)
-    if spec.bounded and (high == 0 or high > spec.high / 3):
+    if not (spec.scale_known and spec.low <= 0 <= spec.high) and (base := baseline(finite)):
+        low, high = (base, high) if base > 0 else (low, base)
+        note = f"The bars start at {plain(base, 6)}, not at 0"
+        sketch.text(sketch.cut_bottom(16), note, 13, "muted", LEFT)
+    elif spec.bounded and (high == 0 or high > spec.high / 3):
         high = max(high, spec.high)
     if inf in values:
         high += 0.25 * (high - low)
@@ -78,6 +88,18 @@ def _axis(sketch: Sketch, values: Iterable[float]) -> Axis:
     axis = Axis(low, high if high > low else low + 1, area.top(), area.bottom())
     sketch.level(axis(0), theme.colour("muted"))
     return axis
+
+
+def baseline(values: Iterable[float]) -> float:
+    """A round number for bars to start from: 0, unless all the others are close and far from it."""
+    sizes = [value for value in values if value]
+    near, far = min(sizes, key=abs, default=0.0), max(sizes, key=abs, default=0.0)
+    spread = abs(far - near)
+    if not spread or min(sizes) < 0 < max(sizes) or spread > _CLOSE * abs(near):
+        return 0.0
+    spread = max(spread, 1e-4 * abs(near))
+    step = 10.0 ** floor(log10(spread))
+    return copysign(step * floor((abs(near) - spread / 2) / step), near)
 
 
 def _top_line(sketch: Sketch, y: float, tops: list[float]) -> None:
@@ -90,33 +112,38 @@ def _top_line(sketch: Sketch, y: float, tops: list[float]) -> None:
 
 def _bonus(sketch: Sketch, axis: Axis, machine: int) -> None:
     decision, decimals = sketch.trace.decision, sketch.trace.decimals
-    q, score, ink = decision.q[machine], decision.scores[machine], sketch.fill(machine)
+    q, score, ink = (
+        decision.q[machine],
+        decision.scores[machine],
+        theme.colour(sketch.role(machine)),
+    )
     box = sketch.bar(machine, axis(q), axis(score))
+    if sketch.role(machine) == "explore":
+        sketch.hatch(box, theme.faded(ink, 0.25))
     if score == inf:
         panel(sketch.painter, box, 0, shaded(box, theme.faded(ink, 0.03), theme.faded(ink, 0.45)))
-        _inside(sketch, box, "untried", "text")
+        _inside(sketch, box, "untried")
         return
     panel(
         sketch.painter, box, 3, theme.faded(ink, 0.22), ink, min(2 * sketch.unit, box.width() / 4)
     )
     bonus = fixed(score - q, decimals)
-    _inside(sketch, box, bonus if bonus.startswith("−") else f"+ {bonus}", "text")
-    if q > 0:
-        on = "on_accent" if ink == theme.colour("accent") else "on_primary"
-        _inside(sketch, sketch.bar(machine, axis(0), axis(q)), f"Q {fixed(q, decimals)}", on)
+    _inside(sketch, box, bonus if bonus.startswith("−") else f"+ {bonus}")
 
 
-def _inside(sketch: Sketch, box: QRectF, text: str, ink: str) -> None:
+def _inside(sketch: Sketch, box: QRectF, text: str) -> None:
     size = min(16, box.height() / sketch.unit - 3)
     if size >= 11 and text_width(text, 11 * sketch.unit, True) <= box.width() - 4:
-        sketch.text(box.adjusted(2, 0, -2, 0), text, size, ink, bold=True)
+        sketch.text(box.adjusted(2, 0, -2, 0), text, size, bold=True)
 
 
 def _value(sketch: Sketch, machine: int, top: float, text: str, note: str = "") -> None:
     y = top - 0.72 * _VALUE * sketch.unit
     if sketch.crowded:
         count = f", {len(sketch.leaders)} tie" if note else ""
-        sketch.tag(sketch.centre(machine), y, f"{machine + 1}: {text}{count}", 15, lit=True)
+        sketch.tag(
+            sketch.centre(machine), y, f"{machine + 1}: {text}{count}", 15, sketch.role(machine)
+        )
     elif note and sketch.pitch < 90 * sketch.unit:
         sketch.label(machine, top - 9 * sketch.unit, text, min(sketch.figures, 16), "gold", True)
         sketch.label(machine, top - 25 * sketch.unit, note, 14, "gold", bold=True)

@@ -1,4 +1,7 @@
-"""Each machine's posterior, stood on end, with the sample or the quantile that it scored."""
+"""Each machine's posterior, stood on end, with the sample or the quantile that it scored.
+
+Every number on it is in the units of the rewards.
+"""
 
 from math import isfinite
 
@@ -6,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPen, QPolygonF
 
+from bandit_core.explain.reasons import belief_scale
 from bandit_core.explain.round_trace import Phase
 from bandit_core.numerics.formatting import fixed, plain, significant
 from bandit_core.policies.posteriors import Beta, Normal
@@ -26,7 +30,7 @@ def draw_beliefs(sketch: Sketch) -> None:
     size = min(16, 12 * (sketch.pitch - 8) / widest)
     axis = _axis(sketch, [*before, *beliefs], decision.scores)
     for machine, belief in enumerate(beliefs):
-        ink = sketch.fill(machine)
+        ink = theme.colour(sketch.role(machine))
         sketch.painter.setPen(QPen(ink, 1 if sketch.crowded else 2 * sketch.unit))
         sketch.painter.setBrush(theme.faded(ink, 0.4))
         sketch.painter.drawPolygon(_outline(sketch, axis, machine, belief))
@@ -49,17 +53,14 @@ def _axis(sketch: Sketch, beliefs: list[Beta | Normal], scores: list[float]) -> 
         # Rare rewards would be squashed against zero on the whole range.
         low, high = 0.0, 1.0 if high > 0.4 else high
     area = sketch.area.adjusted(0, 12 * sketch.unit, 0, -8 * sketch.unit)
+    zero, span = belief_scale(sketch.trace.decision)
     for end, y in ((low, area.bottom()), (high, area.top())):
         sketch.level(y, theme.colour("border"))
         box = area.translated(0, y - area.center().y() + (9 if end == high else -9) * sketch.unit)
         if sketch.pitch > 90 * sketch.unit or sketch.crowded:
-            sketch.text(
-                box,
-                plain(round(end) if high - low > 10 else significant(end, 4)),
-                13,
-                "muted",
-                LEFT,
-            )
+            mean = zero + span * end
+            shown = round(mean) if span * (high - low) > 10 else significant(mean, 4)
+            sketch.text(box, plain(shown), 13, "muted", LEFT)
     return Axis(low, high, area.top(), area.bottom())
 
 
@@ -79,6 +80,7 @@ def _outline(sketch: Sketch, axis: Axis, machine: int, belief: Beta | Normal) ->
 
 def _scores(sketch: Sketch, axis: Axis) -> None:
     trace, scores = sketch.trace, sketch.trace.decision.scores
+    zero, span = belief_scale(trace.decision)
     if sketch.leaders:
         sketch.level(axis(scores[sketch.leaders[0]]), theme.colour("gold", 0.8), 1.2, dashed=True)
     sketch.painter.setPen(theme.colour("card"))
@@ -87,7 +89,7 @@ def _scores(sketch: Sketch, axis: Axis) -> None:
     for machine, score in enumerate(scores):
         sketch.painter.drawEllipse(QPointF(sketch.centre(machine), axis(score)), radius, radius)
     for machine in sketch.singled_out():
-        lit, text = machine in sketch.leaders, fixed(scores[machine], trace.decimals)
+        lit, text = machine in sketch.leaders, fixed(zero + span * scores[machine], trace.decimals)
         if sketch.crowded:
             text = f"{machine + 1}: {text}"
         elif lit and len(sketch.leaders) > 1 and sketch.pitch > 90 * sketch.unit:
@@ -96,4 +98,5 @@ def _scores(sketch: Sketch, axis: Axis) -> None:
         # Beside the dot, so that it cannot cover a narrow curve.
         y, gap = axis(scores[machine]), (0.7 * size + 8) * sketch.unit
         y += -gap if y - gap > axis.top else gap
-        sketch.tag(sketch.centre(machine), y, text, size, lit)
+        role = sketch.role(machine)
+        sketch.tag(sketch.centre(machine), y, text, size, "raised" if role == "primary" else role)

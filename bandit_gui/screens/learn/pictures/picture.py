@@ -14,7 +14,7 @@ from bandit_gui.screens.learn.pictures.beliefs import draw_beliefs
 from bandit_gui.screens.learn.pictures.sketch import Sketch
 from bandit_gui.screens.learn.pictures.strips import draw_chances, draw_toss
 from bandit_gui.widgets.machines import MachineRow
-from bandit_gui.widgets.painting import LEFT, SMOOTH, grown, panel
+from bandit_gui.widgets.painting import LEFT, RIGHT, SMOOTH, grown, panel
 
 _FULL_HEIGHT = 230  # below this, the whole drawing shrinks
 
@@ -75,7 +75,11 @@ class DecisionPicture(QWidget):
         trace = sketch.trace
         draw, subject = _kind(trace, sketch.phase)
         title = f"{self.title}: {subject}" if self.title else subject[0].upper() + subject[1:]
-        sketch.text(sketch.cut_top(20), title, 13, "muted", LEFT, bold=True)
+        heading = sketch.cut_top(20)
+        if sketch.chosen is not None:
+            sketch.text(heading, f"{sketch.motive}s", 14, sketch.motive, RIGHT, bold=True)
+            heading.setRight(heading.right() - 70 * sketch.unit)
+        sketch.text(heading, title, 13, "muted", LEFT, bold=True)
         deciding = draw is not draw_estimates and not (trace.later and self.phase is Phase.UPDATE)
         if deciding and self._toss and trace.decision.exploration:
             draw_toss(sketch)
@@ -87,7 +91,7 @@ class DecisionPicture(QWidget):
             left, right = sketch.columns[sketch.chosen]
             band = QRectF(left + 1, sketch.area.top(), right - left - 2, sketch.area.height())
             if draw is not draw_chances:
-                panel(sketch.painter, band, 6 * sketch.unit, theme.colour("accent", 0.12))
+                panel(sketch.painter, band, 6 * sketch.unit, theme.colour(sketch.motive, 0.12))
         draw(sketch)
 
 

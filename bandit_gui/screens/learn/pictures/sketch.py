@@ -7,9 +7,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_gui import theme
-from bandit_gui.widgets.painting import CENTRE, grown, panel, text_width, write
+from bandit_gui.widgets.painting import CENTRE, grown, panel, saved, text_width, write
 
 _NARROW = 34  # below this, a column has no room for a number of its own
+_INK_ON = {"accent": "on_accent", "primary": "on_primary", "raised": "text"}
 
 
 @dataclass
@@ -42,6 +43,10 @@ class Sketch:
     @property
     def chosen(self) -> int | None:
         return self.trace.pulled if self.phase >= Phase.SELECT else None
+
+    @property
+    def motive(self) -> str:
+        return "explore" if self.trace.explores else "exploit"
 
     def centre(self, machine: int) -> float:
         return sum(self.columns[machine]) / 2
@@ -81,13 +86,13 @@ class Sketch:
         box = QRectF(self.columns[machine][0] + 2, y - size, self.pitch - 4, 2 * size)
         self.text(box, text, size, ink, bold=bold)
 
-    def tag(self, x: float, y: float, text: str, size: float, lit: bool = False) -> None:
+    def tag(self, x: float, y: float, text: str, size: float, role: str = "raised") -> None:
         """Text on a plate of its own, which stays inside the picture."""
         width = text_width(text, size * self.unit, True) + 12 * self.unit
         left = min(max(x - width / 2, self.area.left()), self.area.right() - width)
         box = QRectF(left, y - 0.68 * size * self.unit, width, 1.36 * size * self.unit)
-        panel(self.painter, box, 5 * self.unit, theme.colour("accent" if lit else "raised"))
-        self.text(grown(box, 2), text, size, "on_accent" if lit else "text", bold=True)
+        panel(self.painter, box, 5 * self.unit, theme.colour(role))
+        self.text(grown(box, 2), text, size, _INK_ON.get(role, "card"), bold=True)
 
     def line(
         self, one: QPointF, other: QPointF, ink: QColor, width: float = 1, dashed: bool = False
@@ -100,10 +105,27 @@ class Sketch:
         left, right = QPointF(self.area.left(), y), QPointF(self.area.right(), y)
         self.line(left, right, ink, width, dashed)
 
-    def fill(self, machine: int) -> QColor:
-        """Gold for whatever is winning: the top score, and then the pull."""
-        lit = machine in self.leaders if self.chosen is None else machine == self.chosen
-        return theme.colour("accent" if lit else "primary")
+    def role(self, machine: int) -> str:
+        """A machine's colour: gold for the top score, and then that of the pull's motive."""
+        if self.chosen is None:
+            return "accent" if machine in self.leaders else "primary"
+        return self.motive if machine == self.chosen else "primary"
+
+    def block(self, box: QRectF, role: str, text: str = "") -> None:
+        """A filled box, hatched if it stands for exploring, with its text if that fits."""
+        panel(self.painter, box, 3, theme.colour(role))
+        if role == "explore":
+            self.hatch(box, theme.colour("card", 0.22))
+        size = min(16, box.height() / self.unit - 3)
+        if text and size >= 11 and text_width(text, 11 * self.unit, True) <= box.width() - 4:
+            self.text(box.adjusted(2, 0, -2, 0), text, size, _INK_ON.get(role, "card"), bold=True)
+
+    def hatch(self, box: QRectF, ink: QColor) -> None:
+        with saved(self.painter):
+            self.painter.setClipRect(box)
+            rise = box.height()
+            for x in range(round(box.left() - rise), round(box.right()), round(6 + 6 * self.unit)):
+                self.line(QPointF(x, box.bottom()), QPointF(x + rise, box.top()), ink, 3)
 
     def singled_out(self) -> list[int]:
         """The machines whose numbers are written: all, unless there is no room."""

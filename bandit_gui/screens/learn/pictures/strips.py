@@ -10,7 +10,7 @@ from bandit_core.explain.round_trace import Phase
 from bandit_core.numerics.formatting import fixed, probability
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures.sketch import Axis, Sketch
-from bandit_gui.widgets.painting import LEFT, NO_PEN, RIGHT, panel, text_width
+from bandit_gui.widgets.painting import LEFT, NO_PEN, RIGHT, grown, text_width
 
 _TALLY = 24  # the row under a strip, for its ends and the draw
 
@@ -26,16 +26,16 @@ def draw_chances(sketch: Sketch) -> None:
     axis = Axis(0, max(*shares, 2 / len(shares)), top, funnel.top())
     edges = [strip.left() + strip.width() * end for end in accumulate(shares, initial=0.0)]
     for machine, share in enumerate(shares):
-        ink = theme.colour("accent" if machine == sketch.chosen else "primary")
+        role = sketch.motive if machine == sketch.chosen else "primary"
         bar = sketch.bar(machine, axis(0), axis(share))
         piece = QRectF(QPointF(edges[machine], strip.top()), QPointF(edges[machine + 1], 0))
         piece.setHeight(strip.height())
         sketch.painter.setPen(NO_PEN)
-        sketch.painter.setBrush(theme.faded(ink, 0.3))
+        sketch.painter.setBrush(theme.colour(role, 0.3))
         corners = [bar.bottomLeft(), bar.bottomRight(), piece.topRight(), piece.topLeft()]
         sketch.painter.drawPolygon(QPolygonF(corners))
-        panel(sketch.painter, bar, 3, ink)
-        _piece(sketch, piece, str(machine + 1), machine == sketch.chosen)
+        sketch.block(bar, role)
+        _piece(sketch, piece, role, str(machine + 1))
     for machine in sketch.singled_out():
         y, text = axis(shares[machine]) - 15 * sketch.unit, probability(shares[machine])
         if sketch.crowded:
@@ -44,7 +44,7 @@ def draw_chances(sketch: Sketch) -> None:
             sketch.label(machine, y, text, sketch.figures, bold=True)
     _ends(sketch, tally)
     if sketch.phase >= Phase.SELECT and not decision.explored:
-        _pointer(sketch, strip, tally, decision.draw, fixed(decision.draw))
+        _pointer(sketch, strip, tally, decision.draw, fixed(decision.draw), sketch.motive)
 
 
 def draw_toss(sketch: Sketch) -> None:
@@ -58,8 +58,8 @@ def draw_toss(sketch: Sketch) -> None:
     decimals = decimals_apart([decision.coin, decision.exploration])
     chance = fixed(decision.exploration, decimals)
     named = text_width("explore", 12 * sketch.unit, True) < explore.width() - 4
-    _piece(sketch, explore, "explore", tossed and decision.explored)
-    _piece(sketch, exploit, "exploit", tossed and not decision.explored)
+    _piece(sketch, explore, "explore", "explore")
+    _piece(sketch, exploit, "exploit", "exploit")
     x, drawn = explore.right(), strip.left() + strip.width() * decision.coin
     near = (110 if named else 260) * sketch.unit
     _ends(sketch, tally, x if named else tally.left())
@@ -74,18 +74,14 @@ def draw_toss(sketch: Sketch) -> None:
         text = fixed(decision.coin, decimals)
         if abs(x - drawn) <= near:
             text += f" {'<' if decision.explored else '≥'} ε = {chance}"
-        _pointer(sketch, strip, tally, decision.coin, text)
-
-
-def _piece(sketch: Sketch, box: QRectF, text: str, lit: bool) -> None:
-    if box.width() <= 0:
-        return
-    edge = theme.colour("card") if box.width() > 4 else None
-    panel(sketch.painter, box, 3, theme.colour("accent" if lit else "primary"), edge, 2)
-    if text_width(text, 12 * sketch.unit, True) < box.width() - 4:
-        sketch.text(
-            box.adjusted(2, 0, -2, 0), text, 16, "on_accent" if lit else "on_primary", bold=True
+        _pointer(
+            sketch, strip, tally, decision.coin, text, "explore" if decision.explored else "exploit"
         )
+
+
+def _piece(sketch: Sketch, box: QRectF, role: str, text: str) -> None:
+    if box.width() > 0:
+        sketch.block(grown(box, -1) if box.width() > 4 else box, role, text)
 
 
 def _ends(sketch: Sketch, tally: QRectF, mark: float | None = None) -> None:
@@ -94,7 +90,9 @@ def _ends(sketch: Sketch, tally: QRectF, mark: float | None = None) -> None:
             sketch.text(tally, text, 14, "muted", align)
 
 
-def _pointer(sketch: Sketch, strip: QRectF, tally: QRectF, draw: float, text: str) -> None:
+def _pointer(
+    sketch: Sketch, strip: QRectF, tally: QRectF, draw: float, text: str, role: str
+) -> None:
     """A wedge from below, which leaves the strip's own words readable."""
     x, unit = strip.left() + strip.width() * draw, sketch.unit
     tip, base = strip.bottom() - 9 * unit, strip.bottom() + 3 * unit
@@ -102,4 +100,4 @@ def _pointer(sketch: Sketch, strip: QRectF, tally: QRectF, draw: float, text: st
     sketch.painter.setPen(theme.colour("card"))
     sketch.painter.setBrush(theme.colour("text"))
     sketch.painter.drawPolygon(QPolygonF(wedge))
-    sketch.tag(x, tally.center().y() + 2 * unit, f"drew {text}", 16, lit=True)
+    sketch.tag(x, tally.center().y() + 2 * unit, f"drew {text}", 16, role)

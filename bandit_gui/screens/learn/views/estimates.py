@@ -1,4 +1,4 @@
-"""Each Q over the rounds, against the mean that it estimates."""
+"""Each Q over the rounds, and with Reveal the mean that it estimates."""
 
 import numpy as np
 
@@ -36,10 +36,10 @@ class EstimatesView(Card):
         series = [Line(names[a], x[known], q[known, a], style=s) for s, a in enumerate(shown)]
         series += [
             Line(f"{names[a]}, true", x, means[:, a], style=s, faint=True)
-            for s, a in enumerate(shown)
+            for s, a in enumerate(shown if model.revealed else ())
         ]
         which = f"The {_MOST_LINES} machines pulled most. " if len(names) > _MOST_LINES else ""
-        chart.set_note(f"{which}Dashed: the true means")
+        chart.set_note(which + ("Dashed: the true means" if model.revealed else ""))
         chart.set_limits((0, max(replay.game.rounds, 20)))
         chart.set_drifts(drift_marks(replay.game.drifts, replay.game.rounds))
         chart.set_cursor(now)

@@ -39,9 +39,9 @@ _TYPING_MS = 120
 _KEY = "learn/history"
 
 _VERDICTS = {  # brief, so that the column fits while presenting
-    Motive.EXPLORED: Cell("must have", ink="gold"),
+    Motive.EXPLORED: Cell("must have", ink="explore"),
     Motive.EITHER: Cell("may have"),
-    Motive.GREEDY: Cell("greedy"),
+    Motive.GREEDY: Cell("greedy", ink="exploit"),
     Motive.IMPOSSIBLE: Cell("impossible", ink="bad"),
 }
 
