@@ -81,7 +81,7 @@ def test_running_steps_by_itself_until_told_to_stop(learn, press):
 
 
 @pytest.mark.slow
-def test_every_policy_draws_its_pull_in_gold_under_that_machine(learn, open_policy):
+def test_every_policy_draws_its_pull_under_that_machine(learn, open_policy):
     picture, row = learn.tabs.stage.decision.picture, learn.tabs.stage.decision.machines
     for kind in BUILT_IN:
         params = {"probabilities": [0.5, 0.5]} if kind.name == "explicit" else {}
@@ -92,7 +92,8 @@ def test_every_policy_draws_its_pull_in_gold_under_that_machine(learn, open_poli
             if phase is Phase.SELECT:
                 x = row.machine(learn.model.trace.pulled).geometry().center().x()
                 column = {image.pixelColor(x, y).name() for y in range(image.height())}
-                assert theme.colour("accent").name() in column, kind.name
+                motive = "explore" if learn.model.trace.explores else "exploit"
+                assert theme.colour(motive).name() in column, kind.name
 
 
 @pytest.mark.parametrize("count", [12, 100])
