@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_core.duel.debrief import STARS
+from bandit_core.duel.records import STARS
 from bandit_gui import theme
 from bandit_gui.widgets.charts.scale import Scale
 from bandit_gui.widgets.painting import LEFT, SMOOTH, write

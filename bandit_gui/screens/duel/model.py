@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
@@ -167,12 +168,15 @@ class DuelModel(QObject):
     def _record(self, game: Game, just_played: bool, account: Debrief) -> None:
         """The record is kept even if another game has begun meanwhile."""
         entry = entry_of(game, account)
-        note = "0 is random, 100 perfect" if match.is_scored(game) else "Practice does not count"
+        note = (
+            "Stars are earned on the ladder" if match.is_scored(game) else "Practice earns no stars"
+        )
         try:
             if entry and just_played and self.records.add(entry):
-                note = "A new personal best!"
-            elif entry and (record := self.records.by_challenge().get(entry.challenge)):
-                note = f"Your best is {record.best:.0f}" if record.played > 1 else note
+                record = self.records.by_challenge()[entry.challenge]
+                account, note = replace(account, stars=record.just_earned), record.progress
+            elif entry:
+                note = "A saved duel earns no more stars"
         finally:  # A record that cannot be saved must not cost the debrief too.
             if game is self._reviewing:
                 self._found = account, note

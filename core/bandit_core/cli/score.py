@@ -24,7 +24,7 @@ from bandit_core.game.saved import SUFFIX
 from bandit_core.numerics.formatting import number, percent, signed
 from bandit_core.report.spreadsheet import csv_bytes
 
-_MEASURES = ("Regret", "Winnings", "Luck", "Best machine")
+_MEASURES = ("Regret", "Accuracy", "Winnings", "Luck", "Best machine")
 _CHECKPOINTS = 5
 
 
@@ -51,7 +51,7 @@ def main(args: Namespace) -> int:
     challenge = read_challenge(args.challenge) if args.challenge else None
     inputs = [*args.games, *([Path(args.challenge), *table_files(challenge)] if challenge else [])]
     if args.csv:
-        check_replaceable(args.csv, ".csv", inputs, csv_bytes([COLUMNS]))
+        check_replaceable(args.csv, ".csv", inputs, csv_bytes([COLUMNS[:3]]).rstrip())
     if args.figure:
         check_replaceable(args.figure, args.figure.suffix.lower(), inputs)
     outputs = [os.path.realpath(path) for path in (args.csv, args.figure) if path]
@@ -134,5 +134,6 @@ def _game(game: Replayed) -> Table:
 
 
 def _measures(score: Score) -> tuple[str, ...]:
-    amounts = number(score.regret, 2), number(score.reward, 2), signed(score.luck, 2)
+    accuracy = "–" if score.accuracy is None else number(score.accuracy, 0)
+    amounts = number(score.regret, 2), accuracy, number(score.reward, 2), signed(score.luck, 2)
     return *amounts, percent(score.best_share)

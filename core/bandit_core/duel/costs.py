@@ -25,7 +25,7 @@ class TwoMachines:
     """Backward induction over every count of wins and losses on two win-or-lose machines."""
 
     def __init__(self, prior: UniformChances | Arrangements):
-        self._loss, win = prior.payouts
+        self._loss, win = map(float, prior.payouts)
         self._gain, self._rounds = win - self._loss, prior.rounds
         chances, joint = prior.pairs()
         wins = np.arange(prior.rounds + 1)[:, None]
@@ -79,7 +79,8 @@ def approximate_costs(beliefs: Beliefs) -> Floats:
     later = np.concatenate([ones, below[:, :0:-1]], axis=1).cumprod(axis=1)[:, ::-1]
     offered = np.diff(earlier * later, prepend=0, append=1)
     costs: Floats = (np.maximum(-gains, 0) * offered).sum(axis=2)
-    return costs - costs.min(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    costs -= costs.min(axis=1, keepdims=True)
+    return costs
 
 
 def approximate_par(beliefs: Beliefs) -> float:

@@ -6,21 +6,13 @@ import numpy as np
 
 from bandit_core.duel import match
 from bandit_core.duel.grading import Grade, grade, grader_for, why_not_graded
-from bandit_core.duel.ladder import Challenge, find_challenge
 from bandit_core.duel.moments import Flags, Moment, best_machines, explored, moments, true_means
 from bandit_core.duel.review import Mistake, Review, Tip
 from bandit_core.duel.skill_luck import MatchVerdict, Split, decimals_for, splits, verdict
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
-from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
-
-STARS = (
-    "Better than pulling at random",
-    "As good as one tuned opponent",
-    "As good as both of them",
-)
 
 
 @dataclass(frozen=True)
@@ -39,7 +31,7 @@ class Debrief:
     means: Floats  # rounds x machines
     best: Flags  # rounds x machines
     score: float  # 0 for the regret expected of random pulls, 100 for none
-    stars: int | None  # going: stars come from a run of deals, which the records know
+    stars: int | None = None  # of the run that this duel completes, which only the records know
 
 
 def debrief(game: Game) -> Debrief:
@@ -56,7 +48,6 @@ def debrief(game: Game) -> Debrief:
     # Among equal machines, rounding leaves `at_random` near 0 rather than at it.
     judged = person.ledger.best_share < 1 and at_random > 0
     score = 100 * (1 - person.regret / at_random) if judged else 100.0
-    challenge = find_challenge(match.challenge_key(game)) if match.is_scored(game) else None
     return Debrief(
         accuracy=own.accuracy if own else None,
         grades=grades,
@@ -72,7 +63,6 @@ def debrief(game: Game) -> Debrief:
         means=means,
         best=best_machines(game),
         score=score,
-        stars=_stars(game, person, challenge, score) if challenge else None,
     )
 
 
@@ -82,13 +72,3 @@ def duellist(game: Game) -> Player:
     if person is None or person.ledger.pulls != game.rounds:
         raise InputError("This game is not a duel: no person has pulled in every round.")
     return person
-
-
-def _stars(game: Game, person: Player, challenge: Challenge, score: float) -> int:
-    """The challenge's own opponents play this luck, so choosing weaker ones earns nothing."""
-    replayed = game.copy(players=[])
-    for entrant in challenge.setup.entrants():
-        replayed.add_player(entrant.policy)
-    replayed.catch_up()
-    matched = [bool(ties_with(rival.regret, person.regret)) for rival in replayed.players]
-    return 1 + any(matched) + all(matched) if round(score) > 0 else 0

@@ -14,6 +14,7 @@ from bandit_core.environment.machines import BernoulliMachines, DiscreteMachines
 from bandit_core.environment.machines.parametric import Random
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
+from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 from bandit_core.policies.bayes_optimal import MAX_HORIZON
 
@@ -91,7 +92,8 @@ def why_not_graded(game: Game) -> str:
         return ""
     if setup.drift or setup.machines.last_round is not None:
         return "Not graded: you were not told how these machines change."
-    if not game.spec.binary:
+    low, high = setup.machines.reward_range
+    if not game.spec.binary or ties_with(low, high):
         return "Not graded: you were not told what these machines might pay."
     if setup.rounds * setup.machines.size > MAX_GRADED:
         return f"Not graded: rounds × machines is over {MAX_GRADED:,}."

@@ -17,9 +17,9 @@ class Challenge:
     key: str
     setup: Setup
     icon: str
+    deals: int  # in a run for stars
     shift: float = 0.0
     drift_spread: int = 0
-    deals: int = 3  # in a run for stars
     par: float | None = None  # the reference player's mean winnings, where they cannot be derived
 
     def deal(self, seed: int | None = None) -> Setup:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bandit_core.numerics.types import Floats
 
 Choices = NDArray[np.int16]
-_NODES = 128  # Gauss-Legendre is then exact for up to 253 pulls of one machine
+_MOST_NODES = 128  # Gauss-Legendre is then exact for up to 253 pulls of one machine
 WALK_HORIZON = 12  # rounds for which news of a wandering machine is taken to be of use
 
 
@@ -49,7 +49,7 @@ class UniformChances:
         return self.size == 2
 
     def beliefs(self, choices: Choices, rewards: Floats) -> Beliefs:
-        chances, weights = _quadrature(self.low, self.high)
+        chances, weights = _quadrature(self.low, self.high, self.rounds)
         pulled = choices[:, None] == np.arange(self.size)
         won = (rewards > np.mean(self.payouts))[:, None]
         # Only the pulled machine's posterior changes. Row 0 is the prior.
@@ -66,7 +66,7 @@ class UniformChances:
 
     def pairs(self) -> tuple[Floats, Floats]:
         """For two machines: the possible chances, and the probability of each pair of them."""
-        chances, weights = _quadrature(self.low, self.high)
+        chances, weights = _quadrature(self.low, self.high, self.rounds)
         return chances, np.outer(weights, weights)
 
 
@@ -112,13 +112,15 @@ class Arrangements:
 
     def pairs(self) -> tuple[Floats, Floats]:
         """For two machines: the possible chances, and the probability of each pair of them."""
-        return self.chances[:, :, 1].T.ravel(), np.kron([[0, 0.5], [0.5, 0]], np.diag(self.weights))
+        half = np.diag(self.weights / 2)
+        return self.chances[:, :, 1].T.ravel(), np.block([[0 * half, half], [half, 0 * half]])
 
     def _rounds_after_shuffle(self) -> Floats:
         """For each t: how many rounds to expect after a shuffle that has not come by then."""
         later = np.triu(np.tile(self.shuffle, (len(self.shuffle), 1)), 1)
         lost: Floats = later @ (self.rounds - np.arange(len(later)))
-        return np.divide(lost, later.sum(axis=1), out=lost, where=lost > 0)
+        np.divide(lost, later.sum(axis=1), out=lost, where=lost > 0)
+        return lost
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,6 @@ def _orders(size: int) -> NDArray[np.intp]:
 
 
 @cache
-def _quadrature(low: float, high: float) -> tuple[Floats, Floats]:
-    nodes, weights = np.polynomial.legendre.leggauss(_NODES)
+def _quadrature(low: float, high: float, pulls: int) -> tuple[Floats, Floats]:
+    nodes, weights = np.polynomial.legendre.leggauss(min(pulls // 2 + 2, _MOST_NODES))
     return low + (high - low) * (nodes + 1) / 2, weights / 2

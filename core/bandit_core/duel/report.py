@@ -11,7 +11,7 @@ from bandit_core.errors import InputError
 from bandit_core.report.plot import Line, Plot
 from bandit_core.report.spreadsheet import write_csv
 
-_MEASURES = ("regret", "reward", "luck", "best_share")
+_MEASURES = ("regret", "accuracy", "reward", "luck", "best_share")
 COLUMNS = ("rank", "name", "status", *_MEASURES, "file", "remarks")
 
 
@@ -38,15 +38,16 @@ def _game(game: Replayed) -> dict[str, Any]:
         "rounds": game.rounds,
         "drifts": game.drifts,
         "verified": game.verified,
-        "players": [_player(player) for player in game.players],
+        "players": [_player(player, game.duel) for player in game.players],
         "name": game.name,
         "rank": game.rank,
         "flags": [{"reason": flag.reason, "detail": flag.detail} for flag in game.flags],
     }
 
 
-def _player(player: Score) -> dict[str, Any]:
-    keys = "label", "human", "reward", "regret", "q", "n", "luck", "best_share"
+def _player(player: Score, duel: bool) -> dict[str, Any]:
+    keys = ["label", "human", "reward", "regret", "q", "n", "luck", "best_share"]
+    keys += ["accuracy"] * duel
     return {key: getattr(player, key) for key in keys}
 
 
@@ -55,7 +56,8 @@ def save_marks(marks: Marks, path: Path) -> None:
 
     def measures(score: Score | None) -> list[object]:
         # Luck is a difference of long sums, and would read 128.999999999997.
-        return [score and round(getattr(score, measure), 9) + 0.0 for measure in _MEASURES]
+        values = (score and getattr(score, measure) for measure in _MEASURES)
+        return [None if value is None else round(value, 9) + 0.0 for value in values]
 
     rows: list[list[object]] = [[*COLUMNS]]
     rows += [[g.rank, g.name, "ranked", *measures(g.person), str(g.path), ""] for g in marks.ranked]

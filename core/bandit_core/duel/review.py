@@ -125,7 +125,7 @@ class Review:
         return Mistake(row + 1, pulled, better, cost, self._faults[row], title, text)
 
     def _seen(self, row: int, machine: int) -> Floats:
-        return self._rewards[:row][self._choices[:row] == machine]
+        return self._rewards[:row].compress(self._choices[:row] == machine)
 
     def _record(self, row: int, machine: int) -> str:
         seen = self._seen(row, machine)

@@ -11,6 +11,7 @@ import numpy as np
 
 from bandit_core.config.work import TooMuchWork
 from bandit_core.duel import match
+from bandit_core.duel.grading import Grader, grade, grader_for
 from bandit_core.duel.hand_ins import HandIn
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
@@ -52,6 +53,7 @@ class Score:
     curve: Floats  # the regret after each of `curve_rounds`
     choices: int  # a hash of its pulls
     problem: str  # what could not have come from the set-up
+    accuracy: float | None  # None where its pulls are not graded
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Replayed:
     flags: list[Flag] = field(default_factory=list)
     challenge: Hashable = None
     match_id: str | None = None
+    duel: bool = False
     blind: bool = False  # a scored duel under way, whose machines are still a secret
     fixed_regret: bool = False
     rank: int | None = None
@@ -145,9 +148,10 @@ class Replayer:
         except InputError as error:
             return _refused(file, error)
         challenge = challenge_of(game)
+        grader = grader_for(game) if match.is_duel(game) and game.finished else None
         scores = []
         for player in game.players:
-            scores.append(self._score(game, player, challenge))
+            scores.append(self._score(game, player, challenge, grader))
             progress(len(scores) / len(game.players))
         flags = [Flag("edited", f"{score.problem}.") for score in scores if score.problem]
         flags = flags[:1] + _eligibility_flags(game)
@@ -159,13 +163,16 @@ class Replayer:
             flags,
             challenge,
             match.match_id(game),
+            match.is_duel(game),
             match.is_blind(game),
             game.setup.fixed_regret,
         )
 
-    def _score(self, game: Game, player: Player, challenge: Hashable) -> Score:
+    def _score(
+        self, game: Game, player: Player, challenge: Hashable, grader: Grader | None
+    ) -> Score:
         if player.human or player.retunes or player.forced:
-            return _score(game, player)
+            return _score(game, player, grader)
         pulls = hash((player.ledger.choices.tobytes(), player.ledger.rewards.tobytes()))
         key = (
             challenge,
@@ -174,9 +181,10 @@ class Replayer:
             game.setup.fixed_regret,
             repr(player.policy),
             pulls,
+            grader,
         )
         if key not in self._known or self._known[key].problem:
-            self._known[key] = _score(game, player)
+            self._known[key] = _score(game, player, grader)
         return replace(self._known[key], label=player.label)
 
 
@@ -190,14 +198,14 @@ def _refused(file: HandIn, error: InputError) -> Replayed:
     return Replayed(file, flags=[Flag("too costly", detail)], work_needed=error.steps)
 
 
-def _score(game: Game, player: Player) -> Score:
+def _score(game: Game, player: Player, grader: Grader | None) -> Score:
     choices, alone = player.ledger.choices, game.copy([player])
     [player] = alone.players  # the audit leaves it with its Q and N
     if problem := "".join(audit(alone)):
         player = player.up_to(0)
         player.ledger.record(game.environment, choices, due_rewards(game.environment, choices))
     player.recall()
-    ledger = player.ledger
+    ledger, graded = player.ledger, grade(grader, player)
     return Score(
         label=player.label,
         human=player.human,
@@ -211,6 +219,7 @@ def _score(game: Game, player: Player) -> Score:
         curve=ledger.regret.take(curve_rounds(game.rounds).astype(int), mode="clip"),
         choices=hash(choices.tobytes()),
         problem=problem,
+        accuracy=graded.accuracy if graded else None,
     )
 
 

@@ -5,10 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_core.duel import match
 from bandit_core.duel.advice import Adviser
 from bandit_core.duel.debrief import debrief
-from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.moments import reigns
 from bandit_core.duel.skill_luck import Split, splits, verdict
 from bandit_core.errors import InputError
@@ -97,16 +95,6 @@ def test_the_score_runs_from_random_to_perfect(duel):
     assert debrief(duel([0], machines={"kind": "bernoulli", "p": [0.1] * 3})).score == 100
 
 
-@pytest.mark.parametrize(("wrong_pulls", "stars"), [(0, 3), (13, 1), (16, 0)])
-def test_stars_are_against_the_rungs_own_opponents_whoever_was_chosen(wrong_pulls, stars):
-    setup = find_challenge("warm-up").deal(1).changed(players=[{"policy": "uniform"}])
-    game = match.start_duel(setup, challenge="warm-up")
-    best = int(game.means.argmax())
-    for t in range(30):
-        match.pull(game, 1 - best if t < wrong_pulls else best)
-    assert debrief(game).stars == stars
-
-
 def test_a_game_with_rounds_sat_out_is_no_duel(duel):
     game = duel([0], rounds=5)
     game.advance(4)
@@ -122,10 +110,3 @@ def test_a_hint_reads_the_persons_pulls_not_the_rivals(duel):
 
 def test_someone_who_never_moved_is_not_said_to_have_noticed_a_drift(duel):
     assert moment(duel([0] * 40, drift=SWITCH), "drift").text.startswith("You were already on it.")
-
-
-def test_pulling_in_turn_scores_0_and_earns_no_star():
-    game = match.start_duel(find_challenge("surprise").deal(seed=7), challenge="surprise")
-    while not game.finished:
-        match.pull(game, game.rounds % 4)
-    assert (debrief(game).score, debrief(game).stars) == (pytest.approx(0, abs=0.5), 0)

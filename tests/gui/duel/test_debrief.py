@@ -40,7 +40,7 @@ def test_a_ladder_duel_makes_a_record_and_leads_on(screen, finish, press):
     assert (screen.game.setup.title, screen.game.rounds) == ("Five in a row", 0)
     screen.new()
     record = screen.lobby.tiles[0].record
-    assert (record.played, record.stars, record.best) == (2, 3, 100)
+    assert (record.played, record.stars, len(record.under_way)) == (2, 0, 2)
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from bandit_gui.widgets.painting import LEFT
 from bandit_gui.widgets.table import Cell, Heading, ReadOnlyTable
 from bandit_gui.widgets.text import tooltip
 
-_FIGURES = "Regret", "Winnings", "Luck", "Best machine"
+_FIGURES = "Regret", "Accuracy", "Winnings", "Luck", "Best machine"
 _HEADINGS = Heading("Rank", LEFT), Heading("Name", LEFT), *map(Heading, _FIGURES)
 _MOST_SKIPPED = 500
 _MEDALS = {1: "gold", 2: "muted", 3: "lamp_shade"}
@@ -76,5 +76,6 @@ class FlagList(QListWidget):
 
 
 def _cells(score: Score, rank: Cell, name: Cell) -> list[Cell | str]:
-    amounts = number(score.regret, 1), number(score.reward, 1), signed(score.luck, 1)
+    accuracy = Cell("–", tip="Not graded") if score.accuracy is None else number(score.accuracy, 0)
+    amounts = number(score.regret, 1), accuracy, number(score.reward, 1), signed(score.luck, 1)
     return [rank, name, *amounts, percent(score.best_share)]

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QRectF, QVariantAnimation
 from PySide6.QtGui import QPainter
 
-from bandit_core.duel.debrief import STARS, Debrief
+from bandit_core.duel.debrief import Debrief
+from bandit_core.duel.records import STARS
 from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import Painted, draw_icon, draw_stars, rows, slim
@@ -29,7 +30,11 @@ class Banner(Painted):
         stars = "" if debrief.stars is None else f" {debrief.stars} of {len(STARS)} stars."
         score = f"Score {number(debrief.score, 0)}.{stars} {note}"
         self.setAccessibleDescription(f"{verdict.headline}. {verdict.sentence} {score}")
-        rules = [f"{'★' * count}  {rule}" for count, rule in enumerate(STARS, 1) if stars]
+        rules = [
+            f"{'★' * count}  Accuracy {least} over a run"
+            for count, least in enumerate(STARS, 1)
+            if stars
+        ]
         self.setToolTip(tooltip("\n".join([_SCORE, *rules])))
         if theme.motion():
             self._count.start()

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QFormLayout,
     QGridLayout,
     QHBoxLayout,
     QRadioButton,
@@ -14,19 +13,21 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_core.config.setup import Setup
-from bandit_core.duel.debrief import STARS
 from bandit_core.duel.ladder import Challenge, ladder
 from bandit_core.duel.match import start_duel
+from bandit_core.duel.records import rating
 from bandit_gui import theme
 from bandit_gui.screens.duel.classroom.bar import ClassBar
 from bandit_gui.screens.duel.lobby.opponents import Opponents
+from bandit_gui.screens.duel.lobby.run_view import RunView
 from bandit_gui.screens.duel.lobby.tile import Tile
 from bandit_gui.screens.duel.model import DuelModel, DuelPage
 from bandit_gui.services.context import AppContext
-from bandit_gui.widgets.controls import Card, button
-from bandit_gui.widgets.text import ElidedLabel, label, literal
+from bandit_gui.widgets.controls import Card, ProgressLine, button
+from bandit_gui.widgets.text import ElidedLabel, label, literal, tooltip
 
 _ACROSS = 3
+_RATING = "Each challenge adds up to 100: your mean accuracy over its latest deals."
 
 
 class Lobby(QWidget):
@@ -35,7 +36,11 @@ class Lobby(QWidget):
         self._context, self._model = context, model
         self.tiles = [Tile(challenge) for challenge in ladder()]
         self.challenge = self.tiles[0].challenge
-        self.total = label(role="heading")
+        self.total, self.rating = label(role="heading"), label(role="heading")
+        self.rating.setToolTip(tooltip(_RATING))
+        self.rating_line = ProgressLine("Rating")
+        self.rating_line.setRange(0, 100 * len(self.tiles))
+        self.run = RunView()
         self.resume = button(icon="history", role="accent", on_click=self._resume)
         self.title, self.blurb = label(role="title"), label(role="muted", wrap=True)
         self.opponents = Opponents()
@@ -53,7 +58,8 @@ class Lobby(QWidget):
         model.changed.connect(self._refresh)
         model.found_unfinished.connect(self._refresh)
         self._refresh()
-        self.choose(next((place for place, tile in enumerate(self.tiles) if not tile.record), 0))
+        unfinished = (place for place, tile in enumerate(self.tiles) if not tile.record.runs)
+        self.choose(next(unfinished, 0))
 
     def choose(self, place: int) -> None:
         if place < len(self.tiles):
@@ -71,8 +77,11 @@ class Lobby(QWidget):
             return
         records = self._model.records.by_challenge()
         for tile in self.tiles:
-            tile.set_record(records.get(tile.challenge.key))
-        stars = sum(tile.record.stars for tile in self.tiles if tile.record)
+            tile.set_record(records[tile.challenge.key])
+        stars = sum(tile.record.stars for tile in self.tiles)
+        self.run.set_record(records[self.challenge.key])
+        self.rating.setText(f"Rating {rating(records.values())}")
+        self.rating_line.setValue(rating(records.values()))
         self.total.setText(f"★ {stars} of {3 * len(self.tiles)}")
         game, saved = self._model.game, self._model.unfinished
         if game is None:
@@ -98,6 +107,7 @@ class Lobby(QWidget):
             self.challenge = challenge
             self.title.setText(challenge.setup.title)
             self.blurb.setText(challenge.setup.description)
+            self.run.set_record(self.tiles[challenge.number - 1].record)
             self.opponents.set_setup(challenge.setup)
 
     def _lay_out(self) -> None:
@@ -105,6 +115,8 @@ class Lobby(QWidget):
         head.setSpacing(12)
         head.addWidget(ElidedLabel("Can you beat the algorithms?", role="title"), 1)
         head.addWidget(self.resume)
+        head.addWidget(self.rating)
+        head.addWidget(self.rating_line)
         head.addWidget(self.total)
         grid = QGridLayout()
         grid.setSpacing(8)
@@ -128,16 +140,12 @@ class Lobby(QWidget):
         card = Card()
         card.setAccessibleName("The chosen challenge")
         card.body.setSpacing(6)
-        rules = "All play on the same luck. Winnings decide the match, and regret the stars:"
         card.body.addWidget(self.title)
         card.body.addWidget(self.blurb)
         card.body.addWidget(label("Opponents", "caption"))
         card.body.addWidget(self.opponents, 1)
-        card.body.addWidget(label(rules, "muted", wrap=True))
-        stars = QFormLayout(verticalSpacing=2)
-        for count, rule in enumerate(STARS, 1):
-            stars.addRow(label("★" * count), label(rule, "muted", wrap=True))
-        card.body.addLayout(stars)
+        card.body.addWidget(label("Stars are for decisions, not luck", "caption"))
+        card.body.addWidget(self.run)
         card.body.addSpacing(4)
         for widget in (self.scored, self.practice, self.start):
             card.body.addWidget(widget)
@@ -145,4 +153,6 @@ class Lobby(QWidget):
 
     def _resize(self) -> None:
         self._card.setFixedWidth(theme.px(320))
+        self.rating_line.setFixedWidth(theme.px(90))
+        self.run.set_record(self.run.record)
         self.start.setStyleSheet(f"font-size: {theme.px(19)}px; min-height: {theme.px(38)}px")

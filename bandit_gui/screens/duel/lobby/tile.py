@@ -5,8 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from bandit_core.duel.ladder import Challenge
-from bandit_core.duel.records import PersonalRecord
-from bandit_core.numerics.formatting import number
+from bandit_core.duel.records import PersonalRecord, whole
 from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import draw_icon, draw_stars, rows, slim
 from bandit_gui.widgets.events import shows_focus
@@ -17,10 +16,12 @@ def size_text(challenge: Challenge) -> str:
     return f"{challenge.setup.machines.size} machines · {challenge.setup.rounds} rounds"
 
 
-def record_text(record: PersonalRecord | None) -> str:
-    if record is None:
-        return "Not yet played"
-    return f"Best score {number(record.best, 0)} · won {record.won} of {record.played}"
+def record_text(record: PersonalRecord) -> str:
+    if run := record.under_way:
+        return f"Deal {len(run) + 1} of {record.deals} is next"
+    if record.runs:
+        return f"Best run {whole(max(record.runs))}"
+    return f"{record.deals} deals for stars"
 
 
 class Tile(QAbstractButton):
@@ -31,12 +32,12 @@ class Tile(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.set_record(None)
+        self.set_record(PersonalRecord(challenge.deals))
         theme.changed.connect(self.updateGeometry)
 
-    def set_record(self, record: PersonalRecord | None) -> None:
+    def set_record(self, record: PersonalRecord) -> None:
         self.record = record
-        stars = f"{record.stars if record else 0} of 3 stars"
+        stars = f"{record.stars} of 3 stars"
         self.setAccessibleDescription(
             f"{size_text(self.challenge)}. {record_text(record)}. {stars}"
         )
@@ -84,6 +85,9 @@ class Tile(QAbstractButton):
 
     def _draw_record(self, painter: QPainter, box: QRectF) -> None:
         stars = QRectF(box.left(), box.top(), 3.3 * box.height(), box.height())
-        draw_stars(painter, stars, self.record.stars if self.record else 0)
-        words, colour = box.adjusted(stars.width() + 6, 0, 0, 0), "text" if self.record else "muted"
+        draw_stars(painter, stars, self.record.stars)
+        words, colour = (
+            box.adjusted(stars.width() + 6, 0, 0, 0),
+            "text" if self.record.accuracies else "muted",
+        )
         write(painter, words, record_text(self.record), theme.px(11.5), theme.colour(colour), RIGHT)

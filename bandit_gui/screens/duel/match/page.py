@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from bandit_core.duel import match
-from bandit_core.duel.ladder import find_challenge
+from bandit_core.duel.ladder import dealt_from
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import number
 from bandit_gui.screens.duel.match.hints import HintBar
@@ -130,7 +130,7 @@ class MatchPage(QWidget):
 
 def _opening(game: Game) -> str:
     """A set-up's own description may state its chances, so only the ladder's is shown."""
-    challenge = find_challenge(match.challenge_key(game))
+    challenge = dealt_from(game.setup)
     return challenge.setup.description if challenge else "Pull a lever, or press its number."
 
 
