@@ -57,9 +57,15 @@ def pulls(game):
     return [machine + 1 for machine in game.person.ledger.choices.tolist() if machine >= 0]
 
 
+def drifted(game):
+    """Miller's drift, each machine's means before and after."""
+    moves = sorted(zip(game.environment.means(1), game.means, strict=True))
+    return moves == [(0.5, 1.5), (0.5, 2.5), (1, 1.5), (1.5, 1), (3.5, 0)]
+
+
 def recovered(game):
-    """Machine 3 has stopped paying, and UCB1 has left it."""
-    return (game.players[1].ledger.choices[-20:] != 2).all()
+    """The machine that was dealt as the best has stopped paying, and UCB1 has left it."""
+    return (game.players[1].ledger.choices[-20:] != game.environment.means(1).argmax()).all()
 
 
 def main(program, home):
@@ -74,7 +80,7 @@ def main(program, home):
         press("space")
         saved(home, "run", lambda game: game.rounds > 20)
         press("d")
-        saved(home, "drift", lambda game: game.means.tolist() == [2.5, 1, 0, 1.5, 1.5])
+        saved(home, "drift", drifted)
         saved(home, "recover", lambda g: g.rounds > g.drift_rounds[0] + 20 and recovered(g))
     killed = saved(home, "the file is whole after a kill in mid-run", lambda game: True)
     with opened(program) as (process, _):

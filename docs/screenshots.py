@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from bandit_core.config.toml import load_preset
 from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.match import start_duel
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_gui.app.window import MainWindow
 from bandit_gui.jobs.threads import finish_background_work
 
@@ -44,7 +45,7 @@ def wait_until(ready, seconds=120):
 
 def seeded_play(window):
     screen = window.current
-    screen.open_setup(screen.game.setup.changed(seed=SEED))
+    screen.open_setup(screen.game.setup.changed(machines=MILLER_MACHINES, seed=SEED))
     return screen
 
 

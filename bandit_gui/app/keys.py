@@ -63,7 +63,9 @@ class KeyArbiter(QObject):
             self._tabbed = False
         elif kind == QEvent.Type.FocusOut and isinstance(event, QFocusEvent):
             if event.reason() not in _PASSING:
-                self._tabbed = event.reason() in _TABBING
+                # Qt also gives Tab as the reason when the focused control goes away.
+                stays = isinstance(watched, QWidget) and watched.isVisible() and watched.isEnabled()
+                self._tabbed = stays and event.reason() in _TABBING
         elif kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if self._keeps(watched, event):
                 event.accept()

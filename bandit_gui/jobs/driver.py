@@ -32,6 +32,8 @@ class GameDriver(QObject):
         self.speed = 10.0
         """Rounds a second, or FLAT_OUT."""
         self.running = False
+        self.stays = False
+        """Whether the person pulls their last machine again in each round, and sits none out."""
         self._stop_at: int | None = None
         self._owed = 0.0
         self._last_tick = 0.0
@@ -55,11 +57,11 @@ class GameDriver(QObject):
     def pause(self) -> None:
         self._set_running(False)
 
-    def toggle(self) -> None:
+    def toggle(self, until: int | None = None) -> None:
         if self.running:
             self.pause()
         else:
-            self.run()
+            self.run(until)
 
     def step(self) -> None:
         """Pause, and play one round."""
@@ -107,7 +109,10 @@ class GameDriver(QObject):
         stop_at = self._stop_at if self.running else None
         if stop_at is not None:
             rounds = max(0, min(rounds, stop_at - game.rounds))
-        game.advance(rounds, SLICE_SECONDS)
+        if self.stays:
+            _stay(game, rounds)
+        else:
+            game.advance(rounds, SLICE_SECONDS)
         if game.finished or (stop_at is not None and game.rounds >= stop_at):
             self.pause()
         self.advanced.emit()
@@ -118,3 +123,12 @@ class GameDriver(QObject):
         if running != self.running:
             self.running = running
             self.running_changed.emit(running)
+
+
+def _stay(game: Game, rounds: int) -> None:
+    assert game.person
+    machine, deadline = int(game.person.ledger.choices[-1]), perf_counter() + SLICE_SECONDS
+    for _ in range(min(rounds, game.limit - game.rounds)):
+        game.pull(machine, seconds=0)
+        if perf_counter() > deadline:
+            break

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_core.config.setup import Setup
 from bandit_core.duel import match
 from bandit_core.game.game import Game
+from bandit_core.game.hiding import is_hidden
 from bandit_core.policies import Policy
 from bandit_gui.services.autosave import Autosaver
 from bandit_gui.services.files import Files
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 ScreenName = Literal["play", "duel", "learn", "lab"]
 MenuName = Literal["file", "game", "view", "help"]
+HIDDEN = "That would give away the answer, which is hidden in this game."
+_BLIND = "A scored duel is blind. Finish it to see the machines."
 
 
 class Destination(Protocol):
@@ -99,7 +102,8 @@ class AppContext(QObject):
 
         The game is shared, not copied: a screen that would change another's game branches it.
         """
-        if screen == "duel" or not self.refuses(game):
+        keeps_secret = screen == "duel" or (screen == "play" and not match.is_blind(game))
+        if keeps_secret or not self.refuses(game):
             self._shell.show_screen(screen).open_game(game, round, player)
 
     def open_setup(self, screen: ScreenName, setup: Setup, path: Path | None = None) -> None:
@@ -166,14 +170,14 @@ class AppContext(QObject):
             self.presenting = on
             self.presentation_changed.emit(on)
 
-    # Blind duels
+    # Blind duels and hidden games
 
     def is_blind(self, game: Game | None) -> bool:
         """Whether this game's machines must be kept secret."""
-        return game is not None and match.is_blind(game)
+        return game is not None and (match.is_blind(game) or is_hidden(game))
 
     def refuses(self, game: Game | None) -> bool:
         """As `is_blind`, and tells the user why if so."""
         if blind := self.is_blind(game):
-            self.toast("A scored duel is blind. Finish it to see the machines.")
+            self.toast(HIDDEN if game and is_hidden(game) else _BLIND)
         return blind

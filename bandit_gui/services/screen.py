@@ -40,7 +40,7 @@ class Screen(QWidget):
         return getattr(type(self), hook) is not getattr(Screen, hook)
 
     def current_game(self) -> Game | None:
-        """The game on show. While it is a scored duel under way, the window refuses Reveal."""
+        """The game on show. If it is hidden, or a scored duel under way, Reveal is refused."""
         return None
 
     # The shared keys and menu actions

@@ -33,8 +33,7 @@ class PresetMenu(QMenu):
             menu = self.addMenu(family) if len(cards) >= _SUBMENU_FROM else self
             menu.setToolTipsVisible(True)
             for card in cards:
-                text = f"{literal(card.title)}\t{card.name}"
-                action = add_action(menu, text, partial(self._choose, card.name))
+                action = add_action(menu, literal(card.title), partial(self._choose, card.name))
                 action.setToolTip(tooltip(card.description))
                 action.setData(card.name)
 

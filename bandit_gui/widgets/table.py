@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QGuiApplication, QIcon, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
+from bandit_core.explain.glossary import TERMS
 from bandit_core.report.spreadsheet import as_text
 from bandit_gui import theme
 from bandit_gui.widgets.painting import RIGHT, text_width
@@ -21,7 +22,7 @@ ROW_HEIGHT = 24
 class Heading(NamedTuple):
     title: str
     align: Qt.AlignmentFlag = RIGHT
-    tip: str = ""
+    tip: str = ""  # by default, what the glossary says of the title
     width: int = 0  # the least, for a column that holds a picture
 
 
@@ -77,7 +78,7 @@ class ReadOnlyTable(QTableWidget):
             for column, heading in enumerate(headings):
                 item = QTableWidgetItem(heading.title)
                 item.setTextAlignment(heading.align)
-                item.setToolTip(tooltip(heading.tip))
+                item.setToolTip(tooltip(heading.tip or TERMS.get(heading.title, "")))
                 self.setHorizontalHeaderItem(column, item)
             self.updateGeometry()
         self._write_visible()

@@ -64,6 +64,11 @@ class Toast(QFrame):
         self._place()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
+    def withdraw(self, text: str) -> None:
+        """Take that message away if it is on show, as it no longer holds."""
+        if self.message.text() == text:
+            self.hide()
+
     def keep_clear(self, height: int) -> None:
         """Stay above so many pixels, at scale 1, along the bottom."""
         self._clearance = height

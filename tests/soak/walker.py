@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-GAME_KEYS = [*"1231231234567890", *["Right"] * 6, "Left", "Left", "Space", "Space", "D", "R"]
+GAME_KEYS = [*"1231231234567890", *["Right"] * 6, "Left", "Left", "Space", "Space", *"DRHF"]
 FORM_KEYS = ["Tab", "Tab", "Shift+Tab", "Up", "Down", "Down", "Left", "Right", "Space", "Return"]
 RARE_KEYS = ["Esc", "Home", "End", "PgUp", "PgDown", "Del", "Backspace", "Ctrl+Z", "Ctrl+V"]
 TEXTS = [

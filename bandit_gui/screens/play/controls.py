@@ -4,9 +4,10 @@ from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
+from bandit_core.game.hiding import is_hidden
 from bandit_gui import theme
 from bandit_gui.screens.play.model import PlayModel
-from bandit_gui.screens.play.new_game import FIRST_TITLE, first_setup
+from bandit_gui.screens.play.new_game import FIRST_TITLE
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.preset_menu import PresetMenu
@@ -15,12 +16,13 @@ from bandit_gui.widgets.text import label
 
 class PlayControls(QWidget):
     seed_entered = Signal(object)
+    first_wanted = Signal()
 
     def __init__(self, model: PlayModel) -> None:
         super().__init__()
         self._model = model
         self.presets = PresetMenu(self)
-        add_action(self.presets, FIRST_TITLE, lambda: self.presets.chosen.emit(first_setup()))
+        add_action(self.presets, FIRST_TITLE, self.first_wanted.emit)
         self.presets.addSeparator()
         self.preset = button("Presets", "playlist-star", tip="Start from a ready-made set-up")
         self.preset.setMenu(self.presets)
@@ -38,10 +40,15 @@ class PlayControls(QWidget):
         for widget in (self.preset, self.machines, label(" Seed", "muted"), self.seed, self.reveal):
             row.addWidget(widget)
         self.reveal.clicked.connect(model.set_revealed)
-        model.changed.connect(lambda: self.reveal.setChecked(model.revealed))
+        model.changed.connect(self._refresh)
         model.started.connect(self._restore_seed)
         theme.changed.connect(self._restore_seed)
         self._restore_seed()
+
+    def _refresh(self) -> None:
+        self.reveal.setChecked(self._model.revealed)
+        for telling in (self.machines, self.reveal):
+            telling.setEnabled(not is_hidden(self._model.game))
 
     def _enter_seed(self) -> None:
         if self.seed.text():

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from bandit_core.game.hiding import is_hidden
 from bandit_core.numerics.formatting import brief
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.services.context import AppContext
@@ -25,6 +26,7 @@ class Links(QWidget):
         row.addWidget(self.learn, 1)
         row.addWidget(self.lab)
         chart.picked.connect(self._pick)
+        model.changed.connect(lambda: self.setEnabled(not is_hidden(model.game)))
         model.started.connect(self._forget)
         model.pulled.connect(self._forget)
 
@@ -34,7 +36,8 @@ class Links(QWidget):
         self._context.open_game("learn", game, self._round or max(game.rounds, 1), player)
 
     def send_to_lab(self) -> None:
-        self._context.open_setup("lab", self._model.game.to_setup())
+        if not self._context.refuses(game := self._model.game):
+            self._context.open_setup("lab", game.to_setup())
 
     def _pick(self, round: int) -> None:
         if rounds := self._model.game.rounds:

@@ -3,19 +3,48 @@
 from collections.abc import Iterable
 
 from bandit_core.config.setup import Setup
+from bandit_core.duel.dealing import deal
 from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.machines import Machines
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
+from bandit_core.game.hiding import is_hidden, set_hidden
 from bandit_core.limits import MAX_GAME_PLAYERS
-from bandit_core.numerics.rng import fresh_seed
 from bandit_core.policies import Policy
+from bandit_gui.screens.play import goals
 
 FIRST_TITLE = "Miller's five machines"
+PUZZLE_TITLE = "Find the best machine"
 
 
-def first_setup() -> Setup:
-    return Setup(title=FIRST_TITLE, machines=MILLER_MACHINES, seed=fresh_seed())
+def first_game(seed: int) -> Game:
+    """Miller's machines, in the order that the seed deals."""
+    game = Game(_dealt(FIRST_TITLE, seed))
+    game.meta["dealt"] = True
+    return game
+
+
+def puzzle(seed: int) -> Game:
+    game = Game(_dealt(PUZZLE_TITLE, seed), limit=goals.PUZZLE_PULLS)
+    game.meta["puzzle"] = True
+    set_hidden(game, True)
+    return game
+
+
+def _dealt(title: str, seed: int) -> Setup:
+    return deal(Setup(title=title, machines=MILLER_MACHINES), seed)
+
+
+def game_again(old: Game, seed: int, run: int = 0) -> tuple[Game, str]:
+    """The same kind of game on that seed. Machines that were dealt are dealt again."""
+    if goals.is_puzzle(old):
+        return puzzle(seed), ""
+    dealt = old.meta.get("dealt") is True
+    redeal = dealt and seed != old.setup.seed
+    setup = _dealt(FIRST_TITLE, seed) if redeal else old.setup.changed(seed=seed)
+    game, remark = game_like(old, setup, run)
+    game.meta["dealt"] = dealt
+    return game, remark
 
 
 def game_from(setup: Setup) -> tuple[Game, str]:
@@ -28,9 +57,16 @@ def game_from(setup: Setup) -> tuple[Game, str]:
 
 
 def game_like(old: Game, setup: Setup, run: int = 0) -> tuple[Game, str]:
-    """The person and another game's algorithms, as far as they suit the set-up's machines."""
+    """The person and another game's algorithms, as far as they suit the set-up's machines.
+
+    It is hidden, or a race, if the other was.
+    """
     algorithms = (p for p in old.players if p.automatic)
-    return _seated(setup, ((p.policy, p.label) for p in algorithms), run)
+    game, remark = _seated(setup, ((p.policy, p.label) for p in algorithms), run)
+    set_hidden(game, is_hidden(old))
+    if goals.finish_line(old):
+        goals.start_race(game)
+    return game, remark
 
 
 def _seated(setup: Setup, players: Iterable[tuple[Policy, str]], run: int = 0) -> tuple[Game, str]:

@@ -2,12 +2,15 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
+from bandit_core.explain.glossary import TERMS, explained
+from bandit_core.game.hiding import is_hidden, shown_players
 from bandit_core.game.player import Player
 from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.numerics.formatting import brief, percent, total
-from bandit_core.policies import policy_class
+from bandit_core.policies import Policy, policy_class
 from bandit_gui.screens.play.live_number import LiveNumber
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.scoreboard import Scoreboard
@@ -16,15 +19,18 @@ from bandit_gui.widgets.controls import Card, Scroller, button
 from bandit_gui.widgets.game_view.curves import sat_out
 from bandit_gui.widgets.parameter_form import ParameterForm
 from bandit_gui.widgets.policy_picker import PolicyMenu, default_policy
-from bandit_gui.widgets.text import ElidedLabel, label
+from bandit_gui.widgets.text import label, tooltip
 
 FIRST_RIVALS = ("epsilon-greedy", "ucb1", "softmax")
 RETUNING = "Change a parameter, and it plays the game again on the same luck."
 SAT_OUT = "* You sat rounds out, so your totals do not compare with the others'."
-YOU = "Q is the average payout you have seen from a machine, and N is how often you pulled it."
+YOU = "\n\n".join(map(explained, ("Q", "N", "Regret")))
 
 
 class PlayersPanel(Card):
+    challenged = Signal(str)
+    """The name of a policy to race."""
+
     def __init__(self, context: AppContext, model: PlayModel) -> None:
         super().__init__("Players")
         self._context, self._model = context, model
@@ -32,7 +38,7 @@ class PlayersPanel(Card):
         self.scoreboard = Scoreboard()
         self.scoreboard.chosen.connect(model.select)
         self.policies = PolicyMenu(self)
-        self.policies.picked.connect(model.add)
+        self.policies.picked.connect(self.seat)
         self.add = button("Add algorithm", "plus", tip="It plays from round 1, on your luck (A)")
         self.add.setMenu(self.policies)
         self.remove = button(icon="delete-outline", tip="Remove the selected player (Delete)")
@@ -52,21 +58,22 @@ class PlayersPanel(Card):
         self.caveat.setVisible(any(sat_out(each) and each.ledger.pulls for each in game.players))
         self.policies.spec = game.spec
         self.add.setEnabled(len(game.players) < MAX_GAME_PLAYERS)
-        self.remove.setEnabled(len(game.players) > 1)
+        self.remove.setEnabled(len(shown_players(game)) > 1)
         self.invitation.setVisible(player.human and len(game.players) == 1)
         if player is not self._described:
             self._describe(player)
         ledger = player.ledger
         self.figures["Pulls"].setText(brief(ledger.pulls))
-        self.figures["Best machine"].setText(percent(ledger.best_share) if ledger.pulls else "–")
         sign = "+" if round(ledger.luck, 9) > 0 else ""
-        self.figures["Luck"].setText(sign + total(ledger.luck))
+        share = percent(ledger.best_share) if ledger.pulls else "–"
+        for name, figure in (("Best machine", share), ("Luck", sign + total(ledger.luck))):
+            self.figures[name].setText("?" if is_hidden(game) else figure)
         self.fault.setText(player.fault or "")
         self.fault.setVisible(bool(player.fault))
 
     def remove_selected(self) -> None:
         game, player = self._model.game, self._model.selected
-        if len(game.players) < 2:
+        if len(shown_players(game)) < 2:
             return
         place = game.players.index(player)
         news = f"Removed: {player.label}"
@@ -82,8 +89,12 @@ class PlayersPanel(Card):
 
         self._context.toast(news, "Undo", undo)
 
+    def seat(self, policy: Policy) -> None:
+        if not (policy.sees_means and self._context.refuses(self._model.game)):
+            self._model.add(policy)
+
     def add_by_name(self, name: str) -> None:
-        self._model.add(default_policy(policy_class(name), self._model.game.spec))
+        self.seat(default_policy(policy_class(name), self._model.game.spec))
 
     def _describe(self, player: Player) -> None:
         self._described = player
@@ -96,7 +107,7 @@ class PlayersPanel(Card):
             self.form.set_policy(player.policy, self._model.game.spec)
 
     def _make_details(self) -> Scroller:
-        self.name = ElidedLabel(role="heading")
+        self.name = label(role="heading", wrap=True)
         self.summary = label(role="muted", wrap=True)
         self.fault = label(role="error", wrap=True)
         self.form = ParameterForm()
@@ -108,7 +119,7 @@ class PlayersPanel(Card):
         column.setContentsMargins(0, 6, 0, 0)
         column.addWidget(self.name)
         column.addWidget(self._make_figures())
-        for part in (self.fault, self.form, self.summary, self.invitation):
+        for part in (self.fault, self.form, self.invitation, self.summary):
             column.addWidget(part)
         column.addStretch(1)
         return Scroller(details)
@@ -116,8 +127,8 @@ class PlayersPanel(Card):
     def _make_figures(self) -> QWidget:
         meanings = {
             "Pulls": "The rounds that this player has played",
-            "Best machine": "The share of those pulls that went to the best machine",
-            "Luck": "What it won beyond what its pulls were expected to pay",
+            "Best machine": TERMS["Best machine %"],
+            "Luck": TERMS["Luck"],
         }
         self.figures = {name: LiveNumber(name, 15) for name in meanings}
         holder = QWidget()
@@ -126,8 +137,8 @@ class PlayersPanel(Card):
         grid.setVerticalSpacing(0)
         for column, (name, figure) in enumerate(self.figures.items()):
             caption = label(name, "caption")
-            caption.setToolTip(meanings[name])
-            figure.setToolTip(meanings[name])
+            caption.setToolTip(tooltip(meanings[name]))
+            figure.setToolTip(tooltip(meanings[name]))
             grid.addWidget(caption, 0, column)
             grid.addWidget(figure, 1, column)
             grid.setColumnStretch(column, 1)
@@ -136,14 +147,14 @@ class PlayersPanel(Card):
     def _make_invitation(self) -> QWidget:
         invitation = QWidget()
         column = QVBoxLayout(invitation)
-        column.setContentsMargins(0, 10, 0, 0)
+        column.setContentsMargins(0, 0, 0, 6)
         column.addWidget(label("Play against", "caption"))
         row = QHBoxLayout()
         column.addLayout(row)
         self.rivals = {}
         for name in FIRST_RIVALS:
             kind = policy_class(name)
-            add = partial(self.add_by_name, name)
-            self.rivals[name] = button(kind.title, tip=kind.summary(), on_click=add)
+            race = partial(self.challenged.emit, name)
+            self.rivals[name] = button(kind.title, tip=kind.summary(), on_click=race)
             row.addWidget(self.rivals[name])
         return invitation

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout
 
+from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.services.autosave import Autosaved
 from bandit_gui.services.context import AppContext
@@ -36,7 +37,9 @@ class ResumeCard(Card):
             self._context.open_files([last.path])
 
     def _offer(self) -> None:
-        last = None if self._model.game.rounds else self._last()
+        game = self._model.game
+        begun = game.rounds or goals.is_puzzle(game) or self._model.racing
+        last = None if begun else self._last()
         if last is not None:
             self.title.setText(last.title)
             self.when.setText(f"Your last game, {last.when}")

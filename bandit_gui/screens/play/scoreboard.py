@@ -1,17 +1,22 @@
 """The players, with what each has won and regrets. One of them is selected."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from functools import lru_cache
 
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics
+
+from bandit_core.explain.glossary import TERMS
 from bandit_core.game.game import Game
+from bandit_core.game.hiding import is_hidden, shown_players
 from bandit_core.game.player import Player
 from bandit_core.numerics.formatting import NOTHING, brief, percent, total
 from bandit_gui import theme
 from bandit_gui.widgets.game_view.curves import label_with_pulls, sat_out
 from bandit_gui.widgets.painting import LEFT
-from bandit_gui.widgets.table import Cell, Heading, ReadOnlyTable
+from bandit_gui.widgets.table import ROW_HEIGHT, Cell, Heading, ReadOnlyTable
 
-_REGRET = "What the best machine was expected to pay, less what the pulled ones were"
-_HEADINGS = Heading("Player", LEFT), Heading("Won"), Heading("Regret", tip=_REGRET)
+_HEADINGS = Heading("Player", LEFT), Heading("Won", tip=TERMS["Winnings"]), Heading("Regret")
+_MOST_LINES = 4  # of a name
 
 
 class Scoreboard(ReadOnlyTable):
@@ -23,13 +28,18 @@ class Scoreboard(ReadOnlyTable):
         self._players: list[Player] = []
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().sectionResized.connect(self._fit_names)
         self.currentCellChanged.connect(self._announce)
 
     def show_game(self, game: Game, selected: Player) -> None:
-        self._players = players = list(game.players)
-        rounds = game.rounds
+        self._players = players = shown_players(game)
+        rounds, hidden = game.rounds, is_hidden(game)
         self.blockSignals(True)
-        self.show_rows(_HEADINGS, len(players), lambda row: _cells(players[row], rounds))
+        self.show_rows(_HEADINGS, len(players), lambda row: _cells(players[row], rounds, hidden))
+        self._fit_names()
         if self.selected_rows() != [row := players.index(selected)]:
             self.setCurrentCell(row, 0)
         self.blockSignals(False)
@@ -38,17 +48,35 @@ class Scoreboard(ReadOnlyTable):
         """Letters and digits are the game's keys, not a way to find a row."""
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(200), self.height_for(max(self.rowCount(), 2)))
+        rows = self.verticalHeader().length() / theme.px(ROW_HEIGHT)
+        return QSize(theme.px(200), self.height_for(max(rows, 2)))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(theme.px(200), theme.px(130)))
+
+    def _fit_names(self) -> None:
+        """A long name wraps, and its row grows."""
+        width, least = self.columnWidth(0) - theme.px(32), theme.px(ROW_HEIGHT)
+        for row, player in enumerate(self._players):
+            extra = _extra_height(label_with_pulls(player), width, theme.px(13))
+            if self.rowHeight(row) != least + extra:
+                self.setRowHeight(row, least + extra)
+                self.updateGeometry()
 
     def _announce(self, row: int) -> None:
         if row >= 0:
             self.chosen.emit(self._players[row])
 
 
-def _cells(player: Player, rounds: int) -> list[Cell | str]:
+@lru_cache
+def _extra_height(text: str, width: int, pixels: int) -> int:
+    """What the text needs beyond one line."""
+    metrics = QFontMetrics(theme.exact_font(pixels))
+    height = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
+    return min(height - metrics.height(), (_MOST_LINES - 1) * metrics.lineSpacing())
+
+
+def _cells(player: Player, rounds: int, hidden: bool) -> list[Cell | str]:
     if player.rounds < rounds and not player.fault:
         won, regret = "…", percent(player.rounds / rounds)
     elif rounds and not player.ledger.pulls:
@@ -57,5 +85,6 @@ def _cells(player: Player, rounds: int) -> list[Cell | str]:
         won, regret = brief(round(player.winnings, 9)), total(player.regret)
         if sat_out(player):
             won, regret = f"{won}*", f"{regret}*"
-    name = Cell(label_with_pulls(player), theme.player_icon(player.seat), player.label)
-    return [name, won, regret]
+    tip = f"{player.label}\n{player.policy.summary()}" if player.automatic else player.label
+    name = Cell(label_with_pulls(player), theme.player_icon(player.seat), tip)
+    return [name, won, "?" if hidden else regret]

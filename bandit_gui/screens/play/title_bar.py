@@ -4,9 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_core.game.game import Game
-from bandit_core.game.player import Player
+from bandit_core.game.hiding import is_hidden
+from bandit_core.numerics.formatting import number
 from bandit_gui import theme
+from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.live_number import LiveNumber
+from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.widgets.text import ElidedLabel
 
 
@@ -25,22 +28,44 @@ class TitleBar(QWidget):
         theme.changed.connect(self._resize)
         self._resize()
 
-    def show_game(self, game: Game, selected: Player) -> None:
+    def refresh(self, model: PlayModel) -> None:
+        game = model.game
+        last = game.limit if goals.is_puzzle(game) else goals.finish_line(game)
+        round = f"Round {model.rounds_shown:,}" + (f" of {last:,}" if last else "")
         self.title.setText(game.setup.title or f"{game.spec.size} machines")
-        self.hint.setText(_hint(game, selected))
-        self.round.setText(f"Round {game.rounds:,}" if game.rounds else "Ready")
+        self.hint.setText(_hint(model))
+        self.round.setText(round if game.rounds else "Ready")
 
     def _resize(self) -> None:
         self.round.setMinimumWidth(theme.px(160))
 
 
-def _hint(game: Game, selected: Player) -> str:
+def _hint(model: PlayModel) -> str:
+    game, selected = model.game, model.selected
     if game.backlog:
         return "Catching up…"
-    if game.finished:
-        return "The game is over."
+    if goals.is_naming(game):
+        return "Your pulls are spent. Now name it."
+    if goals.is_puzzle(game) and not is_hidden(game):
+        return _cost(game, model.counted)
+    if goals.is_over(game):
+        return "The race is over." if model.racing else "The game is over."
+    if model.racing and model.driver.running:
+        return "You stay on your last machine. Pull another to switch."
     if game.rounds == 0 and selected.human:
         size = game.spec.size
         keys = f"1 to {size}" if size < 10 else "1 to 9 or 0"
         return f"Which pays best? Pull one, or press {keys}."
     return "Showing your Q and N" if selected.human else f"Showing the Q and N of {selected.label}"
+
+
+def _cost(game: Game, t: int | None) -> str:
+    """What a puzzle's pull in round t added to the regret, or else what they all did."""
+    ledger, means = game.players[0].ledger, game.means
+    if t is None:
+        return f"Your regret: the search cost you {number(float(ledger.regret[-1]))}."
+    if t == 0:
+        return "What did each pull cost?"
+    machine, best = int(ledger.choices[t - 1]), means.max()
+    working = f"{number(best)} − {number(means[machine])} = {number(best - means[machine])}"
+    return f"Regret of pulling machine {machine + 1}: {working}"

@@ -9,15 +9,15 @@ from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
 SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 300, 1000, 3000, 10_000, FLAT_OUT)
-USUAL_SPEED = 20
+USUAL_SPEED, RACE_SPEED = 20, 3
 
 
 class PlayTransport(QWidget):
     def __init__(self, settings: QSettings, driver: GameDriver) -> None:
         super().__init__()
         self._settings, self._driver = settings, driver
-        self.run = button("Run", "play", "primary", "Let the algorithms play (Space)")
-        self.step = button("Step", "step-forward", tip="Let the algorithms play one round (Right)")
+        self.run = button("Run", "play", "primary")
+        self.step = button("Step", "step-forward")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(len(SPEEDS) - 1)
         self.slider.setPageStep(2)
@@ -31,7 +31,7 @@ class PlayTransport(QWidget):
         self.drift.setAccessibleName("Drift")
         self.drift.setToolTip("Change the machines without telling anyone how (D)")
         theme.set_role(self.drift, "drift")
-        self.new = button("New game", "restart", tip="The same machines and players, fresh luck")
+        self.new = button("New game", "restart", tip="The same players on fresh luck (Ctrl+N)")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.run, self.step, self.slider, self.readout):
@@ -41,12 +41,23 @@ class PlayTransport(QWidget):
         row.addWidget(self.new)
         theme.changed.connect(self._resize)
         self._resize()
-        remembered = settings.value("play/speed")
-        speed = next((speed for speed in SPEEDS if str(speed) == remembered), USUAL_SPEED)
-        self.slider.setValue(SPEEDS.index(speed))
-        self._apply_speed()
+        self._key = ""
+        self.set_racing(False)
         self.slider.valueChanged.connect(self._apply_speed)
         driver.running_changed.connect(self._show_running)
+
+    def set_racing(self, racing: bool) -> None:
+        """A race has a speed of its own, at which a person can still steer."""
+        key, usual = ("play/race_speed", RACE_SPEED) if racing else ("play/speed", USUAL_SPEED)
+        if key == self._key:
+            return
+        self._key, remembered = key, self._settings.value(key)
+        speed = next((speed for speed in SPEEDS if str(speed) == remembered), usual)
+        self.slider.setValue(SPEEDS.index(speed))
+        self._apply_speed()
+        does = "Pull your last machine" if racing else "Let the algorithms play"
+        self.run.setToolTip(f"{does}, round after round (Space)")
+        self.step.setToolTip(f"{does} for one round (Right)")
 
     def _show_running(self, running: bool) -> None:
         self.run.setText("Pause" if running else "Run")
@@ -57,7 +68,7 @@ class PlayTransport(QWidget):
         rounds = "1 round" if speed == 1 else f"{speed:,} rounds"
         self.readout.setText("Flat out" if speed == FLAT_OUT else f"{rounds}/s")
         self.slider.setAccessibleDescription(self.readout.text())
-        self._settings.setValue("play/speed", str(speed))
+        self._settings.setValue(self._key, str(speed))
 
     def _resize(self) -> None:
         self.run.setMinimumWidth(theme.px(88))

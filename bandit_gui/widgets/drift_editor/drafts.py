@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bandit_core.environment.drift.recipes import MILLER_DRIFTED, MILLER_MACHINES
+from bandit_core.environment.drift.recipes import miller_drifted
 from bandit_core.environment.drift.spec import DRIFT_KINDS, Drift, Ramp, Retarget, Shuffle, Walk
 from bandit_core.environment.machines import LevelMachines, Machines
 from bandit_core.numerics.formatting import number
@@ -19,10 +19,8 @@ TITLES = {
 def default_levels(machines: Machines) -> list[float]:
     """Miller's own drift on his machines; otherwise each takes its neighbour's level."""
     levels = getattr(machines, "levels", None)
-    if levels == MILLER_MACHINES.levels:
-        return list(MILLER_DRIFTED)
     if isinstance(levels, list):
-        return [*levels[1:], levels[0]]
+        return miller_drifted(levels) or [*levels[1:], levels[0]]
     return [starting_level(machines.kind, machine) for machine in range(machines.size)]
 
 

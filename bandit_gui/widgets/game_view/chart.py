@@ -1,9 +1,13 @@
 """The tabbed chart of a game."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from dataclasses import replace
 
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QTabBar
+
+from bandit_core.explain.glossary import TERMS
 from bandit_core.game.game import Game
+from bandit_core.game.hiding import is_hidden, shown_players
 from bandit_core.limits import MAX_GAME_ROUNDS
 from bandit_core.report.plot import Line
 from bandit_gui.widgets.charts import BarChart, Bars, LineChart
@@ -17,9 +21,9 @@ from bandit_gui.widgets.game_view.curves import (
 from bandit_gui.widgets.text import tooltip
 
 TABS = {
-    "Regret": "What each player's pulls were expected to lose against the best machine",
-    "Winnings": "What each player has been paid, luck included",
-    "Best machine %": "The share of each player's pulls that went to the best machine",
+    "Regret": TERMS["Regret"],
+    "Winnings": TERMS["Winnings"],
+    "Best machine %": TERMS["Best machine %"],
     "Pulls": "How often each player has pulled each machine",
 }
 # A ledger's column, and its axis.
@@ -28,6 +32,7 @@ _CURVES = {
     "Winnings": ("winnings", "Winnings"),
     "Best machine %": ("best_pulls", "Best machine"),
 }
+_TELLING = ("Regret", "Best machine %")  # closed while a game is hidden
 _OPENING_ROUNDS = 20
 
 
@@ -39,6 +44,7 @@ class GameChart(Card):
     def __init__(self) -> None:
         super().__init__()
         self._game: Game | None = None
+        self._up_to: int | None = None
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Chart")
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
@@ -49,7 +55,11 @@ class GameChart(Card):
         self._pages = QStackedLayout()
         self.body.setContentsMargins(8, 4, 8, 4)
         self.body.setSpacing(4)
-        self.body.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignLeft)
+        self.top = QHBoxLayout()
+        """The row of tabs, with room for a button at its right."""
+        self.top.addWidget(self.tabs)
+        self.top.addStretch()
+        self.body.addLayout(self.top)
         self.body.addLayout(self._pages, 1)
         self._pages.addWidget(self.lines)
         self.tabs.currentChanged.connect(self._draw)
@@ -61,14 +71,27 @@ class GameChart(Card):
         return list(TABS)[self.tabs.currentIndex()]
 
     def set_tab(self, name: str) -> None:
-        if name in TABS:
-            self.tabs.setCurrentIndex(list(TABS).index(name))
+        if name in TABS and self.tabs.isTabEnabled(index := list(TABS).index(name)):
+            self.tabs.setCurrentIndex(index)
 
-    def show_game(self, game: Game) -> None:
+    def next_tab(self) -> None:
+        names, shown = list(TABS), self.tab
+        for step in range(1, len(names)):
+            if self.tab == shown:
+                self.set_tab(names[(names.index(shown) + step) % len(names)])
+
+    def show_game(self, game: Game, up_to: int | None = None) -> None:
+        """With `up_to`, the curves stop at that round."""
         if game is not self._game:
             for chart in filter(None, (self.lines, self.bars)):
                 chart.zoom = None
-        self._game = game
+        self._game, self._up_to = game, up_to
+        hidden = is_hidden(game)
+        if hidden and self.tab in _TELLING:
+            self.set_tab("Winnings")
+        for index in map(list(TABS).index, _TELLING):
+            if self.tabs.isTabEnabled(index) == hidden:
+                self.tabs.setTabEnabled(index, not hidden)
         self._draw()
 
     def set_cursor(self, round: int | None) -> None:
@@ -88,11 +111,13 @@ class GameChart(Card):
     def _draw_curves(self, game: Game, tab: str) -> None:
         measure, axis = _CURVES[tab]
         lines, rounds = self.lines, sampled_rounds(game.rounds, self.lines.zoom)
-        series = [player_series(player, measure, rounds) for player in game.players]
+        series = [player_series(player, measure, rounds) for player in shown_players(game)]
+        if (last := self._up_to) is not None:
+            series = [replace(s, x=s.x[s.x <= last], y=s.y[s.x <= last]) for s in series]
         best = "Best of each row" if game.setup.machines.last_round else "Optimal machine"
         if game.setup.fixed_regret:
             best, axis = "Best fixed machine", axis.replace("regret", "fixed regret")
-        if measure == "winnings":
+        if measure == "winnings" and not is_hidden(game):
             name = best if game.setup.machines.last_round else f"{best}, expected"
             x, y = rounds.astype(float), game.optimal[rounds]
             series.insert(0, Line(name, x, y, reference=True, cumulative=True))
@@ -115,6 +140,6 @@ class GameChart(Card):
             self.setTabOrder(self.lines, self.bars)
         labels = enumerate(game.setup.machines.labels, 1)
         names = [str(number) if name == f"Machine {number}" else name for number, name in labels]
-        bars = [Bars(label_with_pulls(p), p.ledger.counts, p.seat) for p in game.players]
+        bars = [Bars(label_with_pulls(p), p.ledger.counts, p.seat) for p in shown_players(game)]
         self.bars.set_bars(names, bars)
         self._pages.setCurrentWidget(self.bars)

@@ -7,6 +7,7 @@ import numpy as np
 from bandit_core.environment.environment import Environment
 from bandit_core.environment.machines.base import Machine, Machines
 from bandit_core.game.game import Game
+from bandit_core.game.hiding import is_hidden, shown_players
 from bandit_core.game.player import Player
 from bandit_core.game.rounds import SAT_OUT
 from bandit_gui.widgets.machines import MachineRow, Truth
@@ -35,9 +36,10 @@ def show_machines(
     else:
         agent = player.agent_at(rounds)
         row.set_stats(agent.q, agent.n, player.ledger.up_to(rounds).last_rewards.tolist())
-    played = [each for each in game.players if pullers and 0 < rounds <= each.rounds]
+    played = [each for each in shown_players(game) if pullers and 0 < rounds <= each.rounds]
     pulls = {each.seat: int(each.ledger.choices[rounds - 1]) for each in played}
     row.set_pullers({seat: machine for seat, machine in pulls.items() if machine != SAT_OUT})
+    reveal = reveal and not is_hidden(game)
     row.set_truths(_truths(row, game.environment, min(rounds + 1, game.limit)) if reveal else None)
 
 

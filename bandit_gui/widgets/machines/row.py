@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from bandit_core.explain.glossary import explained
 from bandit_gui import theme
 from bandit_gui.widgets.events import shows_focus
 from bandit_gui.widgets.machines.cabinet import Cabinets
@@ -144,7 +145,9 @@ class MachineRow(QWidget):
             handle = self.childAt(event.pos())
             if handle:
                 text = f"{handle.accessibleName()}\n{handle.accessibleDescription()}"
-                QToolTip.showText(event.globalPos(), tooltip(text.strip()), handle)
+                QToolTip.showText(
+                    event.globalPos(), tooltip(f"{text}\n\n{explained('Q', 'N')}"), handle
+                )
             return True
         return super().event(event)
 

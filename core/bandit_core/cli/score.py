@@ -123,7 +123,7 @@ def _curve(curve: ClassCurve, algorithms: Sequence[Score]) -> Table:
 def _game(game: Replayed) -> Table:
     state = "verified" if game.verified else "NOT verified"
     if game.blind:  # Regret, luck and best share would each give the best machine away.
-        title = f"{game.file.short}: {state}, and blind until it is finished"
+        title = f"{game.file.short}: {state}, and blind until it is finished or revealed"
         won = ((p.label, f"{p.pulls:,}", number(p.reward, 2)) for p in game.players if p.human)
         return text_table(title, ("Player",), ("Pulls", "Winnings"), won)
     title = f"{game.file.short}: {game.rounds:,} rounds, drifts: {len(game.drifts):,}, {state}"

@@ -15,6 +15,7 @@ from bandit_core.duel.grading import Grader, grade, grader_for
 from bandit_core.duel.hand_ins import HandIn
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
+from bandit_core.game.hiding import is_hidden
 from bandit_core.game.ledger import due_rewards
 from bandit_core.game.player import Player
 from bandit_core.game.saved import audit
@@ -69,7 +70,7 @@ class Replayed:
     challenge: Hashable = None
     match_id: str | None = None
     duel: bool = False
-    blind: bool = False  # a scored duel under way, whose machines are still a secret
+    blind: bool = False  # a scored duel under way or a hidden game: its machines are a secret
     fixed_regret: bool = False
     rank: int | None = None
     work_needed: float = inf  # the least with which a file that was too costly might be replayed
@@ -164,7 +165,7 @@ class Replayer:
             challenge,
             match.match_id(game),
             match.is_duel(game),
-            match.is_blind(game),
+            match.is_blind(game) or is_hidden(game),
             game.setup.fixed_regret,
         )
 

@@ -1,12 +1,14 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
+
 
 @pytest.fixture
 def play(window):
-    """The Play screen on Miller's machines, with a fixed seed."""
+    """The Play screen on Miller's machines in his own order, with a fixed seed."""
     screen = window.current
-    screen.open_setup(screen.game.setup.changed(seed=7))
+    screen.open_setup(screen.game.setup.changed(machines=MILLER_MACHINES, seed=7))
     return screen
 
 
@@ -22,7 +24,7 @@ def choose():
     def trigger(menu, *texts):
         for text in texts:
             menu.aboutToShow.emit()
-            action = next(each for each in menu.actions() if each.iconText().split("\t")[0] == text)
+            action = next(each for each in menu.actions() if each.iconText() == text)
             assert action.isEnabled()
             menu = action.menu()
         action.trigger()

@@ -1,11 +1,15 @@
 import weakref
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
-from bandit_core.config.presets import preset_names
+from bandit_core.config.presets import preset_cards, preset_names
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_preset
 from bandit_core.environment.machines import GaussianMachines
+from bandit_core.game.saved import load_game, save_game
+from bandit_gui.screens.play.new_game import first_game
+from bandit_gui.widgets.drift_editor.drafts import default_levels
 
 
 def labels(play):
@@ -96,3 +100,46 @@ def test_a_game_that_is_left_behind_is_let_go(play, press):
     press("Ctrl+N")
     play.context.autosaver.flush()
     assert left() is None
+
+
+def type_seed(play, press, seed):
+    play.controls.seed.setFocus()
+    play.controls.seed.setText(str(seed))
+    press("Return")
+
+
+def test_the_seed_deals_the_first_machines_and_millers_drift_follows(window, press):
+    play, orders = window.current, {}
+    for seed in (*range(12), 0):
+        type_seed(play, press, seed)
+        before = play.game.means.tolist()
+        assert orders.setdefault(seed, before) == before
+        draft = default_levels(play.game.setup.machines)
+        press("D")
+        moves = sorted(zip(before, play.game.means, strict=True))
+        assert moves == [(0.5, 1.5), (0.5, 2.5), (1, 1.5), (1.5, 1), (3.5, 0)]
+        assert [5 * chance for chance in draft] == play.game.means.tolist()
+    assert len({order.index(3.5) for order in orders.values()}) > 3
+
+
+def test_every_machine_is_dealt_as_the_best_about_equally_often():
+    bests = [first_game(seed).means.argmax() for seed in range(1000, 1250)]
+    assert all(30 < bests.count(machine) < 70 for machine in range(5))
+
+
+def test_a_new_game_is_dealt_by_its_own_seed_even_after_resuming(window, press, tmp_path):
+    save_game(window.current.game, tmp_path / "a.bandit")
+    window.opener.show(load_game(tmp_path / "a.bandit"))
+    for _ in range(3):
+        press("Ctrl+N")
+        game = window.current.game
+        assert game.means.tolist() == first_game(game.setup.seed).means.tolist()
+
+
+def test_a_preset_keeps_its_order_and_its_menu_shows_titles_alone(play, press):
+    play.open_setup(setup := load_preset("miller-comparison"))
+    press("Ctrl+N", "Ctrl+N")
+    assert play.game.setup.machines == setup.machines
+    play.controls.presets.fill()
+    items = [each for each in play.controls.presets.findChildren(QAction) if each.data()]
+    assert {each.text() for each in items} == {card.title for card in preset_cards()}

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QLineEdit
 
 from bandit_core.config.setup import Setup
 from bandit_core.game.game import Game
@@ -18,7 +18,7 @@ def rows(play):
 def test_it_opens_on_millers_machines_with_the_person_ready(window):
     game = window.current.game
     assert window.windowTitle() == "Bandit Arcade"
-    assert game.means.tolist() == [0.5, 1.5, 3.5, 1.0, 0.5]
+    assert sorted(game.means) == [0.5, 0.5, 1.0, 1.5, 3.5]
     assert [player.human for player in game.players] == [True]
     assert window.current.controls.seed.text() == str(game.setup.seed)
     assert not window.current.resume.isVisible()
@@ -118,6 +118,22 @@ def test_with_no_algorithm_run_offers_one(window, play, press, click):
     assert not play.model.driver.running
     click(window.toaster.action)
     assert [player.label for player in play.game.players] == ["You", "UCB1"]
+
+
+def test_the_offer_of_an_algorithm_goes_when_one_joins(window, play, press, choose):
+    press("Space")
+    assert window.toaster.isVisible()
+    choose(play.players.policies, "Softmax")
+    assert not window.toaster.isVisible()
+
+
+def test_a_long_name_is_shown_whole(play):
+    name = "ε-decreasing (ε₀ = 0.35, decay = 0.95, Q₀ = 3)"
+    play.open_setup(play.game.setup.changed(players=[{"policy": "ucb1", "label": name}]))
+    QApplication.processEvents()
+    board = play.players.scoreboard
+    assert board.rowHeight(1) >= board.sizeHintForRow(1) > board.rowHeight(0)
+    assert not board.verticalScrollBar().maximum()
 
 
 def test_a_parameter_change_replays_the_game_and_keeps_the_colour(play, choose):
