@@ -11,6 +11,8 @@ from bandit_core.config.toml import load_preset
 from bandit_core.lessons.catalogue import built_in
 from bandit_gui.app.application import running_application
 from bandit_gui.app.header import SCREENS
+from bandit_gui.app.manual import Manual
+from bandit_gui.app.manual_page import FOLDER
 
 
 def main():
@@ -30,6 +32,10 @@ def main():
             image = window.grab().toImage().scaled(64, 36)
             colours = {image.pixel(x, y) for x in range(64) for y in range(36)}
             assert len(colours) > 10, f"{name} is blank"
+        assert FOLDER.is_relative_to(sys.prefix) and (FOLDER / "images" / "play.png").is_file()
+        manual = Manual(window)
+        manual.open_page("glossary")
+        assert "Regret" in manual.page.toPlainText()
     assert not errors, errors
     print(f"ok: {len(SCREENS)} screens, {len(presets)} presets, {len(lessons)} lessons")
 

@@ -1,12 +1,14 @@
-"""Rewrites the end of strategies.md from the policies' own declarations."""
+"""Rewrites glossary.md and the end of strategies.md from the code's own declarations."""
 
 from pathlib import Path
 
+from bandit_core.explain.glossary import TERMS
 from bandit_core.policies import ByEstimate, Parameter, Policy
 from bandit_core.policies.base import GROUPS, show_value
 from bandit_core.policies.registry import BUILT_IN
 
 PAGE = Path(__file__).with_name("strategies.md")
+GLOSSARY = PAGE.with_name("glossary.md")
 MARK = "<!-- The rest is written by `python docs/strategy_reference.py`. -->\n"
 HEADER = ["| Key | Symbol | Default | Allowed | Meaning |", "|---|---|---|---|---|"]
 
@@ -41,5 +43,15 @@ def page() -> str:
     return PAGE.read_text("utf-8").partition(MARK)[0] + MARK + "\n".join(lines)
 
 
+def glossary() -> str:
+    lines = ["# Glossary", "", MARK, "| Word | Meaning |", "|---|---|"]
+    lines += [f"| **{term}** | {meaning} |" for term, meaning in TERMS.items()]
+    lines += ["", "## Policies", "", "[Strategies](strategies.md) has their formulas.", ""]
+    lines += ["| Policy | What it does |", "|---|---|"]
+    lines += [f"| **{policy.title}** | {policy.summary()} |" for policy in BUILT_IN]
+    return "\n".join([*lines, ""])
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), "utf-8")
+    GLOSSARY.write_text(glossary(), "utf-8")

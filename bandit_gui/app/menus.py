@@ -38,6 +38,8 @@ class Menus(QObject):
         self._fill_file(self.menus["file"], opener)
         self._fill_game(self.menus["game"])
         self._fill_view(self.menus["view"], look)
+        add_action(self.menus["help"], "&Manual", self._open_manual, "Shift+F1")
+        add_action(self.menus["help"], "&Glossary", lambda: self._open_manual("glossary"), "Ctrl+G")
         add_action(self.menus["help"], "&Keyboard shortcuts", self._list_shortcuts, "F1")
         add_action(self.menus["help"], "&About Bandit Arcade", partial(show_about, window))
         context.presentation_changed.connect(self.refresh)
@@ -124,6 +126,12 @@ class Menus(QObject):
 
     def _toggle_full_screen(self) -> None:
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _open_manual(self, page: str | None = None) -> None:
+        from bandit_gui.app.manual import Manual  # The first window opens sooner without it.
+
+        manual = self._window.findChild(Manual) or Manual(self._window)
+        manual.open_page(page or self._stack.current_name)
 
     def _list_shortcuts(self) -> None:
         stack = self._stack

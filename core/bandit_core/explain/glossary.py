@@ -18,7 +18,7 @@ TERMS = {
     "negative.",
     "Luck": "What a player won beyond the means of the machines that they pulled.",
     "Best machine %": "The share of a player's pulls that went to a machine whose mean was highest "
-    "then. It is also called best share.",
+    "then. Ties all count. It is also called best share.",
     "Drift": "A change in the machines' means.",
     "Policy": "A rule for choosing machines, with its parameters. Other texts say strategy.",
     "Player": "A person or an algorithm, with its own Q and N.",
