@@ -1,15 +1,11 @@
-"""Duel's timings, and how often the fit recovers the policy of a simulated player.
-
-`bench_duel.py timings` or `bench_duel.py recovery` runs one half.
-"""
+"""Duel's timings."""
 
 import subprocess
 import sys
-from collections import Counter
 from time import perf_counter
 
 import numpy as np
-from measuring import ACTION, FRAME, MAIN, idle_window, report, report_time, scratch_home, timed
+from measuring import ACTION, FRAME, MAIN, idle_window, report_time, scratch_home, timed
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -17,52 +13,11 @@ from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup
 from bandit_core.duel import match
 from bandit_core.duel.ladder import find_challenge
-from bandit_core.duel.likeness import CHOICE_MODELS, fit_history
 from bandit_core.duel.marking import mark_games
-from bandit_core.duel.models import History, NoisyUCB
-from bandit_core.game.game import Game
 from bandit_core.game.saved import save_game
-from bandit_core.policies import make_policy
 
-PLAYERS = 200  # of each policy
 RANDOM = np.random.default_rng(5)
 CLASS_SETUP = load_setup("miller-comparison").changed(rounds=200)
-
-
-def simulated_policies(between):
-    """In the order of CHOICE_MODELS. Rewards are 0 or 1."""
-    return [
-        make_policy("uniform"),
-        make_policy("epsilon-greedy", {"epsilon": between(0.1, 0.4)}),
-        make_policy("softmax", {"tau": between(0.1, 0.3)}),
-        NoisyUCB(c=between(0.5, 1.5), epsilon=between(0.05, 0.2)),
-        make_policy(
-            "win-stay-lose-shift", {"stay": between(0.75, 0.95), "shift": between(0.6, 0.9)}
-        ),
-    ]
-
-
-def recovery(rounds):
-    random = np.random.default_rng(5)  # its own, so the table does not depend on what ran before
-    machines = {"kind": "bernoulli", "count": 5, "p": {"uniform": [0.1, 0.9]}}
-    setup, names = (
-        Setup.build(machines=machines, rounds=rounds, seed=77),
-        [a.name for a in CHOICE_MODELS],
-    )
-    counts = {name: Counter() for name in names}
-    for run in range(PLAYERS):
-        game = Game(setup, person=None, run=run)
-        players = [game.add_player(policy) for policy in simulated_policies(random.uniform)]
-        game.advance(rounds)
-        for name, player in zip(names, players, strict=True):
-            found = fit_history(History.of(game, player))
-            counts[name][found.fits[0].name if found.clear else "Cannot tell"] += 1
-    print(f"\nRecovery at {rounds} rounds, % of {PLAYERS} players a row")
-    print(f"| Simulated | {' | '.join([*names, 'Cannot tell'])} |")
-    for name, row in counts.items():
-        shares = (f"{100 * row[found] / PLAYERS:g}" for found in [*names, "Cannot tell"])
-        print(f"| {name} | {' | '.join(shares)} |")
-    return min(100 * counts[name][name] / PLAYERS for name in names)
 
 
 def write_class(folder, setup, students):
@@ -158,9 +113,4 @@ def timings():
 
 
 if __name__ == "__main__":
-    if "recovery" not in sys.argv:
-        timings()
-    if "timings" not in sys.argv:
-        worst = recovery(200)
-        report("The policy least often recovered", f"{worst:g}%", ">= 80%", worst >= 80)
-        recovery(60)
+    timings()

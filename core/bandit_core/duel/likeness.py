@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import exp, log
+from math import exp, isfinite, log
+
+import numpy as np
 
 from bandit_core.duel import models
-from bandit_core.duel.models import Found, History
-from bandit_core.policies import Policy
+from bandit_core.duel.models import STAY_BONUS, Found, History
 
-FEWEST_PULLS = 20
+FEWEST_PULLS, MOST_PULLS = 20, 2000
+_FEWEST_FITTED = 10  # pulls after the opening
 # Differences in BIC. Kass and Raftery call less than 2 barely worth a mention, and over 6 strong.
 WEAK, STRONG = 2.0, 6.0
 _LEAST_EFFECT = 0.1  # by how much a win must raise the chance of staying, to be called win-stay
-STEP_SIZES = (0.1, 0.2, 0.35, 0.6)
+STEP_SIZES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 
 
 @dataclass(frozen=True)
@@ -20,36 +22,32 @@ class ChoiceModel:
     """A family of policies to fit. `meaning` says in words how it plays."""
 
     name: str
-    fit: Callable[[History], Found]
-    parameters: tuple[str, ...]
+    fit: Callable[[History, bool], Found]  # with or without a stay bonus
     meaning: str
     keeps_q: bool = True
 
 
+RANDOM = ChoiceModel("Random", models.fit_random, "your pulls did not follow your rewards", False)
+GREEDY = ChoiceModel("Greedy", models.fit_greedy, "you pulled the machine that looked best so far")
 CHOICE_MODELS = (
-    ChoiceModel("Random", models.fit_random, (), "your pulls did not follow your rewards", False),
+    RANDOM,
+    GREEDY,
     ChoiceModel(
         "ε-greedy",
         models.fit_epsilon_greedy,
-        ("epsilon",),
-        "you pulled your highest Q, and when you did not, any machine would do",
+        "you pulled the machine that looked best, and when you did not, any machine would do",
     ),
     ChoiceModel(
-        "Softmax",
-        models.fit_softmax,
-        ("tau",),
-        "the higher a machine's Q, the more often you pulled it",
+        "Softmax", models.fit_softmax, "the better a machine looked, the more often you pulled it"
     ),
     ChoiceModel(
         "UCB with noise",
         models.fit_noisy_ucb,
-        ("c", "epsilon"),
         "you gave extra chances to the machines that you knew least",
     ),
     ChoiceModel(
         "Win-stay, lose-shift",
         models.fit_win_stay,
-        ("stay", "shift"),
         "you tended to stay after a win and to move on after a loss",
         False,
     ),
@@ -60,91 +58,122 @@ CHOICE_MODELS = (
 class Fit:
     name: str
     meaning: str
-    policy: Policy
     parameters: dict[str, float]  # those that were fitted, by symbol
-    log_likelihood: float
+    log_likelihood: float  # of the pulls after the opening
     bic: float
-    weight: float = 0.0  # exp(-BIC / 2), as a share of all five
+    weight: float = 0.0  # exp(-BIC / 2), as a share of all the fits
 
 
 @dataclass(frozen=True)
 class Likeness:
-    fits: list[Fit]  # the lowest BIC first
+    fits: list[Fit]  # the lowest BIC first; none if there is a habit, or too few pulls
     pulls: int
-    habit: str = ""  # said in place of a verdict, of play that none of the five describes
+    habit: str = ""  # said in place of a verdict, of play that no model describes
+    manner: str = ""  # the opening, and the best fit's step size and stay bonus, in words
 
     @property
     def margin(self) -> float:
-        return self.fits[1].bic - self.fits[0].bic
+        return self.fits[1].bic - self.fits[0].bic if self.fits else 0.0
 
     @property
     def clear(self) -> bool:
-        return self.pulls >= FEWEST_PULLS and self.margin >= WEAK and not self.habit
+        return self.margin >= WEAK
 
     @property
     def headline(self) -> str:
         if self.habit:
             return "No policy describes you"
         if not self.clear:
-            return "Too close to call" if self.pulls >= FEWEST_PULLS else "Too few pulls to tell"
+            return "Too close to call" if self.fits else "Too few pulls to tell"
         return (
             f"You {'play' if self.margin >= STRONG else 'may play'} most like {self.fits[0].name}"
         )
 
     @property
     def sentence(self) -> str:
+        if not self.fits:
+            return self.habit or (
+                f"It takes {FEWEST_PULLS} pulls to tell the policies apart, "
+                f"{_FEWEST_FITTED} of them after trying the machines out."
+            )
         best, second = self.fits[:2]
-        if self.habit:
-            return self.habit
-        if self.pulls < FEWEST_PULLS:
-            return f"It takes at least {FEWEST_PULLS} pulls to tell the five policies apart."
         if not self.clear:
-            *others, last = (fit.name for fit in self.fits if fit.bic - best.bic < WEAK)
-            names = f"{', '.join(others)} and {last}"
-            return f"{names} explain your pulls about equally well, so the data cannot tell."
-        doubt = f" {second.name} is not far behind." if self.margin < STRONG else ""
-        return f"On the whole, {best.meaning}.{doubt}"
+            close = [fit.name for fit in self.fits if fit.bic - best.bic < WEAK]
+            names = f"{', '.join(close[:-1])} and {close[-1]}"
+            manner = "" if RANDOM.name in close else self.manner
+            return f"{names} explain your pulls about equally well. {manner}".strip()
+        doubt = f"{second.name} is not far behind." if self.margin < STRONG else ""
+        return " ".join(filter(None, [f"On the whole, {best.meaning}.", self.manner, doubt]))
 
 
 def fit_history(history: History) -> Likeness:
-    """Under drift, a constant step size is tried too, at the price of one more parameter."""
-    steps = STEP_SIZES if history.drifted else ()
-    histories = [history, *(replace(history, step_size=step) for step in steps)]
-    fits = sorted((_fit(model, histories) for model in CHOICE_MODELS), key=lambda fit: fit.bic)
-    odds = [exp((fits[0].bic - fit.bic) / 2) for fit in fits]
-    weighed = [
-        replace(fit, weight=share / sum(odds)) for fit, share in zip(fits, odds, strict=True)
-    ]
-    found = Likeness(weighed, len(history.choices))
-    return replace(found, habit=_habit(history, fits[0]) if found.pulls >= FEWEST_PULLS else "")
-
-
-def _habit(history: History, best: Fit) -> str:
-    """Win-stay, lose-shift also fits anyone who stays put, or moves on, whatever they are paid."""
-    moves = int((history.choices[1:] != history.choices[:-1]).sum())
-    if not moves:
-        return "You pulled one machine throughout, so the data cannot tell these policies apart."
-    fitted = best.parameters
-    if "stay" not in fitted or fitted["stay"] - (1 - fitted["shift"]) >= _LEAST_EFFECT:
-        return ""
-    return (
-        f"You changed machine after {moves:,} of {len(history.choices):,} pulls, and a win did "
-        "little or nothing to keep you. Win-stay, lose-shift fits best only by copying that habit."
+    """Of a longer game, the first `MOST_PULLS` pulls are fitted."""
+    history = replace(
+        history, choices=history.choices[:MOST_PULLS], rewards=history.rewards[:MOST_PULLS]
     )
+    pulls = len(history.choices)
+    if pulls < FEWEST_PULLS:
+        return Likeness([], pulls)
+    if (history.choices == history.choices[0]).all():
+        return Likeness([], pulls, "You pulled one machine throughout, whatever it paid.")
+    if pulls - history.opening < _FEWEST_FITTED:
+        in_turn = "You took the machines in turn, whatever they paid."
+        return Likeness([], pulls, in_turn if history.opening >= 2 * history.spec.size else "")
+    fits = _fit_all(history)
+    found = Likeness(fits, pulls, manner=_manner(history, fits[0]))
+    if found.clear and _ignores_rewards(fits[0]):
+        moves = np.count_nonzero(np.diff(history.choices))
+        habit = f"You changed machine after {moves:,} of {pulls:,} pulls, and a win did little or "
+        return Likeness([], pulls, habit + "nothing to make you stay.")
+    return found
 
 
-def _fit(model: ChoiceModel, histories: list[History]) -> Fit:
-    """The likelihood that counts is the engine's own, for the parameters that the search found."""
+def _fit_all(history: History) -> list[Fit]:
+    some_untried = len(set(history.choices[: history.opening])) < history.spec.size
+    variants = [
+        replace(history, step_size=step, untried_first=first)
+        for first in ((False, True) if some_untried else (False,))
+        for step in (None, *STEP_SIZES)
+    ]
+    # The other models that keep a Q hold Greedy as a special case. One pull can rule it out; if
+    # none does, they could differ from it only in how they break ties.
+    greedy = isfinite(_fit(GREEDY, variants).bic)
+    rivals = [model for model in CHOICE_MODELS if not model.keeps_q or (model is GREEDY) == greedy]
+    fits = sorted((_fit(model, variants) for model in rivals), key=lambda fit: fit.bic)
+    odds = [exp((fits[0].bic - fit.bic) / 2) for fit in fits]
+    return [replace(fit, weight=share / sum(odds)) for fit, share in zip(fits, odds, strict=True)]
 
-    def fitted(history: History) -> tuple[str, ...]:
-        return model.parameters if history.step_size is None else (*model.parameters, "step_size")
 
-    def bic(history: History, likelihood: float) -> float:
-        return len(fitted(history)) * log(len(history.choices)) - 2 * likelihood
+def _fit(model: ChoiceModel, variants: list[History]) -> Fit:
+    """The model at its best. A step size and a stay bonus each cost one more parameter."""
 
-    tried = [(each, *model.fit(each)) for each in histories[: None if model.keeps_q else 1]]
-    history, policy, _ = min(tried, key=lambda trial: bic(trial[0], trial[2]))
-    likelihood = float(models.log_likelihood(history.chances(policy)))
-    symbols = {parameter.name: parameter.symbol for parameter in policy.parameters()}
-    values = {symbols[name]: getattr(policy, name) for name in fitted(history)}
-    return Fit(model.name, model.meaning, policy, values, likelihood, bic(history, likelihood))
+    def fitted(history: History, stay_bonus: bool) -> Fit:
+        values, likelihood = model.fit(history, stay_bonus)
+        if history.step_size is not None:
+            values["α"] = history.step_size
+        bic = len(values) * log(len(history.stayed)) - 2 * likelihood
+        return Fit(model.name, model.meaning, values, likelihood, bic)
+
+    histories = variants if model.keeps_q else variants[:1]
+    tried = (fitted(history, bonus) for history in histories for bonus in (False, True))
+    return min(tried, key=lambda fit: fit.bic)
+
+
+def _ignores_rewards(best: Fit) -> bool:
+    """Two of the models also fit anyone who stays put, or moves on, whatever they are paid."""
+    fitted = best.parameters
+    if best.name == RANDOM.name:
+        return abs(fitted.get(STAY_BONUS, 0)) >= 1
+    return "stay" in fitted and fitted["stay"] - (1 - fitted["shift"]) < _LEAST_EFFECT
+
+
+def _manner(history: History, best: Fit) -> str:
+    said = []
+    if history.opening >= history.spec.size > 2:
+        said.append("You tried every machine first.")
+    if best.parameters.get("α", 0) >= 0.35:
+        unchanged = "" if history.drifted else ", though these machines never changed"
+        said.append(f"You went mostly by recent rewards{unchanged}.")
+    if abs(bonus := best.parameters.get(STAY_BONUS, 0)) >= 1:
+        said.append(f"You liked to {'stay where you were' if bonus > 0 else 'move on'}.")
+    return " ".join(said)

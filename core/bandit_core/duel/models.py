@@ -1,13 +1,14 @@
-"""The five accounts of a person's choices, and the parameters that make each most likely.
+"""Accounts of a person's choices, and the parameters that make each most likely.
 
-The engine follows the person's pulls once and gives its scores. Every model's probabilities are a
-simple function of those and its parameters, so the search needs no further replay.
+The engine follows the person's pulls and gives Q and UCB's bonus in each round. Every model's
+probabilities are a simple function of those and its parameters, so a search needs no more replays.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,39 +18,34 @@ from bandit_core.game.agent import PolicyAgent
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_core.game.rounds import rounds
-from bandit_core.limits import MAX_REWARD
 from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy, ProblemSpec, make_policy
-from bandit_core.policies.parameters import parameter
 from bandit_core.policies.ucb import UCB
 
-_CHANCES = np.linspace(0, 1, 21)
-_TEMPERATURES, _BONUSES = np.geomspace(0.003, 100, 25), np.geomspace(0.03, 20, 60)
+STAY_BONUS = "stay bonus"
+_MOST_TRIES = 5  # of each machine, in an opening that does not take them in turn
+_EPSILONS = np.array([0, 0.03, 0.1, 0.25, 0.5, 1])
+_STAY_BONUSES = np.array([-4, -1.5, 0, 1.5, 3.5, 8])
+# In standard deviations of the rewards. UCB with a smaller c is only greedy with a tie-break.
+_TEMPERATURES, _BONUS_WEIGHTS = np.geomspace(0.003, 100, 16), np.geomspace(0.3, 20, 30)
 _ZOOMS = 3
-
-
-class NoisyUCB(UCB):
-    """UCB that pulls at random with chance ε. Without noise, one odd pull would rule UCB out."""
-
-    name = "noisy-ucb"
-    title = "UCB with noise"
-
-    epsilon: float = parameter(0.1, "ε", "The chance of a random pull.", ge=0, le=1)
-
-    def settings(self, spec: ProblemSpec) -> dict[str, float]:
-        return super().settings(spec) | {"exploration": self.epsilon}
 
 
 @dataclass(frozen=True)
 class History:
-    """One player's pulls. `step_size` is how the models that keep a Q update it."""
+    """One player's pulls, with two settings for the models that keep a Q.
+
+    `step_size` is how Q is updated. With `untried_first`, an untried machine's Q is not 0 but
+    above every reward.
+    """
 
     spec: ProblemSpec
     choices: NDArray[np.int16]
     rewards: Floats
     drifted: bool = False
     step_size: float | None = None
+    untried_first: bool = False
 
     @classmethod
     def of(cls, game: Game, player: Player | None = None) -> "History":
@@ -57,120 +53,147 @@ class History:
         ledger = (player or duellist(game)).ledger
         return cls(game.spec, ledger.choices, ledger.rewards, bool(game.drift_rounds))
 
-    def agents(self, policy: Policy) -> Iterator[tuple[int, PolicyAgent]]:
-        """Each round, with the policy's agent as it was before it."""
-        agent, pulls = (
-            PolicyAgent(policy, self.spec),
-            (self.choices.tolist(), self.rewards.tolist()),
-        )
-        yield 1, agent
-        steps = rounds(None, agent, zip(*pulls, strict=True))
-        yield from ((step.t + 1, agent) for step in islice(steps, len(self.choices) - 1))
+    @cached_property
+    def opening(self) -> int:
+        """How many pulls went on trying the machines out. Every model is taken to do the same.
 
-    def chances(self, policy: Policy) -> Floats:
-        """The engine's probability of each pull that was made."""
-        return self.chosen(np.array([agent.probabilities(t) for t, agent in self.agents(policy)]))
+        It is the longest start that repeats no machine, that takes all of them in turn, or that
+        tries each a few times, equally often, within half of the game.
+        """
+        choices, size = self.choices.tolist(), self.spec.size
+        pulls = next((t for t, a in enumerate(choices) if a in choices[:t]), len(choices))
+        if pulls == size:
+            turns = range(size, len(choices))
+            pulls = next((t for t in turns if choices[t] != choices[t - size]), len(choices))
+        for tries in range(2, min(_MOST_TRIES, len(choices) // (2 * size)) + 1):
+            if np.bincount(self.choices[: tries * size]).max() == tries:
+                pulls = max(pulls, tries * size)
+        return pulls
 
-    def scaled(self, grid: Floats) -> Floats:
-        """Given in standard deviations of the rewards, so that the unit of money is no matter."""
-        scale = float(self.rewards.std() or np.abs(self.rewards).max() or 1)
-        return np.minimum(scale * grid, MAX_REWARD)
+    @cached_property
+    def stayed(self) -> NDArray[np.bool_]:
+        """Whether each pull after the opening repeated the one before."""
+        return ~np.diff(self.choices[self.opening - 1 :]).astype(bool)
 
-    def chosen(self, table: Floats) -> Floats:
-        return table[np.arange(len(table)), self.choices]
+    @cached_property
+    def spread(self) -> float:
+        """The rewards' standard deviation, so that the unit of money is no matter."""
+        return float(self.rewards.std() or np.abs(self.rewards).max() or 1)
 
     @cached_property
     def q_and_bonus(self) -> tuple[Floats, Floats]:
-        """Rounds x machines. The bonus is UCB's at c = 1."""
+        """Rounds after the opening x machines. The bonus is UCB's at c = 1."""
         ucb = UCB(c=1.0, step_size=self.step_size)
         rows = [(agent.q, agent.scores(t)) for t, agent in self.agents(ucb)]
-        q, scores = np.array(rows).swapaxes(0, 1)
-        return q, scores - q
+        q, scores = np.array(rows).reshape(-1, 2, self.spec.size).swapaxes(0, 1)
+        hope = self.rewards.max() + self.spread
+        return np.where(np.isinf(scores) & self.untried_first, hope, q), scores - q
+
+    def agents(self, policy: Policy) -> Iterator[tuple[int, PolicyAgent]]:
+        """Each round after the opening, with the policy's agent as it was before it."""
+        agent = PolicyAgent(policy, self.spec)
+        steps = rounds(None, agent, zip(self.choices.tolist(), self.rewards.tolist(), strict=True))
+        for step in islice(steps, self.opening - 1, len(self.choices) - 1):
+            yield step.t + 1, agent
+
+    def pulled_and_last(self, table: Floats) -> Floats:
+        """From rounds x machines: the entries of the machine pulled, and of the one before it."""
+        machines = self.choices[self.opening :], self.choices[self.opening - 1 : -1]
+        return table[np.arange(len(table)), np.array(machines)]
 
 
-# Each returns the best policy that it found, and its log-likelihood.
-Found = tuple[Policy, float]
+class Found(NamedTuple):
+    parameters: dict[str, float]  # by symbol
+    log_likelihood: float
 
 
-def fit_random(history: History) -> Found:
-    return make_policy("uniform"), -len(history.choices) * float(np.log(history.spec.size))
+def fit_random(history: History, stay_bonus: bool) -> Found:
+    chances = np.full((2, len(history.stayed)), 1 / history.spec.size)
+    return _search(history, stay_bonus, lambda: chances, {})
 
 
-def fit_epsilon_greedy(history: History) -> Found:
-    epsilon, likelihood = _fit_noise(history, history.q_and_bonus[0], _ZOOMS)
-    params = {"epsilon": epsilon, "step_size": history.step_size}
-    return make_policy("epsilon-greedy", params), likelihood
+def fit_greedy(history: History, stay_bonus: bool) -> Found:
+    favoured = _favoured(history, history.q_and_bonus[0])
+    return _search(history, stay_bonus, lambda: favoured, {})
 
 
-def fit_softmax(history: History) -> Found:
+def fit_epsilon_greedy(history: History, stay_bonus: bool) -> Found:
+    favoured = _favoured(history, history.q_and_bonus[0])
+    return _search(history, stay_bonus, lambda e: _noisy(history, favoured, e), {"ε": _EPSILONS})
+
+
+def fit_softmax(history: History, stay_bonus: bool) -> Found:
     q = history.q_and_bonus[0]
     gaps = q - q.max(axis=1, keepdims=True)
-    lost = history.chosen(gaps).sum()
 
-    def likelihood(tau: float) -> float:
-        return float(lost / tau - np.log(np.exp(gaps / tau).sum(axis=1)).sum())
+    def chances(taus: Floats) -> Floats:
+        weights = (np.exp(gaps / tau) for tau in taus)
+        return np.array([history.pulled_and_last(each) / each.sum(axis=1) for each in weights])
 
-    tau, best = _peak(likelihood, history.scaled(_TEMPERATURES), _ZOOMS)
-    return make_policy("softmax", {"tau": tau, "step_size": history.step_size}), best
+    return _search(history, stay_bonus, chances, {"τ": history.spread * _TEMPERATURES})
 
 
-def fit_noisy_ucb(history: History) -> Found:
+def fit_noisy_ucb(history: History, stay_bonus: bool) -> Found:
+    """UCB that pulls at random with chance ε. Without noise, one odd pull would rule UCB out."""
     q, bonus = history.q_and_bonus
 
-    def likelihood(c: float) -> float:
-        return _fit_noise(history, q + c * bonus, 0)[1]
+    def chances(weights: Floats, epsilons: Floats) -> Floats:
+        favoured = (_favoured(history, q + c * bonus) for c in weights)
+        return np.array([_noisy(history, each, epsilons) for each in favoured])
 
-    # The likelihood is a staircase in c, hence the fine grid.
-    c, _ = _peak(likelihood, history.scaled(_BONUSES), 2)
-    epsilon, best = _fit_noise(history, q + c * bonus, _ZOOMS)
-    return NoisyUCB(c=c, epsilon=epsilon, step_size=history.step_size), best
-
-
-def fit_win_stay(history: History) -> Found:
-    """A round's probability is linear in one of the two parameters, and ignores the other."""
-    name, keys = "win-stay-lose-shift", ("stay", "shift")
-    base = history.chances(make_policy(name, dict.fromkeys(keys, 0.0)))
-    chances, params = base, {}
-    for key in keys:
-        slope = history.chances(make_policy(name, dict.fromkeys(keys, 0.0) | {key: 1.0})) - base
-        moved = slope != 0
-        params[key], _ = _fit_line(base[moved], slope[moved], _ZOOMS)
-        chances = chances + params[key] * slope
-    return make_policy(name, params), float(log_likelihood(chances))
+    grids = {"c": history.spread * _BONUS_WEIGHTS, "ε": _EPSILONS}
+    return _search(history, stay_bonus, chances, grids)
 
 
-def log_likelihood(chances: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        total: Floats = np.log(chances.clip(0, 1)).sum(axis=-1)
-    return total
+def fit_win_stay(history: History, _stay_bonus: bool) -> Found:
+    """Its two chances are shares of the pulls, and already say how often the player stays."""
+    strict = make_policy("win-stay-lose-shift")
+    table = np.array([agent.probabilities(t) for t, agent in history.agents(strict)])
+    won, stayed = history.pulled_and_last(table.reshape(-1, history.spec.size))[1], history.stayed
+    stay, shift = (
+        float(each.mean()) if each.size else 1.0 for each in (stayed[won == 1], ~stayed[won == 0])
+    )
+    staying = np.where(won, stay, 1 - shift)
+    chances = np.where(stayed, staying, (1 - staying) / (history.spec.size - 1))
+    return Found({"stay": stay, "shift": shift}, float(np.log(chances).sum()))
 
 
-def _fit_noise(history: History, scores: Floats, zooms: int) -> tuple[float, float]:
-    """The best ε for a player who otherwise pulls the highest score."""
+def _favoured(history: History, scores: Floats) -> Floats:
+    """The chances of a player who pulls the highest score."""
     top = ties_with(scores, scores.max(axis=1, keepdims=True))
-    favoured = history.chosen(top) / top.sum(axis=1)
-    return _fit_line(favoured, 1 / history.spec.size - favoured, zooms)
+    chances: Floats = history.pulled_and_last(top) / top.sum(axis=1)
+    return chances
 
 
-def _fit_line(base: Floats, slope: Floats, zooms: int) -> tuple[float, float]:
-    """The x from 0 to 1 that makes the probabilities base + x slope most likely."""
-    grid = _CHANCES
-    for _ in range(zooms + 1):
-        heights = log_likelihood(base + grid[:, None] * slope)
-        x, grid = float(grid[heights.argmax()]), _around(grid, int(heights.argmax()))
-    return x, float(heights.max())
+def _noisy(history: History, favoured: Floats, epsilons: Floats) -> Floats:
+    return favoured + epsilons[:, None, None] * (1 / history.spec.size - favoured)
 
 
-def _peak(function: Callable[[float], float], grid: Floats, zooms: int) -> tuple[float, float]:
-    best = -np.inf, float(grid[0])
-    for _ in range(zooms + 1):
-        heights = np.array([function(x) for x in grid.tolist()])
-        place = int(heights.argmax())
-        best = max(best, (float(heights[place]), float(grid[place])))
-        grid = _around(grid, place)
-    return best[1], best[0]
+def _search(
+    history: History, stay_bonus: bool, chances: Callable[..., Floats], grids: dict[str, Floats]
+) -> Found:
+    """The likeliest point of a grid, which is made finer about its peak a few times.
+
+    `chances` takes each parameter's values. It gives an axis for each, and then those of
+    `History.pulled_and_last`. A stay bonus b multiplies the odds of repeating a pull by exp(b).
+    """
+    axes = [*grids.values(), _STAY_BONUSES if stay_bonus else np.zeros(1)]
+    names = [*grids, STAY_BONUS] if stay_bonus else [*grids]
+    best = Found({}, -np.inf)
+    for _ in range(_ZOOMS + 1):
+        pulled, last = np.moveaxis(chances(*axes[:-1]), -2, 0)[..., None, :]
+        with np.errstate(divide="ignore"):
+            heights = np.log(pulled).sum(axis=-1) + axes[-1] * history.stayed.sum()
+        if stay_bonus:
+            heights -= np.log1p(last * np.expm1(axes[-1])[:, None]).sum(axis=-1)
+        peak = [int(place) for place in np.unravel_index(heights.argmax(), heights.shape)]
+        if heights.max() > best.log_likelihood:
+            values = (float(axis[place]) for axis, place in zip(axes, peak, strict=True))
+            best = Found(dict(zip(names, values, strict=False)), float(heights.max()))
+        axes = [_around(axis, place) for axis, place in zip(axes, peak, strict=True)]
+    return best
 
 
 def _around(grid: Floats, place: int) -> Floats:
     """A finer grid between a point's neighbours."""
-    return np.linspace(grid[max(place - 1, 0)], grid[min(place + 1, len(grid) - 1)], 11)
+    return np.unique(np.linspace(grid[max(place - 1, 0)], grid[min(place + 1, len(grid) - 1)], 7))

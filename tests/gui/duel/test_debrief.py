@@ -18,7 +18,7 @@ def test_the_whole_debrief_arrives_and_is_saved_as_a_picture(
     assert page.result.machines.faces[2].truth.best
     assert "Score 100" in page.banner.accessibleDescription()
     assert page.skill.standing.accessibleDescription() == "UCB1: You beat 2,000 of 2,000 runs."
-    assert len(page.skill.likeness.likeness.fits) == 5
+    assert page.skill.likeness.headline.text() == "No policy describes you"
     page.picture.click()
     choose_file(tmp_path / "debrief.png")
     image = QImage(str(tmp_path / "debrief.png"))

@@ -12,7 +12,8 @@ from bandit_gui.widgets.painting import LEFT, RIGHT, panel, write
 from bandit_gui.widgets.text import label
 
 _METHOD = (
-    "Each is fitted to your pulls by maximum likelihood. A bar is its share of the evidence by BIC."
+    "A bar is a policy's share of the evidence (by BIC) among these few. "
+    "You may have been doing something else."
 )
 
 
@@ -22,16 +23,17 @@ class LikenessCard(Card):
         self.setAccessibleName("The policy that you play most like")
         self.likeness: Likeness | None = None
         self.headline, self.sentence = label(role="title", wrap=True), label(wrap=True)
-        self.bars = _Bars()
+        self.bars, self.method = _Bars(), label(role="muted", wrap=True)
         self.body.addWidget(self.headline)
         self.body.addWidget(self.sentence)
         self.body.addWidget(self.bars, 1)
-        self.body.addWidget(label(_METHOD, "muted", wrap=True))
+        self.body.addWidget(self.method)
 
     def set_likeness(self, likeness: Likeness | None) -> None:
         self.likeness = likeness
         self.headline.setText(likeness.headline if likeness else "You play most like…")
-        self.sentence.setText(likeness.sentence if likeness else "Fitting five policies…")
+        self.sentence.setText(likeness.sentence if likeness else "Fitting policies to your pulls…")
+        self.method.setText(_METHOD if likeness and likeness.fits else "")
         self.bars.set_fits(likeness.fits if likeness else [], bool(likeness and likeness.clear))
 
 
