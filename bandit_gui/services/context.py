@@ -95,6 +95,10 @@ class AppContext(QObject):
 
     # Other screens
 
+    def show_screen(self, screen: ScreenName) -> None:
+        """Go to a screen, as it was left."""
+        self._shell.show_screen(screen)
+
     def open_game(
         self, screen: ScreenName, game: Game, round: int | None = None, player: int | None = None
     ) -> None:

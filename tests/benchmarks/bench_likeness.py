@@ -12,7 +12,7 @@ from bandit_core.config.setup import Setup
 from bandit_core.duel.likeness import CHOICE_MODELS, fit_history
 from bandit_core.game.game import Game
 
-PLAYERS, SEED = 100, 2027
+PLAYERS, SEED = 100, 31
 MACHINES = {"kind": "bernoulli", "count": 5, "p": {"uniform": [0.1, 0.9]}}
 known = SimpleNamespace(**runpy.run_path(f"{Path(__file__).parents[1]}/core/duel/known_players.py"))
 

@@ -82,8 +82,8 @@ def draw_stars(painter: QPainter, box: QRectF, stars: int) -> None:
         )
 
 
-def draw_ticks(painter: QPainter, axis: QRectF, scale: Scale) -> None:
+def draw_ticks(painter: QPainter, axis: QRectF, scale: Scale, zero: str = "0") -> None:
     for value, text in scale.ticks:
         middle = axis.left() + float(scale.share(value)) * axis.width()
         box = QRectF(middle - theme.px(30), axis.top(), theme.px(60), axis.height())
-        write(painter, box, text, theme.px(11), theme.colour("muted"))
+        write(painter, box, text if value else zero, theme.px(11), theme.colour("muted"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
@@ -11,8 +10,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from bandit_core.custom import renew_players
 from bandit_core.duel import match
 from bandit_core.duel.debrief import Debrief, debrief, duellist
+from bandit_core.duel.grading import why_not_graded
+from bandit_core.duel.likeness import fit_history
+from bandit_core.duel.models import History
 from bandit_core.duel.percentile import DuelBatch, warm_up
-from bandit_core.duel.records import Records, entry_of
+from bandit_core.duel.records import PersonalRecord, Records, entry_of
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.game.saved import load_game
@@ -46,8 +48,8 @@ class DuelModel(QObject):
     """The Game, which wants saving."""
     finished = Signal(object)
     """The Game, once every player has played its last round."""
-    debriefed = Signal(object, object, str)
-    """The Game, its Debrief, and a note on the record."""
+    debriefed = Signal(object, object, object, str)
+    """The Game, its Debrief, the PersonalRecord if the duel added to one, and a note on it."""
     found_unfinished = Signal()
     changed = Signal()
     """The page on show has changed, or what can be done on it."""
@@ -64,7 +66,7 @@ class DuelModel(QObject):
         self._ending = False  # whether a finished game is waiting for its opponents
         self._just_played = False  # only a duel that was finished here and now sets a record
         self._reviewing: Game | None = None  # the game whose debrief is awaited
-        self._found: tuple[Debrief, str] | None = None
+        self._found: tuple[Debrief, PersonalRecord | None, str] | None = None
         self._last_page = DuelPage.MATCH  # where the game was left
         self._driver = GameDriver(self)
         self._driver.advanced.connect(self._advance)
@@ -143,11 +145,12 @@ class DuelModel(QObject):
             self.found_unfinished.emit()
 
     def _warm_up(self) -> None:
-        """Compile while the person plays. If that fails, the debrief will report it."""
-        if self.game is not None and not self.game.finished:
-            self._worker.submit(
-                self, partial(warm_up, DuelBatch.of(self.game)), failed=lambda _: None
-            )
+        """Ready the worker while the person plays. The debrief will report any failure."""
+        if (game := self.game) is not None and not game.finished:
+            job: Callable[[], object] = partial(fit_history, History.of(game))
+            if why_not_graded(game):  # Only then are the opponents run again.
+                job = partial(warm_up, DuelBatch.of(game))
+            self._worker.submit(self, job, failed=lambda _: None)
 
     def _end(self, just_played: bool) -> None:
         self._ending, self._just_played = True, just_played
@@ -167,19 +170,19 @@ class DuelModel(QObject):
 
     def _record(self, game: Game, just_played: bool, account: Debrief) -> None:
         """The record is kept even if another game has begun meanwhile."""
-        entry = entry_of(game, account)
+        entry, record = entry_of(game, account), None
         note = (
             "Stars are earned on the ladder" if match.is_scored(game) else "Practice earns no stars"
         )
         try:
             if entry and just_played and self.records.add(entry):
                 record = self.records.by_challenge()[entry.challenge]
-                account, note = replace(account, stars=record.just_earned), record.progress
+                note = record.progress
             elif entry:
                 note = "A saved duel earns no more stars"
         finally:  # A record that cannot be saved must not cost the debrief too.
             if game is self._reviewing:
-                self._found = account, note
+                self._found = account, record, note
                 self._announce()
 
     def _announce(self) -> None:

@@ -93,7 +93,7 @@ class DuelScreen(Screen):
             "pull": playing or in_lobby,
             "drift": playing and not self.context.is_blind(self.game),
             "reveal": playing,  # even when blind, for the window to refuse
-            "run_or_pause": in_lobby,
+            "run_or_pause": in_lobby or self.model.page is DuelPage.DEBRIEF,
             "new": True,
             "save": not in_lobby,
             "save_as": not in_lobby,
@@ -112,7 +112,10 @@ class DuelScreen(Screen):
         self.match_page.reveal.toggle()
 
     def run_or_pause(self) -> None:
-        self.lobby.begin()
+        if self.model.page is DuelPage.DEBRIEF:
+            self.debrief.rematch.click()
+        else:
+            self.lobby.begin()
 
     def new(self) -> None:
         self.model.turn_to(DuelPage.LOBBY)
@@ -172,7 +175,7 @@ class DuelScreen(Screen):
         on_page(
             DuelPage.DEBRIEF, "Next &tab of the debrief", "T", lambda: self.debrief.show_next_tab()
         )
-        on_page(DuelPage.DEBRIEF, "Re&match", "M", lambda: _press(self.debrief.rematch))
+        on_page(DuelPage.DEBRIEF, "Next &deal", "M", lambda: _press(self.debrief.rematch))
         on_page(DuelPage.DEBRIEF, "&Next challenge", "N", lambda: _press(self.debrief.next))
         menu.addSeparator()
         add_action(menu, "Set a challenge &for a class…", self.set_a_challenge)
@@ -180,7 +183,10 @@ class DuelScreen(Screen):
         return [menu]
 
     def shortcuts(self) -> list[tuple[str, str]]:
-        return [("1 – 9", "Choose a challenge, on the ladder"), ("Space", "Start it")]
+        return [
+            ("1 – 9", "Choose a challenge, on the ladder"),
+            ("Space", "Start it, or the next deal"),
+        ]
 
     def shutdown(self) -> None:
         self.model.stop()
@@ -195,7 +201,9 @@ class DuelScreen(Screen):
         self.results.ask_for_more()
 
     def open_in_learn(self) -> None:
-        if (game := self.current_game()) is not None:
+        if self.model.page is DuelPage.DEBRIEF:
+            self.debrief.open_in_learn()
+        elif (game := self.current_game()) is not None:
             self.context.open_game("learn", game, max(game.rounds, 1))
 
     def _show_page(self) -> None:

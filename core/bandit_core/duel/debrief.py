@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from bandit_core.duel import match
 from bandit_core.duel.grading import Grade, grade, grader_for, why_not_graded
-from bandit_core.duel.moments import Flags, Moment, best_machines, explored, moments, true_means
+from bandit_core.duel.moments import Flags, best_machines, drift_notes, explored, true_means
 from bandit_core.duel.review import Mistake, Review, Tip
 from bandit_core.duel.skill_luck import MatchVerdict, Split, decimals_for, splits, verdict
 from bandit_core.errors import InputError
@@ -27,11 +25,9 @@ class Debrief:
     decimals: int
     verdict: MatchVerdict
     explored: Flags  # for each round
-    moments: list[Moment]
+    drifts: list[str]  # a note on each lasting change of the best machine
     means: Floats  # rounds x machines
     best: Flags  # rounds x machines
-    score: float  # 0 for the regret expected of random pulls, 100 for none
-    stars: int | None = None  # of the run that this duel completes, which only the records know
 
 
 def debrief(game: Game) -> Debrief:
@@ -44,10 +40,6 @@ def debrief(game: Game) -> Debrief:
     table, means = splits(game, grader.par if grader else None, grades), true_means(game)
     exploring = explored(person)
     decimals = decimals_for(table)
-    at_random = float((np.diff(game.optimal) - means.mean(axis=1)).sum())
-    # Among equal machines, rounding leaves `at_random` near 0 rather than at it.
-    judged = person.ledger.best_share < 1 and at_random > 0
-    score = 100 * (1 - person.regret / at_random) if judged else 100.0
     return Debrief(
         accuracy=own.accuracy if own else None,
         grades=grades,
@@ -59,10 +51,9 @@ def debrief(game: Game) -> Debrief:
         decimals=decimals,
         verdict=verdict(table),
         explored=exploring,
-        moments=moments(game, person, exploring, decimals),
+        drifts=drift_notes(game, person),
         means=means,
         best=best_machines(game),
-        score=score,
     )
 
 

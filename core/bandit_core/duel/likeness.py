@@ -174,6 +174,6 @@ def _manner(history: History, best: Fit) -> str:
     if best.parameters.get("α", 0) >= 0.35:
         unchanged = "" if history.drifted else ", though these machines never changed"
         said.append(f"You went mostly by recent rewards{unchanged}.")
-    if abs(bonus := best.parameters.get(STAY_BONUS, 0)) >= 1:
-        said.append(f"You liked to {'stay where you were' if bonus > 0 else 'move on'}.")
+    if best.parameters.get(STAY_BONUS, 0) >= 1:
+        said.append("You liked to stay where you were.")
     return " ".join(said)

@@ -26,7 +26,7 @@ from bandit_core.policies.ucb import UCB
 STAY_BONUS = "stay bonus"
 _MOST_TRIES = 5  # of each machine, in an opening that does not take them in turn
 _EPSILONS = np.array([0, 0.03, 0.1, 0.25, 0.5, 1])
-_STAY_BONUSES = np.array([-4, -1.5, 0, 1.5, 3.5, 8])
+_STAY_BONUSES = np.array([0, 0.7, 1.5, 3.5, 8])
 # In standard deviations of the rewards. UCB with a smaller c is only greedy with a tie-break.
 _TEMPERATURES, _BONUS_WEIGHTS = np.geomspace(0.003, 100, 16), np.geomspace(0.3, 20, 30)
 _ZOOMS = 3
@@ -108,8 +108,9 @@ class Found(NamedTuple):
 
 
 def fit_random(history: History, stay_bonus: bool) -> Found:
+    """Only here may the bonus be negative. With a Q, that would mimic win-stay, lose-shift."""
     chances = np.full((2, len(history.stayed)), 1 / history.spec.size)
-    return _search(history, stay_bonus, lambda: chances, {})
+    return _search(history, stay_bonus, lambda: chances, {}, np.arange(-8.0, 9, 2))
 
 
 def fit_greedy(history: History, stay_bonus: bool) -> Found:
@@ -170,14 +171,18 @@ def _noisy(history: History, favoured: Floats, epsilons: Floats) -> Floats:
 
 
 def _search(
-    history: History, stay_bonus: bool, chances: Callable[..., Floats], grids: dict[str, Floats]
+    history: History,
+    stay_bonus: bool,
+    chances: Callable[..., Floats],
+    grids: dict[str, Floats],
+    bonuses: Floats = _STAY_BONUSES,
 ) -> Found:
     """The likeliest point of a grid, which is made finer about its peak a few times.
 
     `chances` takes each parameter's values. It gives an axis for each, and then those of
     `History.pulled_and_last`. A stay bonus b multiplies the odds of repeating a pull by exp(b).
     """
-    axes = [*grids.values(), _STAY_BONUSES if stay_bonus else np.zeros(1)]
+    axes = [*grids.values(), bonuses if stay_bonus else np.zeros(1)]
     names = [*grids, STAY_BONUS] if stay_bonus else [*grids]
     best = Found({}, -np.inf)
     for _ in range(_ZOOMS + 1):

@@ -38,7 +38,7 @@ class OpponentRuns:
     def sentence(self) -> str:
         runs = len(self.regrets)
         tied = runs - self.better - self.worse
-        return f"You beat {self.worse:,} of {runs:,} runs" + (f" and tied {tied:,}" if tied else "")
+        return f"{self.worse:,} of {runs:,} runs had more" + (f"; {tied:,} tied" if tied else "")
 
     @property
     def _slack(self) -> float:

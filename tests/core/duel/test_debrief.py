@@ -16,10 +16,6 @@ from bandit_core.explain.replay import Replay
 SWITCH = [{"kind": "switch", "after": 20, "mean": [9, 2, 0]}]
 
 
-def moment(game, kind):
-    return next((each for each in debrief(game).moments if each.kind == kind), None)
-
-
 @given(st.lists(st.integers(0, 2), min_size=1, max_size=40), st.integers(0, 99))
 def test_winnings_split_exactly_and_still_add_up_when_rounded(duel, pulls, seed):
     machines = {"kind": "gaussian", "mean": [0.1, 0.23, -0.5]}
@@ -53,17 +49,6 @@ def test_exploring_is_passing_over_a_higher_q_here_as_in_learn(duel):
     game = duel([0, 0, 1, 1, 0, 2, 2, 2, 1, 2])
     (scan := ExplorationScan(Replay(game).player)).work()
     assert debrief(game).explored.tolist() == [0, 0, 1, 0, 1, 1, 0, 0, 1, 0] == list(scan.explored)
-    explore, exploit = moment(game, "explore"), moment(game, "exploit")
-    assert explore.title == "You explored in 4 of 10 rounds"
-    assert explore.text.endswith("That cost 10 in regret. Longest spell: rounds 5 to 6.")
-    assert (exploit.first, exploit.last, "11 in regret" in exploit.text) == (1, 2, True)
-
-
-def test_the_costliest_stretch(duel):
-    cost = moment(duel([1] + [2] * 19 + [0, 2, 0] + [2] * 17), "cost")
-    assert (cost.first, cost.last) == (21, 23)
-    assert cost.text == "It cost 8, which is 73% of your regret."
-    assert moment(duel([2] * 10), "cost") is None
 
 
 @pytest.mark.parametrize(
@@ -75,24 +60,18 @@ def test_the_costliest_stretch(duel):
     ],
 )
 def test_how_long_a_drift_took_to_notice(duel, after, text):
-    noticed = moment(duel([2] * 20 + after, drift=SWITCH), "drift")
-    assert noticed.first == 21 and noticed.text.startswith(text)
+    (note,) = debrief(duel([2] * 20 + after, drift=SWITCH)).drifts
+    assert note.startswith(f"Another machine was best from round 21. {text}")
 
 
 def test_a_drift_that_leaves_the_best_machine_alone_needs_no_noticing(duel):
     drift = [{"kind": "switch", "after": 20, "mean": [2, 1, 4]}]
-    assert moment(duel([2] * 40, drift=drift), "drift") is None
+    assert not debrief(duel([2] * 40, drift=drift)).drifts
 
 
 def test_a_ramp_changes_the_best_machine_where_the_means_cross():
     means = np.array([[2, 0], [2, 1], [2, 2], [2, 3], [2, 4]])
     assert reigns(means == means.max(axis=1, keepdims=True)) == [(1, 3), (4, 5)]
-
-
-def test_the_score_runs_from_random_to_perfect(duel):
-    assert debrief(duel([0, 1, 2] * 4)).score == pytest.approx(0)
-    assert debrief(duel([2] * 4)).score == 100
-    assert debrief(duel([0], machines={"kind": "bernoulli", "p": [0.1] * 3})).score == 100
 
 
 def test_a_game_with_rounds_sat_out_is_no_duel(duel):
@@ -109,4 +88,4 @@ def test_a_hint_reads_the_persons_pulls_not_the_rivals(duel):
 
 
 def test_someone_who_never_moved_is_not_said_to_have_noticed_a_drift(duel):
-    assert moment(duel([0] * 40, drift=SWITCH), "drift").text.startswith("You were already on it.")
+    assert "You were already on it." in debrief(duel([0] * 40, drift=SWITCH)).drifts[0]

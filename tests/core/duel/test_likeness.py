@@ -61,6 +61,10 @@ def test_a_few_slips_do_not_make_that_ucb():
     assert not verdicts(known.epsilon_greedy(0.1), rounds=60, tries=1)["UCB with noise"]
 
 
+def test_strict_win_stay_lose_shift_is_not_taken_for_greed_with_a_short_memory():
+    assert verdicts(known.win_stay(1, 1), runs=3, rounds=60) == {"Win-stay, lose-shift": 3}
+
+
 def test_untried_machines_may_come_first_after_a_ragged_start():
     def rule(random, q, n, choices, _):
         return 0 if len(choices) < 2 else n.argmin() if not n.all() else known.highest(random, q)

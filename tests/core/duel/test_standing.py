@@ -25,7 +25,7 @@ def test_every_run_meets_this_duels_own_machines_and_drift(duel, drift):
     (standing,) = standings(game)
     assert game.person.regret > 0
     assert standing.regrets == pytest.approx(np.full(2000, game.person.regret))
-    assert standing.sentence == "You beat 0 of 2,000 runs and tied 2,000"
+    assert standing.sentence == "0 of 2,000 runs had more; 2,000 tied"
 
 
 def test_the_first_run_is_the_duel_itself_and_the_rest_have_other_luck(duel):

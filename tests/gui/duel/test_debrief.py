@@ -2,12 +2,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel
 
 from bandit_core.duel import match
+from bandit_core.duel.debrief import debrief
+from bandit_core.duel.grading import grader_for
+from bandit_core.duel.ladder import find_challenge
 from bandit_core.duel.percentile import OpponentRuns
 from bandit_core.errors import InputError
 from bandit_core.game.saved import save_game
-from bandit_gui.screens.duel.debrief.standing_view import share_beaten
+from bandit_core.lessons.catalogue import built_in_lesson
+from bandit_gui.screens.duel.debrief.standing_view import share_with_more
 
 
 def test_the_whole_debrief_arrives_and_is_saved_as_a_picture(
@@ -15,14 +20,13 @@ def test_the_whole_debrief_arrives_and_is_saved_as_a_picture(
 ):
     screen.open_setup(short(rounds=30))
     page = finish(machine=2, whole=True)
-    assert page.result.machines.faces[2].truth.best
-    assert "Score 100" in page.banner.accessibleDescription()
-    assert page.skill.standing.accessibleDescription() == "UCB1: You beat 2,000 of 2,000 runs."
-    assert page.skill.likeness.headline.text() == "No policy describes you"
+    assert page.machines.machines.faces[2].truth.best
+    assert page.pulls.likeness.headline.text() == "No policy describes you"
+    assert "%" not in page.pulls.likeness.bars.accessibleDescription()
     page.picture.click()
     choose_file(tmp_path / "debrief.png")
     image = QImage(str(tmp_path / "debrief.png"))
-    assert image.height() > 3 * page.result.height()
+    assert image.height() > 3 * page.review.height()
     for third in range(3):
         y = image.height() * (2 * third + 1) // 6
         assert len({image.pixel(x, y + dy) for x in range(0, 1200, 3) for dy in (0, 9, 40)}) > 4
@@ -33,7 +37,8 @@ def test_a_ladder_duel_makes_a_record_and_leads_on(screen, finish, press):
     press("Space")
     finish(int(screen.game.means.argmax()))
     seed = screen.game.setup.seed
-    press("M")
+    assert "Deal 1 of" in screen.debrief.banner.accessibleDescription()
+    press("Space")
     assert screen.game.setup.title == "Warm-up" and screen.game.setup.seed != seed
     finish(int(screen.game.means.argmin()))
     press("N")
@@ -86,21 +91,64 @@ def opened(window, monkeypatch):
 
 
 @pytest.mark.slow
-def test_each_moment_and_any_pull_opens_in_learn(
-    window, screen, short, finish, press, opened, qtbot
-):
-    screen.open_setup(short())
-    press(*"333331")
+def test_the_review_leads_to_learn_and_to_a_lesson(window, screen, short, finish, press, opened):
+    """Machine 1 pays nothing five times, and is pulled again while machine 3 keeps paying."""
+    screen.open_setup(short(machines={"kind": "bernoulli", "p": [0, 0, 1]}))
+    press(*"1111133331")
     page = finish(machine=2)
-    press("T")
-    next(b for b in page.pulls.moments.buttons if b.moment.kind == "cost").click()
+    account, review = debrief(screen.game), page.review
+    assert page.banner.accessibleDescription().startswith(f"Accuracy {account.accuracy:.0f}.")
+    assert {line.split(":")[0] for line in review.accuracy.accessibleDescription().split("\n")} == {
+        "You",
+        "UCB1",
+    }
+    worst = review.decisions.buttons[0]
+    assert worst.title.text() == "Round 10: machine 3 was better than machine 1"
+    worst.setFocus()
+    press("Return")
     assert window.current_name == "learn"
+    assert list(window.current.model.trace.decision.n) == [5, 0, 4]
+    assert window.toaster.message.text().startswith("Round 10: machine 3 was better")
+    window.toaster.action.click()
+    assert window.current is screen and screen.page is page
+    press("L")
     window.show_screen("duel")
+    press("T", "T")
     page.pulls.timeline.setFocus(Qt.FocusReason.TabFocusReason)
     press("Right", "Right", "Down")
-    assert page.pulls.readout.text().startswith("Round 3: UCB1 pulled 3")
+    assert page.pulls.readout.text().startswith("Round 3: UCB1 pulled 3 (the best choice)")
     press("Return")
-    assert opened == [("learn", 6, 0), ("learn", 3, 1)]
+    assert opened == [("learn", 10, 0), ("learn", 10, 0), ("learn", 3, 1)]
+    window.show_screen("duel")
+    review.lesson.click()
+    title = built_in_lesson(account.tip.lesson).lesson.title
+    shown = [each.text() for each in window.current.findChildren(QLabel) if each.isVisible()]
+    assert title in review.lesson.text() and any(title in text for text in shown)
+
+
+@pytest.mark.slow
+def test_a_run_of_the_best_play_earns_three_stars_whatever_it_wins(screen, press, finish):
+    press("Space")
+    for deal in range(find_challenge("warm-up").deals):
+        if deal:
+            press("Space")
+        ledger, grader = screen.game.person.ledger, grader_for(screen.game)
+        while not screen.game.finished:
+            screen.pull(int(grader.next_costs(ledger.choices, ledger.rewards).argmin()))
+        page = finish()
+        assert page.review.decisions.flawless.isVisible()
+        assert page.review.waterfall.splits[0].decisions == 0
+    assert page.banner.accessibleDescription().endswith("3 of 3 stars")
+
+
+@pytest.mark.slow
+def test_a_duel_that_is_not_graded_says_so_and_compares_regrets(screen, short, finish):
+    screen.open_setup(short(machines={"kind": "gaussian", "mean": [1, 2, 5], "sd": 0}))
+    page = finish(machine=2, whole=True)
+    assert page.banner.accessibleDescription().startswith("Not graded. ")
+    assert "as you were not told what these machines" in page.banner.accessibleDescription()
+    assert page.review.standing.accessibleDescription() == "UCB1: 2,000 of 2,000 runs had more."
+    assert page.review.standing.isVisible() and not page.review.decisions.isVisible()
 
 
 def test_a_picture_is_not_written_under_another_formats_name(screen, short, finish, tmp_path):
@@ -112,4 +160,4 @@ def test_a_picture_is_not_written_under_another_formats_name(screen, short, fini
 @pytest.mark.parametrize(("beaten", "shown"), [(0, "0%"), (1, "<1%"), (199, "99%"), (200, "100%")])
 def test_only_none_and_all_of_the_runs_read_as_0_and_100_percent(beaten, shown):
     regrets = np.where(np.arange(200) < beaten, 2.0, 0.0)
-    assert share_beaten(OpponentRuns("UCB1", 1, regrets, person_regret=1.0)) == shown
+    assert share_with_more(OpponentRuns("UCB1", 1, regrets, person_regret=1.0)) == shown

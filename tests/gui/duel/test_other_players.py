@@ -27,9 +27,10 @@ def test_an_own_policy_duels_gives_hints_and_is_debriefed(screen, own_policy, fi
     hints.whose.activated.emit(2)
     screen.pull(0)
     qtbot.waitUntil(lambda: "its own code" in hints.text.text(), timeout=30000)
+    screen.drift()  # It is then not graded, so the opponents are run again.
     page = finish(whole=True)
-    assert len(page.result.split.splits) == 4
-    assert [len(standing.regrets) for standing in page.skill.standing.standings] == [2000] * 3
+    assert len(page.machines.split.splits) == 4
+    assert [len(standing.regrets) for standing in page.review.standing.standings] == [2000] * 3
 
 
 @pytest.mark.slow

@@ -20,6 +20,7 @@ _METHOD = (
 class LikenessCard(Card):
     def __init__(self) -> None:
         super().__init__()
+        self.body.addWidget(label("YOUR STYLE", "caption"))
         self.setAccessibleName("The policy that you play most like")
         self.likeness: Likeness | None = None
         self.headline, self.sentence = label(role="title", wrap=True), label(wrap=True)

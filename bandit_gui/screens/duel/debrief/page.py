@@ -14,11 +14,14 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_core.duel import match
-from bandit_core.duel.debrief import Debrief
+from bandit_core.duel.debrief import Debrief, duellist
+from bandit_core.duel.grading import why_not_graded
 from bandit_core.duel.ladder import Challenge, find_challenge, next_challenge
 from bandit_core.duel.likeness import Likeness, fit_history
 from bandit_core.duel.models import History
 from bandit_core.duel.percentile import RUNS, DuelBatch, OpponentRuns, play_batch
+from bandit_core.duel.records import PersonalRecord
+from bandit_core.duel.review import Mistake
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.numerics.formatting import percent
@@ -27,12 +30,14 @@ from bandit_gui.jobs.client import WorkerJob
 from bandit_gui.screens.duel.classroom.hand_in import ask_to_hand_in
 from bandit_gui.screens.duel.debrief.banner import Banner
 from bandit_gui.screens.duel.debrief.picture import save_picture
-from bandit_gui.screens.duel.debrief.sheets import PullsSheet, ResultSheet, SkillSheet
+from bandit_gui.screens.duel.debrief.sheets import MachinesSheet, PullsSheet, ReviewSheet
 from bandit_gui.services.autosave import file_stem
 from bandit_gui.services.context import AppContext
-from bandit_gui.widgets.controls import button
+from bandit_gui.widgets.controls import Scroller, button
 
-_TABS = ("The result", "Your pulls", "Your skill and style")
+_TABS = ("Review", "The machines", "Your pulls")
+_READING_SECONDS = 15
+_NEXT_DEAL = "The same opponents on a fresh deal (Space or M)"
 
 
 class DebriefPage(QWidget):
@@ -43,20 +48,23 @@ class DebriefPage(QWidget):
         self._context = context
         self.game: Game | None = None
         self._next: Challenge | None = None
+        self._mistakes: list[Mistake] = []
         self._jobs: dict[str, WorkerJob] = {}
         self.banner = Banner()
-        self.result, self.pulls, self.skill = ResultSheet(), PullsSheet(), SkillSheet()
+        self.review, self.machines, self.pulls = ReviewSheet(), MachinesSheet(), PullsSheet()
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Debrief")
         self.picture = button("Save picture…", "image-outline", on_click=self.ask_to_save_picture)
         self.hand_in = button("Hand in…", "send", "accent", "Save this duel under your name")
-        self.rematch = button("Rematch", "refresh", tip="The same opponents on a fresh deal (M)")
-        self.next = button("Next challenge", "arrow-right-bold", "primary", "Climb the ladder (N)")
+        self.rematch = button("Next deal (Space)", "cards-playing", "primary", _NEXT_DEAL)
+        self.next = button("Next challenge", "arrow-right-bold", tip="Climb the ladder (N)")
         self._sheets = QStackedLayout()
         self._lay_out()
         self.tabs.currentChanged.connect(self._sheets.setCurrentIndex)
-        self.pulls.picked.connect(self._open_in_learn)
-        self.result.chart.picked.connect(lambda t: self._open_in_learn(max(t, 1), None))
+        self.review.decisions.picked.connect(self.open_in_learn)
+        self.review.lesson_wanted.connect(context.open_lesson)
+        self.machines.chart.picked.connect(lambda t: self.open_in_learn(max(t, 1)))
+        self.pulls.timeline.picked.connect(self.open_in_learn)
         self.hand_in.clicked.connect(lambda: self.game and ask_to_hand_in(context, self.game))
         self.rematch.clicked.connect(lambda: self.again.emit(None))
         self.next.clicked.connect(lambda: self.again.emit(self._next))
@@ -70,27 +78,32 @@ class DebriefPage(QWidget):
         for job in self._jobs.values():
             job.drop()
         self.game, submit = game, partial(self._context.worker.submit, self)
-        self.skill.standing.set_standings([], "Getting the opponents ready…")
-        self.skill.likeness.set_likeness(None)
+        self.review.standing.set_standings([], "Getting the opponents ready…")
+        self.pulls.likeness.set_likeness(None)
         self.picture.setEnabled(False)
         self._jobs = {
             "likeness": submit(partial(fit_history, History.of(game)), done=self._show_likeness),
-            "standing": submit(
+        }
+        if why_not_graded(game):
+            self._jobs["standing"] = submit(
                 partial(play_batch, DuelBatch.of(game)),
                 done=self._show_standings,
                 failed=self._show_failure,
                 progress=self._show_progress,
-            ),
-        }
+            )
 
-    def show_debrief(self, game: Game, debrief: Debrief, note: str) -> None:
+    def show_debrief(
+        self, game: Game, debrief: Debrief, record: PersonalRecord | None, note: str
+    ) -> None:
         challenge = find_challenge(match.challenge_key(game))
         self._next = challenge and next_challenge(challenge)
         self.next.setVisible(self._next is not None)
+        self.rematch.setText("Next deal (Space)" if challenge else "Rematch (Space)")
         self.hand_in.setVisible(match.can_hand_in(game))
-        self.banner.show_debrief(debrief, game.setup.title, note)
-        self.result.show_debrief(game, debrief)
-        self.pulls.show_debrief(game, debrief)
+        self.banner.show_debrief(debrief, game.setup.title, record, note)
+        self._mistakes = debrief.mistakes
+        for sheet in (self.review, self.machines, self.pulls):
+            sheet.show_debrief(game, debrief)
         self.tabs.setCurrentIndex(0)
 
     def show_next_tab(self) -> None:
@@ -103,27 +116,39 @@ class DebriefPage(QWidget):
 
     def save_picture(self, path: Path) -> None:
         self.banner.settle()
-        sheets = [self.result, self.pulls, self.skill]
+        sheets = [self.review, self.machines, self.pulls]
         for sheet in sheets:  # Only the one on show has been given its size.
             sheet.resize(sheets[self.tabs.currentIndex()].size())
         save_picture(
             [self.banner, *sheets], path, partial(self._context.toast, f"Saved {path.name}")
         )
 
-    def _open_in_learn(self, t: int, player: int | None) -> None:
-        if self.game is not None:
-            self._context.open_game("learn", self.game, t, player)
+    def open_in_learn(self, t: int | None = None, player: int | None = None) -> None:
+        """By default, at the person's costliest decision."""
+        if (game := self.game) is None:
+            return
+        person = game.players.index(duellist(game))
+        t = t or (self._mistakes[0].round if self._mistakes else game.rounds)
+        self._context.open_game("learn", game, t, person if player is None else player)
+        mistake = next((each for each in self._mistakes if each.round == t), None)
+        if mistake and player in (None, person):
+            self._context.toaster.show_message(
+                f"{mistake.title}. {mistake.text}",
+                action="Back",
+                on_action=partial(self._context.show_screen, "duel"),
+                seconds=_READING_SECONDS,
+            )
 
     def _show_likeness(self, likeness: Likeness) -> None:
-        self.skill.likeness.set_likeness(likeness)
+        self.pulls.likeness.set_likeness(likeness)
         self._finish("likeness")
 
     def _show_progress(self, share: float) -> None:
         if share:
-            self.skill.standing.set_standings([], f"Playing {RUNS:,} runs… {percent(share)}")
+            self.review.standing.set_standings([], f"Playing {RUNS:,} runs… {percent(share)}")
 
     def _show_standings(self, standings: list[OpponentRuns], note: str = "") -> None:
-        self.skill.standing.set_standings(standings, note or "No opponent can be run again.")
+        self.review.standing.set_standings(standings, note or "No opponent can be run again.")
         self._finish("standing")
 
     def _show_failure(self, problem: Exception) -> None:
@@ -141,7 +166,7 @@ class DebriefPage(QWidget):
         bar = QHBoxLayout()
         bar.addWidget(self.tabs)
         bar.addStretch()
-        for each in (self.picture, self.rematch, self.hand_in, self.next):
+        for each in (self.picture, self.hand_in, self.next, self.rematch):
             bar.addWidget(each)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -149,6 +174,7 @@ class DebriefPage(QWidget):
         layout.addLayout(bar)
         layout.addLayout(self._sheets, 1)
         # Only now: a stack that has no parent yet would show its first sheet as a window.
-        for name, sheet in zip(_TABS, (self.result, self.pulls, self.skill), strict=True):
+        sheets = Scroller(self.review), self.machines, self.pulls
+        for name, sheet in zip(_TABS, sheets, strict=True):
             self.tabs.addTab(name)
             self._sheets.addWidget(sheet)

@@ -3,96 +3,134 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from bandit_core.duel.debrief import Debrief
+from bandit_core.duel.debrief import Debrief, duellist
 from bandit_core.duel.percentile import RUNS
 from bandit_core.game.game import Game
+from bandit_core.lessons.catalogue import built_in_lesson
+from bandit_core.numerics.formatting import trimmed
+from bandit_gui.screens.duel.debrief.accuracy_view import AccuracyView
+from bandit_gui.screens.duel.debrief.decisions import DecisionsCard
 from bandit_gui.screens.duel.debrief.likeness_card import LikenessCard
-from bandit_gui.screens.duel.debrief.moment_list import MomentList
-from bandit_gui.screens.duel.debrief.split_view import SplitView
+from bandit_gui.screens.duel.debrief.split_view import SplitTable, Waterfall
 from bandit_gui.screens.duel.debrief.standing_view import StandingView
 from bandit_gui.screens.duel.debrief.timeline import Timeline
-from bandit_gui.widgets.controls import Card
+from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.game_view import GameChart, show_machines
 from bandit_gui.widgets.machines import MachineRow
-from bandit_gui.widgets.text import ElidedLabel, label
+from bandit_gui.widgets.text import ElidedLabel, label, literal
 
+_STANDING = (
+    "The same machines and drift, with fresh payouts in every run. Regret is known only in "
+    "hindsight: a lucky guess lowers it as much as a good decision does."
+)
 _TIMELINE_KEY = (
-    "A row for each machine; the green band is the best. Your tall marks explored, and your thin "
-    "ones pulled what looked best. Click any pull to open it in Learn."
+    "A row for each machine; the green band is the one that was truly best. Your tall marks "
+    "explored, and your thin ones pulled what looked best. Click any pull to open it in Learn."
 )
 
 
-class ResultSheet(QWidget):
+class ReviewSheet(QWidget):
+    """With no grades, the person's regret among the opponents' stands in for the decisions."""
+
+    lesson_wanted = Signal(str)  # its file's stem
+
     def __init__(self) -> None:
         super().__init__()
-        self.machines, self.split, self.chart = MachineRow(), SplitView(), GameChart()
+        self._stem = ""
+        self.decisions, self.standing = DecisionsCard(), StandingView()
+        self.accuracy, self.waterfall = AccuracyView(), Waterfall()
+        self.tip, self.result = label(wrap=True), label(role="heading", wrap=True)
+        self.lesson = button("Lesson", "school")
+        self.lesson.clicked.connect(lambda: self.lesson_wanted.emit(self._stem))
+        self._runs = Card(f"Your regret among {RUNS:,} runs of each opponent")
+        self._advice, self._ranking, outcome = Card("Try this next"), Card("Accuracy"), Card()
+        self._runs.body.addWidget(label(_STANDING, "muted", wrap=True))
+        self._runs.body.addWidget(self.standing, 1)
+        self._advice.body.addWidget(self.tip)
+        self._advice.body.addWidget(self.lesson)
+        self._ranking.body.addWidget(self.accuracy, 1)
+        outcome.body.addWidget(self.result)
+        outcome.body.addWidget(self.waterfall, 1)
+        layout, side = QHBoxLayout(self), QVBoxLayout()
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.decisions, 5)
+        layout.addWidget(self._runs, 5)
+        layout.addLayout(side, 3)
+        side.addWidget(self._advice)
+        side.addWidget(self._ranking)
+        side.addWidget(outcome, 1)
+
+    def show_debrief(self, game: Game, debrief: Debrief) -> None:
+        grade = debrief.grades.get(duellist(game).seat)
+        self._runs.setVisible(grade is None)
+        for card in (self.decisions, self._advice, self._ranking):
+            card.setVisible(grade is not None)
+        if grade and debrief.tip:
+            self.decisions.show_debrief(debrief, grade)
+            self.accuracy.set_splits(debrief.splits)
+            self.tip.setText(debrief.tip.text)
+            self._stem = debrief.tip.lesson
+            lesson = built_in_lesson(self._stem).lesson
+            assert lesson is not None
+            self.lesson.setText(literal(f"Lesson: {lesson.title}"))
+        own = [split for split in debrief.splits if split.human]
+        rival = [split for split in debrief.splits if not split.human][:1]
+        totals = " to ".join(trimmed(split.winnings, debrief.decimals) for split in own + rival)
+        self.result.setText(debrief.verdict.headline + f", {totals}" * bool(rival))
+        self.waterfall.set_splits(own, debrief.decimals)
+
+
+class MachinesSheet(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.machines, self.split, self.chart = MachineRow(), SplitTable(), GameChart()
         self.machines.set_pullable(False)
-        self.note = ElidedLabel(role="muted")
-        card, head, foot = Card(), QHBoxLayout(), QHBoxLayout()
-        head.setSpacing(12)
-        head.addWidget(label("Skill and luck", "heading"))
-        head.addWidget(self.note, 1)
-        card.body.addLayout(head)
+        self.note, self.margin = ElidedLabel(role="muted"), label(wrap=True)
+        card, foot = Card("Decisions and luck"), QHBoxLayout()
         card.body.addWidget(self.split, 1)
+        card.body.addWidget(self.margin)
         foot.addWidget(card, 1)
         foot.addWidget(self.chart, 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.machines, 1)
+        layout.addWidget(self.note)
         layout.addLayout(foot, 1)
 
     def show_debrief(self, game: Game, debrief: Debrief) -> None:
         show_machines(self.machines, game, game.person, reveal=True, pullers=False)
         self.split.set_splits(debrief.splits, debrief.decimals)
+        self.margin.setText(debrief.verdict.sentence)
         drifted = (debrief.means[0] != debrief.means[-1]).any()
+        changed = "The machines changed; these are as in the last round. " * bool(drifted)
         self.note.setText(
-            "The machines changed; above, they are as in the last round."
-            if drifted
-            else "Optimal is what the best machine was expected to pay."
+            f"{changed}Regret counts against the true means, which nobody could see, "
+            "so even the best play has some."
         )
         self.chart.show_game(game)
         self.chart.set_tab("Regret")
 
 
 class PullsSheet(QWidget):
-    picked = Signal(int, int)  # a round, and an index into the game's players
-
     def __init__(self) -> None:
         super().__init__()
-        self._person = 0
-        self.timeline, self.moments = Timeline(), MomentList()
-        self.readout = ElidedLabel()
+        self.timeline, self.likeness = Timeline(), LikenessCard()
+        self.readout, self.drifts = ElidedLabel(), label(wrap=True)
         card, head = Card(), QHBoxLayout()
         head.setSpacing(12)
         head.addWidget(label("Every pull", "heading"))
         head.addWidget(self.readout, 1)
         card.body.addLayout(head)
         card.body.addWidget(self.timeline, 1)
+        card.body.addWidget(self.drifts)
         card.body.addWidget(label(_TIMELINE_KEY, "muted", wrap=True))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(card, 7)
-        layout.addWidget(self.moments, 3)
+        layout.addWidget(card, 2)
+        layout.addWidget(self.likeness, 1)
         self.timeline.pointed.connect(self.readout.setText)
-        self.timeline.picked.connect(self.picked)
-        self.moments.pointed.connect(self.timeline.mark_span)
-        self.moments.picked.connect(lambda t: self.picked.emit(t, self._person))
 
     def show_debrief(self, game: Game, debrief: Debrief) -> None:
-        self._person = [player.human for player in game.players].index(True)
         self.timeline.show_game(game, debrief)
-        self.moments.set_moments(debrief.moments)
-
-
-class SkillSheet(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.standing, self.likeness = StandingView(), LikenessCard()
-        card = Card(f"Your place among {RUNS:,} runs of each opponent")
-        about = "The same machines and drift, with fresh luck in every run."
-        card.body.addWidget(label(about, "muted", wrap=True))
-        card.body.addWidget(self.standing, 1)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(card, 3)
-        layout.addWidget(self.likeness, 2)
+        self.drifts.setText("\n".join(debrief.drifts))
+        self.drifts.setVisible(bool(debrief.drifts))

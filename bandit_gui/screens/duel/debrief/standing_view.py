@@ -17,7 +17,7 @@ _SHOWN_SHARE = 0.995  # the rarest disasters are piled into the last bar
 
 class StandingView(Painted):
     def __init__(self) -> None:
-        super().__init__("Your place among each opponent's runs")
+        super().__init__("Your regret among each opponent's runs")
         self.standings: list[OpponentRuns] = []
         self.note = ""
 
@@ -48,19 +48,19 @@ class StandingView(Painted):
             _draw_runs(painter, row, standing, scale, line)
         axis = QRectF(plot.left(), plot.bottom(), plot.width(), px(20))
         draw_ticks(painter, axis, scale)
-        caption = "Final regret. You beat the bright runs."
+        caption = "Final regret. The bright runs had more than you."
         write(painter, axis.translated(0, px(18)), caption, px(12), theme.colour("muted"))
         _draw_person(painter, plot, line, f"You: {number(mine)}")
 
 
-def share_beaten(standing: OpponentRuns) -> str:
+def share_with_more(standing: OpponentRuns) -> str:
     """Rounded down, so that 100% is every run, but 0% is none."""
     whole = standing.worse * 100 // len(standing.regrets)
     return "<1%" if standing.worse and not whole else f"{whole}%"
 
 
 def _draw_words(painter: QPainter, box: QRectF, standing: OpponentRuns) -> None:
-    share = share_beaten(standing)
+    share = share_with_more(standing)
     if box.height() < theme.px(66):
         name = box.adjusted(0, 0, -theme.px(44), 0)
         draw_name(painter, slim(name, theme.px(22)), standing.label, standing.seat)
@@ -69,9 +69,8 @@ def _draw_words(painter: QPainter, box: QRectF, standing: OpponentRuns) -> None:
         return
     name, big, small = rows(slim(box, theme.px(72)), 3, 24)
     draw_name(painter, name, standing.label, standing.seat)
-    write(painter, big, f"You beat {share}", theme.px(20), theme.colour("text"), LEFT, bold=True)
-    detail = standing.sentence.removeprefix("You beat ").replace(" and ", "; ")
-    write(painter, small, detail, theme.px(12), theme.colour("muted"), LEFT)
+    write(painter, big, f"{share} had more", theme.px(20), theme.colour("text"), LEFT, bold=True)
+    write(painter, small, standing.sentence, theme.px(12), theme.colour("muted"), LEFT)
 
 
 def _draw_runs(

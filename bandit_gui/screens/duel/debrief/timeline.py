@@ -13,6 +13,7 @@ from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_core.numerics.formatting import number
 from bandit_gui import theme
+from bandit_gui.screens.duel.debrief.cost_chart import judgement
 from bandit_gui.screens.duel.drawing import Painted, draw_name, draw_ticks, slim
 from bandit_gui.widgets.charts.scale import fit_scale
 from bandit_gui.widgets.events import ARROWS, ENTER
@@ -33,19 +34,14 @@ class Timeline(Painted):
         self._players: list[Player] = []
         self._picture: QPixmap | None = None
         self._spot: tuple[int, int] | None = None  # a round and a lane
-        self._span: tuple[int, int] | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_game(self, game: Game, debrief: Debrief) -> None:
-        self._shown, self._spot, self._span = (game, debrief), None, None
+        self._shown, self._spot = (game, debrief), None
         self._players = [player for player in game.players if player.human] + rivals(game)
         self.refresh()
-
-    def mark_span(self, span: tuple[int, int] | None) -> None:
-        self._span = span
-        self.update()
 
     def refresh(self) -> None:
         self._picture = None
@@ -64,12 +60,9 @@ class Timeline(Painted):
                 self._draw_lanes(artist, *self._shown)
         painter.drawPixmap(0, 0, self._picture)
         lanes = self._lanes()
-        if self._span:
-            stretch = self._rounds_of(lanes[0], *self._span)
-            panel(painter, stretch, 3, theme.colour("focus", 0.15), theme.colour("focus"), 1.5)
         if self._spot:
             t, lane = self._spot
-            panel(painter, self._rounds_of(lanes[lane], t, t), 2, None, theme.colour("text"), 1.5)
+            panel(painter, self._column(lanes[lane], t), 2, None, theme.colour("text"), 1.5)
 
     def _lanes(self) -> list[QRectF]:
         """The person's lane is the tallest."""
@@ -82,10 +75,9 @@ class Timeline(Painted):
         width = self.width() - left - px(14)
         return [QRectF(left, a, width, b - a - gap) for a, b in pairwise(edges)]
 
-    def _rounds_of(self, lane: QRectF, first: int, last: int) -> QRectF:
+    def _column(self, lane: QRectF, t: int) -> QRectF:
         step = lane.width() / self._players[0].rounds
-        width = max((last - first + 1) * step, 2)
-        return QRectF(lane.left() + (first - 1) * step, lane.top(), width, lane.height())
+        return QRectF(lane.left() + (t - 1) * step, lane.top(), max(step, 2), lane.height())
 
     def _draw_lanes(self, painter: QPainter, game: Game, debrief: Debrief) -> None:
         rounds = (
@@ -104,7 +96,7 @@ class Timeline(Painted):
             )
             exploring = debrief.explored[rounds, None] & player.human
             _fill(painter, lane, pulls & ~exploring, colour, 0.36)
-            _fill(painter, lane, pulls & exploring, theme.colour("drift"), 0.85)
+            _fill(painter, lane, pulls & exploring, theme.colour("explore"), 0.85)
         axis = QRectF(lane.left(), self.height() - theme.px(24), lane.width(), theme.px(24))
         draw_ticks(painter, axis, fit_scale(0, game.rounds, 8, limits=(0, game.rounds), whole=True))
 
@@ -112,12 +104,11 @@ class Timeline(Painted):
         self._spot, text = spot, ""
         if spot and self._shown:
             player, row, debrief = self._players[spot[1]], spot[0] - 1, self._shown[1]
-            ledger, cost = player.ledger, player.ledger.regret[row + 1] - player.ledger.regret[row]
+            ledger, grade = player.ledger, debrief.grades.get(player.seat)
             how = (", exploring" if debrief.explored[row] else ", exploiting") * player.human
-            text = (
-                f"Round {row + 1:,}: {player.label} pulled {ledger.choices[row] + 1}{how}, "
-                f"won {number(ledger.rewards[row])}, regret {number(cost)}"
-            )
+            text = f"Round {row + 1:,}: {player.label} pulled {ledger.choices[row] + 1}{how}"
+            text += f" ({judgement(grade, row + 1)})" if grade else ""
+            text += f". It paid {number(ledger.rewards[row])}."
         self.setAccessibleDescription(text)
         self.pointed.emit(text)
         self.update()
