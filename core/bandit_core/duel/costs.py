@@ -61,7 +61,7 @@ class TwoMachines:
             wins[machine] += win
             (n, m), (i, j) = pulls, wins
             edges.append(self._edge[n, m][i, j] if n <= m else -self._edge[m, n][j, i])
-        return np.maximum(np.outer(edges, [-self._gain, self._gain]), 0)
+        return np.outer(edges, [-self._gain, self._gain]).clip(min=0)
 
 
 two_machines = lru_cache(maxsize=2)(TwoMachines)

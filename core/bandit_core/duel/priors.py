@@ -12,7 +12,7 @@ from bandit_core.numerics.types import Floats
 
 Choices = NDArray[np.int16]
 _MOST_NODES = 128  # Gauss-Legendre is then exact for up to 253 pulls of one machine
-WALK_HORIZON = 12  # rounds for which news of a wandering machine is taken to be of use
+WALK_HORIZON = 25  # rounds for which news of a wandering machine counts; 20 to 50 play alike
 
 
 class Beliefs(NamedTuple):

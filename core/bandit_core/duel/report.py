@@ -56,7 +56,7 @@ def save_marks(marks: Marks, path: Path) -> None:
 
     def measures(score: Score | None) -> list[object]:
         # Luck is a difference of long sums, and would read 128.999999999997.
-        values = (score and getattr(score, measure) for measure in _MEASURES)
+        values = (getattr(score, measure, None) for measure in _MEASURES)
         return [None if value is None else round(value, 9) + 0.0 for value in values]
 
     rows: list[list[object]] = [[*COLUMNS]]

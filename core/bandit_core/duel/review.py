@@ -8,7 +8,8 @@ import numpy as np
 from bandit_core.duel.grading import Grade
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
-from bandit_core.numerics.formatting import trimmed
+from bandit_core.numerics.formatting import number, significant, trimmed
+from bandit_core.numerics.ties import ties_with
 from bandit_core.numerics.types import Floats
 
 Fault = Literal["untried", "uncertain", "stale", "jumpy", "stuck", "wandering"]
@@ -35,7 +36,7 @@ class Tip:
     lesson: str  # its file's stem
 
 
-_TIPS: dict[Fault, Tip] = {
+TIPS: dict[Fault | None, Tip] = {
     "untried": Tip(
         "While many rounds are left, try a new machine before you settle for a middling one.",
         "04-optimism",
@@ -55,11 +56,11 @@ _TIPS: dict[Fault, Tip] = {
     "wandering": Tip(
         "Explore less as the evidence grows and the rounds run out.", "03-epsilon-greedy"
     ),
+    None: Tip(
+        "There is little to mend. Take on a harder challenge, or see which algorithm suits which.",
+        "08-choosing",
+    ),
 }
-_NOTHING_TO_MEND = Tip(
-    "There is little to mend. Take on a harder challenge, or see which algorithm suits which.",
-    "08-choosing",
-)
 
 
 class Review:
@@ -81,12 +82,12 @@ class Review:
 
     def tip(self) -> Tip:
         """For the fault that cost most in all."""
-        totals = dict.fromkeys(_TIPS, 0.0)
+        totals = dict.fromkeys(TIPS, 0.0)
         for row, fault in self._faults.items():
             totals[fault] += self._grade.costs[row]
         if not self._faults or self._grade.accuracy >= _FLAWLESS:
-            return _NOTHING_TO_MEND
-        return _TIPS[max(totals, key=totals.__getitem__)]
+            return TIPS[None]
+        return TIPS[max(totals, key=totals.__getitem__)]
 
     def _fault(self, row: int) -> Fault:
         pulled, better = self._choices[row], self._grade.better[row]
@@ -94,9 +95,9 @@ class Review:
         own, other = self._seen(row, pulled), self._seen(row, better)
         if not len(other):
             return "untried"
-        if expected[better] <= expected[pulled]:
+        if ties_with(expected[pulled], expected[better]):
             return "uncertain"
-        if self._drifts and len(own) and own.mean() > other.mean():
+        if self._drifts and len(own) > _RECENT and own.mean() > other.mean():
             return "stale"
         last = self._choices[row - 1]
         if last == better and self._rewards[row - 1] < expected[better]:
@@ -107,19 +108,18 @@ class Review:
         pulled, better = int(self._choices[row]), int(self._grade.better[row])
         own, other = self._name(pulled), self._name(better)
         expected, left = self._grade.expected[row], self._rounds - row - 1
-        ours, theirs = (trimmed(float(expected[each]), 2) for each in (pulled, better))
-        if expected[better] > expected[pulled] and ours != theirs:
-            recent = ", going by the latest payouts" * (self._faults[row] == "stale")
+        ours, theirs = (number(significant(expected[each], 3)) for each in (pulled, better))
+        chosen = f"{ours} from {own} ({self._record(row, pulled)})"
+        passed = f"{theirs} from {other} ({self._record(row, better)})"
+        if ties_with(expected[pulled], expected[better]):
             text = (
-                f"You could expect {theirs} from {other} ({self._record(row, better)}) and only "
-                f"{ours} from {own} ({self._record(row, pulled)}){recent}."
-            )
-        else:
-            text = (
-                f"You could expect {ours} from {own} ({self._record(row, pulled)}) and {theirs} "
-                f"from {other} ({self._record(row, better)}), but {other} had more to teach you, "
+                f"You could expect {chosen} and {passed}, but {other} had more to teach you, "
                 f"with {_count(left, 'round')} left to use it."
             )
+        elif ours == theirs:
+            text = f"You could expect about {chosen}, and a shade more from {other}."
+        else:
+            text = f"You could expect {passed} and only {chosen}."
         title = f"Round {row + 1:,}: {other} was better than {own}"
         cost = float(self._grade.costs[row])
         return Mistake(row + 1, pulled, better, cost, self._faults[row], title, text)
@@ -146,5 +146,5 @@ class Review:
         return self._labels[machine] if self._labels else f"machine {machine + 1}"
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def _count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -148,3 +148,23 @@ def test_both_of_two_duplicates_are_flagged_whatever_their_names(hand_in, tmp_pa
 
 def test_a_file_that_is_named_twice_is_one_hand_in(hand_in, tmp_path):
     assert [game.rank for game in mark_games([hand_in("a", [2]), tmp_path]).games] == [1]
+
+
+def test_accuracy_stands_beside_regret_and_is_null_where_not_graded(hand_in, duel, tmp_path):
+    machines = {"kind": "bernoulli", "p": [1, 0]}
+    games = [
+        hand_in("stays", [0, 0], machines=machines),
+        hand_in("leaves", [0, 1], machines=machines),
+        hand_in("unfinished", [0], machines=machines, rounds=2),
+        hand_in("gaussian", [0, 1]),
+    ]
+    marks = mark_games(games)
+    found = [[p["accuracy"] for p in game["players"]] for game in marks_json(marks)["games"]]
+    assert found == [[100, 0], [0, 0], [None, None], [None, None]]
+    save_marks(marks, tmp_path / "marks.csv")
+    rows = list(csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
+    assert [row[3:5] for row in rows[:3]] == [
+        ["regret", "accuracy"],
+        ["0.0", "100.0"],
+        ["1.0", "0.0"],
+    ]

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit
 
 from bandit_core.duel import match
+from bandit_core.duel.grading import challenge_grader
 from bandit_gui.widgets.editor import EditorDialog
 
 
@@ -90,3 +91,28 @@ def test_enter_on_a_tile_starts_that_challenge(screen, press):
     screen.lobby.tiles[2].setFocus()
     press("Return")
     assert screen.game.setup.title == "Close call"
+
+
+@pytest.mark.slow
+def test_a_run_of_good_decisions_earns_stars_and_raises_the_rating(screen, press, finish):
+    lobby, grader, shown = screen.lobby, challenge_grader("warm-up"), []
+    screen.model.debriefed.connect(lambda _, account, note: shown.append((account.stars, note)))
+    for deal in range(5):
+        assert (lobby.total.text(), lobby.rating.text()) == ("★ 0 of 27", f"Rating {20 * deal}")
+        lobby.start.click()
+        ledger = screen.game.person.ledger
+        while not screen.game.finished:
+            press(str(1 + grader.next_costs(ledger.choices, ledger.rewards).argmin()))
+        finish()
+        screen.new()
+    assert shown[3:] == [(None, "Deal 4 of 5 for stars: 100 so far"), (3, "Run of 5 complete: 100")]
+    assert (lobby.total.text(), lobby.rating.text()) == ("★ 3 of 27", "Rating 100")
+
+
+def test_a_record_of_the_first_release_is_shown_but_is_no_star(screen):
+    path = screen.model.records.path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text('{"match":"a","challenge":"warm-up","score":87.0,"stars":3,"won":true}')
+    screen.new()
+    assert "3 ★, best score 87" in screen.lobby.run.accessibleDescription()
+    assert screen.lobby.total.text() == "★ 0 of 27"
