@@ -165,6 +165,6 @@ def test_accuracy_stands_beside_regret_and_is_null_where_not_graded(hand_in, due
     rows = list(csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
     assert [row[3:5] for row in rows[:3]] == [
         ["regret", "accuracy"],
-        ["0.0", "100.0"],
-        ["1.0", "0.0"],
+        ["0", "100"],
+        ["1", "0"],
     ]
