@@ -21,10 +21,9 @@ from bandit_core.duel.verification import Replayed, Score
 from bandit_core.errors import InputError
 from bandit_core.files import check_replaceable
 from bandit_core.game.saved import SUFFIX
-from bandit_core.numerics.formatting import number, percent, signed
+from bandit_core.numerics.formatting import NOTHING, number, percent, signed
 from bandit_core.report.spreadsheet import csv_bytes
 
-_MEASURES = ("Regret", "Accuracy", "Winnings", "Luck", "Best machine")
 _CHECKPOINTS = 5
 
 
@@ -108,7 +107,7 @@ def _leaderboard(marks: Marks) -> Table:
     first = marks.ranked[0]
     title = f"{first.title or 'Leaderboard'}: {len(marks.ranked):,} ranked, {first.rounds:,} rounds"
     cells = ((*words, *_measures(score)) for score, *words in rows)
-    return text_table(title, ("Rank", "Name", "File"), _MEASURES, cells)
+    return text_table(title, ("Rank", "Name", "File"), _headings(), cells)
 
 
 def _curve(curve: ClassCurve, algorithms: Sequence[Score]) -> Table:
@@ -129,11 +128,15 @@ def _game(game: Replayed) -> Table:
     title = f"{game.file.short}: {game.rounds:,} rounds, drifts: {len(game.drifts):,}, {state}"
     # Regret grows with every pull, so someone who sat rounds out does not rank above the rest.
     players = sorted(game.players, key=lambda player: (-player.pulls, player.regret))
-    rows = ((p.label, f"{p.pulls:,}", *_measures(p)) for p in players)
-    return text_table(title, ("Player",), ("Pulls", *_MEASURES), rows)
+    rows = ((p.label, f"{p.pulls:,}", *_measures(p, game.duel)) for p in players)
+    return text_table(title, ("Player",), ("Pulls", *_headings(game.duel)), rows)
 
 
-def _measures(score: Score) -> tuple[str, ...]:
-    accuracy = "–" if score.accuracy is None else number(score.accuracy, 0)
-    amounts = number(score.regret, 2), accuracy, number(score.reward, 2), signed(score.luck, 2)
-    return *amounts, percent(score.best_share)
+def _headings(duel: bool = True) -> list[str]:
+    return ["Regret", *["Accuracy"] * duel, "Winnings", "Luck", "Best %"]
+
+
+def _measures(score: Score, duel: bool = True) -> list[str]:
+    accuracy = NOTHING if score.accuracy is None else number(score.accuracy, 0)
+    amounts = number(score.reward, 2), signed(score.luck, 2), percent(score.best_share)
+    return [number(score.regret, 2), *[accuracy] * duel, *amounts]

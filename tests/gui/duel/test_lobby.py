@@ -12,6 +12,8 @@ def test_keys_alone_choose_start_and_pull(screen, press):
     assert (game.setup.title, match.is_blind(game)) == ("Close call", True)
     assert game.person.ledger.choices.tolist() == [1, 1]
     assert screen.match_page.round.text() == "Round 3 of 100"
+    assert screen.match_page.card.isVisible()
+    assert screen.match_page.card.text() == screen.lobby.blurb.text()
 
 
 def test_every_start_is_a_new_deal(screen):
@@ -72,7 +74,7 @@ def test_every_control_has_a_name(screen, finish, press):
                 "QToolButton",
                 "QHeaderView",
                 "QListView",
-            ):  # Qt's own
+            ) and not control.objectName().startswith("qt_"):  # Qt's own
                 assert control.accessibleName() or control.text()
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from bandit_core.duel.marking import Marks
 from bandit_core.duel.verification import Score
-from bandit_core.numerics.formatting import number, percent, signed
+from bandit_core.numerics.formatting import NOTHING, number, percent, signed
 from bandit_gui import theme
 from bandit_gui.widgets.painting import LEFT
 from bandit_gui.widgets.table import Cell, Heading, ReadOnlyTable
@@ -76,6 +76,8 @@ class FlagList(QListWidget):
 
 
 def _cells(score: Score, rank: Cell, name: Cell) -> list[Cell | str]:
-    accuracy = Cell("–", tip="Not graded") if score.accuracy is None else number(score.accuracy, 0)
+    accuracy = (
+        Cell(NOTHING, tip="Not graded") if score.accuracy is None else number(score.accuracy, 0)
+    )
     amounts = number(score.regret, 1), accuracy, number(score.reward, 1), signed(score.luck, 1)
     return [rank, name, *amounts, percent(score.best_share)]

@@ -42,7 +42,7 @@ class Lobby(QWidget):
         self.rating_line.setRange(0, 100 * len(self.tiles))
         self.run = RunView()
         self.resume = button(icon="history", role="accent", on_click=self._resume)
-        self.title, self.blurb = label(role="title"), label(role="muted", wrap=True)
+        self.title, self.blurb = label(role="title"), label(wrap=True)
         self.opponents = Opponents()
         self.scored = QRadioButton("Scored: blind, and counts for stars")
         self.scored.setChecked(True)
@@ -89,6 +89,7 @@ class Lobby(QWidget):
         else:
             what = f"at round {game.rounds + 1:,}" if 0 < game.rounds < game.limit else ""
         self.resume.setVisible(bool(what))
+        self.rating_line.setVisible(not what)
         self.resume.setText(literal(f" Resume {what}"))
 
     def _resume(self) -> None:
@@ -142,8 +143,10 @@ class Lobby(QWidget):
         card.body.setSpacing(6)
         card.body.addWidget(self.title)
         card.body.addWidget(self.blurb)
+        card.body.addSpacing(6)
         card.body.addWidget(label("Opponents", "caption"))
         card.body.addWidget(self.opponents, 1)
+        card.body.addSpacing(6)
         card.body.addWidget(label("Stars are for decisions, not luck", "caption"))
         card.body.addWidget(self.run)
         card.body.addSpacing(4)

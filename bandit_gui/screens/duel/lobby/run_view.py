@@ -29,7 +29,9 @@ class RunView(Painted):
         self.record = record
         self.lines = [f"Mean accuracy:   {_RULES}"]
         if record.played:
-            self.lines.append(f"Rating {record.rating} · won {record.won} of {record.played}")
+            self.lines.append(
+                f"Won {record.won} of {record.played} · adds {record.rating} to your rating"
+            )
         if record.earlier:
             stars, score = record.earlier
             self.lines.append(f"By the old scoring: {stars} ★, best score {number(score, 0)}")

@@ -18,6 +18,7 @@ from bandit_gui.widgets.messages import confirm
 from bandit_gui.widgets.text import ElidedLabel, label
 
 _CLOSING_ROUNDS = 10
+_OPENING = "Pull a lever, or press its number."
 _GIVE_UP = "Give up? The match goes on as practice, with the machines on show and no score."
 
 
@@ -28,6 +29,7 @@ class MatchPage(QWidget):
         super().__init__()
         self._model = model
         self.title, self.mode = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.card = label(role="muted", wrap=True)
         self.round, self.won = label(role="heading"), label(role="heading")
         self.progress = ProgressLine("Rounds played")
         self.machines = MachineRow()
@@ -62,6 +64,10 @@ class MatchPage(QWidget):
             self.reveal.setChecked(False)
         self.title.setText(game.setup.title or "Duel")
         self.mode.setText("Scored, and blind" if scored else "Practice, with no score")
+        # A set-up's own description may give its best machine away, so only the ladder's is shown.
+        challenge = dealt_from(game.setup)
+        self.card.setText(challenge.setup.description if challenge else "")
+        self.card.setVisible(challenge is not None)
         self.progress.setRange(0, game.limit)
         self.give_up.setVisible(scored)
         self.lead.setVisible(scored)
@@ -96,7 +102,7 @@ class MatchPage(QWidget):
         self.race.set_runners(runners, posted / game.limit)
         self.race_note.setText(_race_note(game, posted))
         left = game.limit - game.rounds
-        self.status.setText(_commentary(runners, left) if posted else _opening(game))
+        self.status.setText(_commentary(runners, left) if posted else _OPENING)
         (self.chart if open_match else self.lead).show_game(game)
         self.hints.refresh()
 
@@ -122,16 +128,11 @@ class MatchPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(head)
+        layout.addWidget(self.card)
         layout.addWidget(self.machines, 6)
         layout.addLayout(controls)
         layout.addWidget(self.hints)
         layout.addLayout(foot, 5)
-
-
-def _opening(game: Game) -> str:
-    """A set-up's own description may state its chances, so only the ladder's is shown."""
-    challenge = dealt_from(game.setup)
-    return challenge.setup.description if challenge else "Pull a lever, or press its number."
 
 
 def _race_note(game: Game, posted: int) -> str:
