@@ -27,6 +27,7 @@ table {{ border-collapse: collapse; margin: 6px 0 }}
 th, td {{ border: 1px solid {c.border}; padding: 5px 8px }}
 th {{ background-color: {c.raised}; text-align: left }}
 pre {{ background-color: {c.raised}; white-space: pre-wrap; font-size: {small}px }}
+img {{ max-width: 100% }}
 code {{ font-family: "{mono}" }}
 """
 

@@ -65,6 +65,10 @@ class PlayModel(QObject):
         return [player for player in self.game.algorithms if not player.fault]
 
     @property
+    def _rivals(self) -> list[Player]:
+        return [player for player in self.algorithms if player in shown_players(self.game)]
+
+    @property
     def racing(self) -> bool:
         return goals.finish_line(self.game) is not None
 
@@ -124,9 +128,8 @@ class PlayModel(QObject):
 
     def watch_an_algorithm(self) -> None:
         """The person is about to sit out, so their Q and N would stand still."""
-        shown = [player for player in self.algorithms if player in shown_players(self.game)]
-        if self.selected.human and shown:
-            self.selected, self._following = shown[0], True
+        if self.selected.human and self._rivals:
+            self.selected, self._following = self._rivals[0], True
 
     def drift(self, drift: Drift) -> None:
         self.game.drift(drift)
@@ -175,7 +178,7 @@ class PlayModel(QObject):
     def _check_race(self) -> None:
         """A race needs a rival, and a person who has pulled in every round."""
         person = self.game.person
-        if self.racing and not (self.algorithms and person and person.ledger.pulls == self._rounds):
+        if self.racing and not (self._rivals and person and person.ledger.pulls == self._rounds):
             self.driver.pause()
             goals.end_race(self.game)
         self.driver.stays = self.racing

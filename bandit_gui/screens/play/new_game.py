@@ -19,9 +19,7 @@ PUZZLE_TITLE = "Find the best machine"
 
 def first_game(seed: int) -> Game:
     """Miller's machines, in the order that the seed deals."""
-    game = Game(_dealt(FIRST_TITLE, seed))
-    game.meta["dealt"] = True
-    return game
+    return Game(_dealt(FIRST_TITLE, seed))
 
 
 def puzzle(seed: int) -> Game:
@@ -39,18 +37,21 @@ def game_again(old: Game, seed: int, run: int = 0) -> tuple[Game, str]:
     """The same kind of game on that seed. Machines that were dealt are dealt again."""
     if goals.is_puzzle(old):
         return puzzle(seed), ""
-    dealt = old.meta.get("dealt") is True
-    redeal = dealt and seed != old.setup.seed
+    redeal = _is_dealt(old) and seed != old.setup.seed
     setup = _dealt(FIRST_TITLE, seed) if redeal else old.setup.changed(seed=seed)
-    game, remark = game_like(old, setup, run)
-    game.meta["dealt"] = dealt
-    return game, remark
+    return game_like(old, setup, run)
+
+
+def _is_dealt(game: Game) -> bool:
+    """The first machines are, unless they came from a set-up, which states their order."""
+    return game.setup.title == FIRST_TITLE and game.meta.get("stated") is not True
 
 
 def game_from(setup: Setup) -> tuple[Game, str]:
     """The person and the set-up's players, and a remark on any that could not be seated."""
     entrants, room = setup.entrants(), MAX_GAME_PLAYERS - 1
     game, remark = _seated(setup, ((e.policy, e.label) for e in entrants[:room]))
+    game.meta["stated"] = True
     if len(entrants) > room:
         remark = f"The first {room} of {len(entrants)} players are seated. The Lab runs them all."
     return game, remark
@@ -63,6 +64,7 @@ def game_like(old: Game, setup: Setup, run: int = 0) -> tuple[Game, str]:
     """
     algorithms = (p for p in old.players if p.automatic)
     game, remark = _seated(setup, ((p.policy, p.label) for p in algorithms), run)
+    game.meta["stated"] = not _is_dealt(old)
     set_hidden(game, is_hidden(old))
     if goals.finish_line(old):
         goals.start_race(game)

@@ -51,7 +51,7 @@ def _hint(model: PlayModel) -> str:
     if goals.is_over(game):
         return "The race is over." if model.racing else "The game is over."
     if model.racing and model.driver.running:
-        return "You stay on your last machine. Pull another to switch."
+        return "Pull another machine to switch to it."
     if game.rounds == 0 and selected.human:
         size = game.spec.size
         keys = f"1 to {size}" if size < 10 else "1 to 9 or 0"

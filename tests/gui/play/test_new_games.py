@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QApplication
 from bandit_core.config.presets import preset_cards, preset_names
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_preset
+from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.machines import GaussianMachines
+from bandit_core.game.game import Game
 from bandit_core.game.saved import load_game, save_game
-from bandit_gui.screens.play.new_game import first_game
+from bandit_gui.screens.play.new_game import FIRST_TITLE, first_game
 from bandit_gui.widgets.drift_editor.drafts import default_levels
 
 
@@ -128,7 +130,7 @@ def test_every_machine_is_dealt_as_the_best_about_equally_often():
 
 
 def test_a_new_game_is_dealt_by_its_own_seed_even_after_resuming(window, press, tmp_path):
-    save_game(window.current.game, tmp_path / "a.bandit")
+    save_game(Game(Setup(title=FIRST_TITLE, machines=MILLER_MACHINES)), tmp_path / "a.bandit")
     window.opener.show(load_game(tmp_path / "a.bandit"))
     for _ in range(3):
         press("Ctrl+N")
@@ -137,6 +139,8 @@ def test_a_new_game_is_dealt_by_its_own_seed_even_after_resuming(window, press, 
 
 
 def test_a_preset_keeps_its_order_and_its_menu_shows_titles_alone(play, press):
+    press("Ctrl+N")  # A set-up with the title of the first game is no exception.
+    assert play.game.setup.machines == MILLER_MACHINES
     play.open_setup(setup := load_preset("miller-comparison"))
     press("Ctrl+N", "Ctrl+N")
     assert play.game.setup.machines == setup.machines
