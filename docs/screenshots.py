@@ -108,8 +108,7 @@ def lab(window):
 
 def learn(window):
     screen = window.show_screen("learn")
-    screen.model.follow(1)
-    screen.model.go(22)
+    screen.tabs.side.turn_to("working")
     finish_background_work()  # The formula is typeset.
 
 

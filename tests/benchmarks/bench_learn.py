@@ -59,22 +59,25 @@ def jumps(window, name, game):
 
 def actions(window):
     learn = window.current
+    learn.tabs.side.turn_to("working")
     report_pause("Step a phase, worst of 40", max(held(window, learn.step) for _ in range(40)))
     for pages, names in (
-        (learn.tabs.stage, ("estimates", "what-if", "history", "python")),
+        (learn.tabs.stage, ("estimates", "regret", "what-if", "history", "python")),
         (learn.tabs.side, ("choices", "lessons")),
     ):
         for name in names:
             report_pause(
                 f"First sight of the {name} tab", held(window, partial(pages.turn_to, name))
             )
-    report_pause("Begin a lesson", held(window, learn.tabs.guide.contents.buttons[1].click))
-    report_pause("Turn to a step with a figure", held(window, partial(learn.tabs.guide.turn, 3)))
+    report_pause("Begin a lesson", held(window, learn.tabs.guide.page.buttons[1].click))
+    figure = next(n for n, step in enumerate(learn.lessons.lesson.steps) if step.figure)
+    report_pause("Turn to a step with a figure", held(window, partial(learn.lessons.turn, figure)))
     report_pause(
         "  longest pause while simulating",
         longest_pause(lambda: not learn.tabs.stage.figure.results),
     )
-    learn.tabs.guide.list_all()
+    learn.lessons.leave()
+    learn.tabs.guide.page.explore.click()
     learn.tabs.stage.type_history()
     report_pause(
         "Paste 10,000 pulls",

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy
 
 from bandit_core.numerics.parsing import parse_number
 from bandit_gui import theme
+from bandit_gui.screens.learn.growth import growth
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
@@ -17,8 +18,9 @@ class Caption(QFrame):
 
     answered = Signal(float)
 
-    def __init__(self) -> None:
+    def __init__(self, height: int = 58) -> None:
         super().__init__()
+        self._height = height
         theme.set_role(self, "card")
         self.sentence = label(wrap=True)
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -50,21 +52,21 @@ class Caption(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._fit()
+            self._restyle()
         return False
 
     def _answer(self) -> None:
         self.answered.emit(parse_number(self.entry.text()))
 
     def _restyle(self) -> None:
-        self.setFixedHeight(theme.px(58))
+        self.setFixedHeight(theme.px(self._height * growth(self)))
         self.entry.setFixedWidth(theme.px(84))
         self._fit()
 
     def _fit(self) -> None:
         room = QRect(0, 0, self.sentence.width(), 10_000)
         for size in _SIZES:
-            font = theme.font(size)
+            font = theme.font(size * growth(self))
             box = QFontMetrics(font).boundingRect(
                 room, Qt.TextFlag.TextWordWrap, self.sentence.text()
             )

@@ -13,7 +13,7 @@ from bandit_gui.widgets.editor import Choice
 class LearnControls(QWidget):
     def __init__(self, context: AppContext, model: LearnModel) -> None:
         super().__init__()
-        self._model = model
+        self._model, self._staged = model, True
         self._listed: list[tuple[str, int]] = []
         self.players = Choice({}, "Player to follow")
         self.players.setMinimumContentsLength(25)
@@ -36,6 +36,11 @@ class LearnControls(QWidget):
         context.presentation_changed.connect(self.present.setChecked)
         model.changed.connect(self.refresh)
 
+    def set_staged(self, staged: bool) -> None:
+        """With no game on show, only Present is left."""
+        self._staged = staged
+        self.refresh()
+
     def refresh(self) -> None:
         model, replay = self._model, self._model.replay
         if (listed := [(p.label, p.seat) for p in replay.players]) != self._listed:
@@ -46,5 +51,9 @@ class LearnControls(QWidget):
             view = self.players.view()
             view.setMinimumWidth(min(view.sizeHintForColumn(0) + theme.px(24), theme.px(600)))
         self.players.setCurrentIndex(replay.players.index(replay.player))
+        controls = model.controls if self._staged else frozenset()
+        self.players.setVisible("players" in controls)
+        self.predict.setVisible("predict" in controls)
+        self.reveal.setVisible("reveal" in controls)
         self.predict.setChecked(model.predicting)
         self.reveal.setChecked(model.revealed)

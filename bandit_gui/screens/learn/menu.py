@@ -1,13 +1,17 @@
 """The Learn menu."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_core.errors import InputError
 from bandit_core.explain.round_trace import Phase
+from bandit_core.lessons.lesson import Control
 from bandit_gui.screens.learn.export import TraceExport
+from bandit_gui.screens.learn.lessons.model import LessonModel
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.tabs import Tabs
 from bandit_gui.services.context import AppContext
@@ -19,18 +23,30 @@ from bandit_gui.widgets.preset_menu import PresetMenu
 
 
 class LearnMenu(QMenu):
-    def __init__(self, parent: QWidget, context: AppContext, model: LearnModel, tabs: Tabs) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        context: AppContext,
+        model: LearnModel,
+        lessons: LessonModel,
+        tabs: Tabs,
+    ) -> None:
         super().__init__("&Learn", parent)
-        self._context, self._model, self._tabs = context, model, tabs
+        self._context, self._model, self._lessons, self._tabs = context, model, lessons, tabs
+        self._needs: list[tuple[QAction, Control]] = []
         for text, phases, key in (("&Next", 1, "Right"), ("&Previous", -1, "Left")):
             move = partial(tabs.stage.move_by, phases * len(Phase))
-            add_action(self, f"{text} round", move, f"Shift+{key}").setAutoRepeat(True)
-        add_action(self, "&First round", partial(model.go, 1, Phase.SCORE), "Home")
-        add_action(self, "L&ast round", lambda: model.go(model.replay.span, Phase.UPDATE), "End")
+            self._add("step", f"{text} round", move, f"Shift+{key}").setAutoRepeat(True)
+        self._add("timeline", "&First round", partial(model.go, 1, Phase.SCORE), "Home")
+        self._add(
+            "timeline", "L&ast round", lambda: model.go(model.replay.span, Phase.UPDATE), "End"
+        )
         self.addSeparator()
-        add_action(self, "Pre&dict mode", lambda: model.set_predicting(not model.predicting), "P")
-        add_action(self, "&What if", partial(tabs.stage.turn_to, "what-if"), "W")
-        add_action(self, "Type a &history", tabs.stage.type_history, "H")
+        self._add(
+            "predict", "Pre&dict mode", lambda: model.set_predicting(not model.predicting), "P"
+        )
+        self._add("what-if", "&What if", partial(tabs.stage.turn_to, "what-if"), "W")
+        self._add("tabs", "Type a &history", tabs.stage.type_history, "H")
         add_action(self, "&Export the trace as CSV…", self._export, "Ctrl+E")
         presets = PresetMenu(self)
         presets.chosen.connect(model.open_setup)
@@ -41,6 +57,17 @@ class LearnMenu(QMenu):
         add_action(self, "&Copy this lesson to edit…", self._copy_lesson)
         add_action(self, "&Show my lessons folder", lambda: show_folder(self._lessons_folder()))
         add_action(self, "Forget &my progress", self._forget)
+        tabs.arranged.connect(self._enable)
+        self._enable()
+
+    def _add(self, control: Control, text: str, slot: Callable[[], object], key: str) -> QAction:
+        """An action that is there only with a game on show, and in a lesson with this control."""
+        self._needs.append((action := add_action(self, text, slot, key), control))
+        return action
+
+    def _enable(self) -> None:
+        for action, control in self._needs:
+            action.setEnabled(self._tabs.staged and control in self._model.controls)
 
     def _export(self) -> None:
         replay = self._model.replay
@@ -53,13 +80,14 @@ class LearnMenu(QMenu):
         self._context.files.ask_to_save("Export the trace", name, export)
 
     def _open_lesson(self) -> None:
-        self._context.files.ask_to_open("Open a lesson", "Lessons (*.toml)", self._tabs.open_lesson)
+        read = self._tabs.guide.open_file
+        self._context.files.ask_to_open("Open a lesson", "Lessons (*.toml)", read)
 
     def _copy_lesson(self) -> None:
-        guide = self._tabs.guide
-        if guide.entry is None:
+        guide, entry = self._tabs.guide, self._lessons.entry
+        if entry is None:
             raise InputError("Open the lesson that you want to copy first.")
-        suggestion = self._lessons_folder() / f"my-{guide.entry.name}"
+        suggestion = self._lessons_folder() / f"my-{entry.name}"
         self._context.files.ask_to_save("Copy the lesson", suggestion, guide.save_copy)
 
     def _lessons_folder(self) -> Path:
@@ -67,5 +95,5 @@ class LearnMenu(QMenu):
         return folder
 
     def _forget(self) -> None:
-        self._tabs.guide.progress.forget()
-        self._tabs.guide.list_all()
+        self._lessons.progress.forget()
+        self._lessons.leave()

@@ -1,7 +1,5 @@
 """Learn's state: the game being replayed, the moment on show, and all that can be done to them."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandit_core.config.setup import PlayerEntry, Setup
@@ -10,11 +8,12 @@ from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.errors import InputError
 from bandit_core.explain.exploration import ExplorationScan
 from bandit_core.explain.predict import Question, Verdict, WhichEstimate, WhichMachine, question
-from bandit_core.explain.replay import Replay
+from bandit_core.explain.replay import Replay, game_of
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
-from bandit_core.lessons.lesson import Show
+from bandit_core.lessons.lesson import Control, Mask
+from bandit_core.lessons.scene import ALL_CONTROLS
 from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.numerics.rng import fresh_seed
 from bandit_core.policies import Policy
@@ -23,6 +22,8 @@ from bandit_gui.services.documents import check_fits
 
 PHASE_MS = 1100  # long enough to read a sentence that has been seen before
 _LONG_GAME = 100_000  # rounds; a new branch of such a game takes its first step on a later tick
+_SCENE_SECONDS = 0.04
+_FIRST_ROUND = 22  # in which UCB1's bonus is about to change its mind
 _TICKS_PER_REDRAW = 25
 _FIRST_PLAYERS = ("epsilon-greedy", "ucb1", "softmax", "thompson")
 
@@ -40,13 +41,18 @@ class LearnModel(QObject):
     forced = Signal(int)
     """The machine that a what-if was asked to pull."""
     refused = Signal(str)
+    opening = Signal()
+    """A game from elsewhere is about to take the place of the one on show."""
+    restricted = Signal()
     view_wanted = Signal(str)
     """The name of the view that shows what has just been done."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.replay = Replay(_game_of(_first_setup()))
+        self.replay = Replay(game_of(_first_setup()), _FIRST_ROUND, _FIRST_PLAYERS.index("ucb1"))
         self.in_lesson = False
+        self.controls = ALL_CONTROLS
+        self.masks: frozenset[Mask] = frozenset()
         self.scan: ExplorationScan | None = None
         self.trace: RoundTrace | None = None  # None while it is out of reach
         self.problem = ""  # why it is
@@ -74,14 +80,26 @@ class LearnModel(QObject):
             return None
         return question(self.trace, self.replay.phase)
 
+    @property
+    def hiding(self) -> bool:
+        """Whether the scores are left for the student to work out."""
+        return "scores" in self.masks or isinstance(self.question, WhichMachine)
+
+    @property
+    def pullable(self) -> bool:
+        """Whether pressing a machine can do anything."""
+        own = "pull" in self.controls and self.replay.player.human
+        return own or self.predicting or "what-if" in self.controls
+
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
         check_fits(game.setup)
         replay = Replay(game, round, player)
+        self.opening.emit()
         self.view_wanted.emit("decision")
         self._open(replay)
 
     def open_setup(self, setup: Setup) -> None:
-        self.open_game(_game_of(setup))
+        self.open_game(game_of(setup))
 
     def new_game(self) -> None:
         self._open(Replay(_with_fresh_luck(self.replay)))
@@ -92,12 +110,18 @@ class LearnModel(QObject):
         self._settle()
 
     def go(self, round: int, phase: Phase | None = None) -> None:
-        self.replay.go(round, self.replay.phase if phase is None else phase)
-        self._settle()
+        if self.controls & {"step", "timeline"}:
+            self.replay.go(round, self.replay.phase if phase is None else phase)
+            self._settle()
 
     def step(self, phases: int) -> None:
         self.replay.step(phases)
         self._settle()
+
+    def step_rounds(self, rounds: int) -> None:
+        """To the end of a round, for a view in which the phases look alike."""
+        replay = self.replay
+        self.go(replay.round - (replay.phase < Phase.OBSERVE) + rounds, Phase.UPDATE)
 
     def set_running(self, running: bool) -> None:
         if running:
@@ -142,10 +166,11 @@ class LearnModel(QObject):
         if isinstance(self.question, WhichMachine):
             self.answer(machine)
         elif replay.awaits_pull or (replay.player.human and playing and not replay.game.finished):
-            replay.pull(machine)
-            self._settle()
-            self._note_change()
-        elif not self.predicting:
+            if "pull" in self.controls:
+                replay.pull(machine)
+                self._settle()
+                self._note_change()
+        elif not self.predicting and "what-if" in self.controls:
             self.force(machine)
 
     def drift(self) -> None:
@@ -167,7 +192,8 @@ class LearnModel(QObject):
             self.refused.emit(self.problem or f"That round {why}.")
             return
         replay.what_if(machine=machine, policy=policy)
-        self.go(replay.round, max(replay.phase, Phase.SELECT))
+        replay.go(replay.round, max(replay.phase, Phase.SELECT))
+        self._settle()
         self._note_change()
         self.view_wanted.emit("what-if")
 
@@ -185,6 +211,7 @@ class LearnModel(QObject):
 
     def seat(self, policy: Policy) -> None:
         """Follow the player that has this policy, adding one if there is none."""
+        self.opening.emit()
         if seated := [p for p in self.replay.players if p.policy.name == policy.name]:
             self.replay.follow(seated[0])
         else:
@@ -195,17 +222,18 @@ class LearnModel(QObject):
         self.replay.renew()
         self._settle()
 
-    def set_scene(self, shows: Iterable[Show]) -> None:
-        """Go to the player and the moment that a lesson's steps ask for, in turn."""
-        self.predicting, replay = False, self.replay
-        for show in shows:
-            if show.player:
-                replay.follow(replay.players[show.player - 1])
-            if show.round:
-                replay.go(show.round, Phase[show.phase.upper()])
-            if show.reveal is not None:
-                self.revealed = show.reveal
-        self._settle()
+    def set_scene(self, replay: Replay, revealed: bool) -> None:
+        """A lesson's game. It gets longer than a slice, or a dragged slider would flicker."""
+        self.predicting, self.revealed = False, revealed
+        replay.game.catch_up(_SCENE_SECONDS)
+        self._open(replay)
+
+    def restrict(self, controls: frozenset[Control], masks: frozenset[Mask] = frozenset()) -> None:
+        """Offer only these controls, and hide what would give an answer away."""
+        if (controls, masks) != (self.controls, self.masks):
+            self.controls, self.masks = controls, masks
+            self.restricted.emit()
+            self.changed.emit()
 
     def resume(self) -> None:
         """Take up the slow work again after `stop`."""
@@ -297,15 +325,6 @@ def _first_setup() -> Setup:
     return Setup(machines=MILLER_MACHINES, rounds=100, seed=6, players=players)
 
 
-def _game_of(setup: Setup) -> Game:
-    """As many of the set-up's players as a game seats, or a person if it has none."""
-    entrants = setup.entrants()[:MAX_GAME_PLAYERS]
-    game = Game(setup.changed(players=[]), person=None if entrants else "You")
-    for seat, entrant in enumerate(entrants, 1):  # seat 0 has the person's colour
-        game.add_player(entrant.policy, entrant.label, seat)
-    return game
-
-
 def _with_fresh_luck(replay: Replay) -> Game:
     """The same machines and players under another seed, the player on show first."""
     setup = replay.game.setup
@@ -316,4 +335,4 @@ def _with_fresh_luck(replay: Replay) -> Game:
             game.add_person(player.label, player.seat)
         else:
             game.add_player(player.policy, player.label, player.seat)
-    return game if players else _game_of(game.setup)
+    return game if players else game_of(game.setup)

@@ -1,11 +1,11 @@
 """Tabs whose pages are built when they are first shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QSizePolicy,
-    QStackedWidget,
     QTabBar,
     QVBoxLayout,
     QWidget,
@@ -16,19 +16,22 @@ class Pages(QWidget):
     turned = Signal()
 
     def __init__(self, name: str, titles: Mapping[str, str], build: Callable[[str], QWidget]):
+        """`build` gives the page of a name, the same one each time."""
         super().__init__()
         self._names, self._build = list(titles), build
-        self._pages: dict[str, QWidget] = {}
+        self._shown: list[tuple[QWidget, int]] = []
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(name)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for title in titles.values():
             self.tabs.addTab(title)
-        self.tabs.currentChanged.connect(self._turn)
-        self._stack = QStackedWidget()
+        self.tabs.currentChanged.connect(lambda: self._turn())
+        self._stack = QWidget()
+        self._box = QVBoxLayout(self._stack)
+        self._box.setContentsMargins(0, 0, 0, 0)
         # A page that is out of sight must not make the screen scroll.
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._stack.setMinimumSize(260, 380)
+        self._stack.setMinimumSize(260, 300)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.tabs)
@@ -42,11 +45,20 @@ class Pages(QWidget):
         """Its pages make do with the height that they get."""
         return False
 
-    def page(self, name: str) -> QWidget:
-        if name not in self._pages:
-            self._pages[name] = self._build(name)
-            self._stack.addWidget(self._pages[name])
-        return self._pages[name]
+    def display(self, pages: Sequence[tuple[QWidget, int]], across: bool = False) -> None:
+        """Show these pages and no others, each with its share of the room."""
+        if pages == self._shown:
+            return
+        for page, _ in self._shown:
+            self._box.removeWidget(page)
+            if all(page is not wanted for wanted, _ in pages):
+                page.hide()
+        self._shown, ways = list(pages), QBoxLayout.Direction
+        self._box.setDirection(ways.LeftToRight if across else ways.TopToBottom)
+        for page, share in pages:
+            page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._box.addWidget(page, share)
+            page.show()
 
     def turn_to(self, name: str) -> None:
         self.offer(name, True)
@@ -58,5 +70,5 @@ class Pages(QWidget):
         self.tabs.setTabVisible(self._names.index(name), offered)
 
     def _turn(self) -> None:
-        self._stack.setCurrentWidget(self.page(self.name))
+        self.display([(self._build(self.name), 1)])
         self.turned.emit()

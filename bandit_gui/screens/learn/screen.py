@@ -8,14 +8,25 @@ from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 from bandit_core.config.setup import Setup
 from bandit_core.game.game import Game
 from bandit_core.lessons.catalogue import built_in_lesson, is_lesson
+from bandit_core.lessons.lesson import Control
 from bandit_core.policies import Policy
 from bandit_gui.screens.learn.header import LearnControls
+from bandit_gui.screens.learn.lessons.model import LessonModel
+from bandit_gui.screens.learn.lessons.progress import LessonProgress
 from bandit_gui.screens.learn.menu import LearnMenu
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.tabs import Tabs
-from bandit_gui.screens.learn.transport import LearnTransport
 from bandit_gui.services.context import AppContext
-from bandit_gui.services.screen import Screen
+from bandit_gui.services.screen import Hook, Screen
+
+_CONTROLS: dict[Hook, Control] = {
+    "step": "step",
+    "back": "step",
+    "run_or_pause": "step",
+    "drift": "drift",
+    "reveal": "reveal",
+    "new": "luck",
+}
 
 
 class LearnScreen(Screen):
@@ -24,20 +35,29 @@ class LearnScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.model = model = LearnModel(self)
-        self.tabs = Tabs(context, model)
-        self.transport, self.controls = LearnTransport(model), LearnControls(context, model)
-        self.transport.moved.connect(self.tabs.stage.move_by)
+        self.lessons = LessonModel(model, LessonProgress(context.settings))
+        self.tabs = Tabs(context, model, self.lessons)
+        self.transport, self.controls = self.tabs.transport, LearnControls(context, model)
+        self.transport.luck_wanted.connect(self.new)
         self.tabs.focus_released.connect(self.setFocus)
+        self.tabs.arranged.connect(self._arranged)
         model.altered.connect(context.autosave)
         model.refused.connect(context.toast)
         model.drifted.connect(self._drifted)
         context.policies_changed.connect(model.reload_policies)
         column = QVBoxLayout(self)
         column.setContentsMargins(10, 4, 10, 8)
-        column.setSpacing(4)
-        column.addWidget(self.tabs, 1)
-        column.addWidget(self.transport)
+        column.addWidget(self.tabs)
         model.resume()
+        if self.lessons.progress.newcomer:
+            self.tabs.show_lessons()
+
+    def can(self, hook: Hook) -> bool:
+        if not self.tabs.staged:
+            return False
+        if hook == "pull":
+            return bool(self.model.controls & {"pull", "what-if", "predict"})
+        return hook not in _CONTROLS or _CONTROLS[hook] in self.model.controls
 
     def step(self) -> None:
         self.tabs.stage.move_by(1)
@@ -58,7 +78,10 @@ class LearnScreen(Screen):
         self.model.drift()
 
     def new(self) -> None:
-        self.model.new_game()
+        if self.lessons.attempt:
+            self.lessons.new_luck()
+        else:
+            self.model.new_game()
 
     def save(self) -> None:
         self.context.save_game(self.current_game())
@@ -73,15 +96,14 @@ class LearnScreen(Screen):
         self.model.open_setup(setup)
 
     def open_lesson(self, stem: str) -> None:
-        self.tabs.guide.begin(built_in_lesson(stem))
-        self.tabs.side.turn_to("lessons")
+        self.lessons.begin(built_in_lesson(stem))
 
     def seat_policy(self, policy: Policy) -> None:
         self.model.seat(policy)
 
     def claim_files(self, paths: Sequence[Path]) -> bool:
         if len(paths) == 1 and is_lesson(paths[0]):
-            self.tabs.open_lesson(paths[0])
+            self.tabs.guide.open_file(paths[0])
             return True
         return False
 
@@ -92,19 +114,30 @@ class LearnScreen(Screen):
         return self.controls
 
     def menus(self) -> list[QMenu]:
-        return [LearnMenu(self, self.context, self.model, self.tabs)]
+        return [LearnMenu(self, self.context, self.model, self.lessons, self.tabs)]
 
     def shortcuts(self) -> list[tuple[str, str]]:
-        return [("1 – 9, 0", "Predict that machine, or else force it as a what-if")]
+        return [
+            ("1 – 9, 0", "Predict that machine, or else force it as a what-if"),
+            ("A, B, C…", "In a lesson, choose that answer"),
+            ("Enter", "In a lesson, check the answer, or go on"),
+            ("PgDown, PgUp", "In a lesson, turn the page"),
+        ]
 
     def shown(self) -> None:
         self.model.resume()
+        if self.tabs.side.name == "lessons":
+            self.tabs.guide.take_focus()
 
     def hidden(self) -> None:
         self.model.stop()
 
     def shutdown(self) -> None:
         self.model.stop()
+
+    def _arranged(self) -> None:
+        self.controls.set_staged(self.tabs.staged)
+        self.abilities_changed.emit()
 
     def _drifted(self, after: int) -> None:
         self.context.toast(f"The machines change after round {after:,}.")

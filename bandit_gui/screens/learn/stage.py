@@ -1,26 +1,33 @@
-"""The tabs on the left of Learn, each a view of the moment on show."""
+"""The left of Learn: a view of the moment on show, and in a lesson perhaps a second."""
 
 from functools import cached_property
+from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QWidget
 
-from bandit_core.lessons.marking import ScreenState
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.pages import Pages
+from bandit_gui.screens.learn.views.cover import Cover
 from bandit_gui.screens.learn.views.decision import DecisionView
 from bandit_gui.screens.learn.views.estimates import EstimatesView
 from bandit_gui.screens.learn.views.figure import FigureView
 from bandit_gui.screens.learn.views.history import HistoryView
+from bandit_gui.screens.learn.views.regret import RegretView
 from bandit_gui.screens.learn.views.source import SourceView
 from bandit_gui.screens.learn.views.what_if import WhatIfView
+from bandit_gui.screens.learn.views.working import WorkingView
 from bandit_gui.services.context import AppContext
 
 VIEWS = {
     "decision": "Decision",
     "estimates": "Q over time",
+    "regret": "Regret",
     "what-if": "What if",
     "history": "History",
     "python": "Python",
+    "machines": "Machines",
     "figure": "Figure",
 }
 
@@ -30,31 +37,39 @@ class Stage(Pages):
 
     reviewed = Signal()
     """A typed history has been read."""
-    measured = Signal()
-    """A lesson's figure has its results."""
+    measured = Signal(object, bool)
+    """A lesson's figure has Results, and whether they answer its latest request."""
     retune_requested = Signal()
 
     def __init__(self, context: AppContext, model: LearnModel) -> None:
-        super().__init__("View", VIEWS, lambda name: getattr(self, name.replace("-", "_")))
+        super().__init__("View", VIEWS, self._view)
         self._context, self._model = context, model
+        self._also: str | None = None
+        self._covers: dict[str, Cover] = {}
         self.offer("figure", False)
-        self.page("decision")
-        self.turned.connect(self.refresh)
+        self.show_views("decision")
         model.changed.connect(self.refresh)
+        model.restricted.connect(self._turn)
         model.progressed.connect(self._refresh_progress)
         model.view_wanted.connect(self.turn_to)
-        model.drifted.connect(lambda: self.decision.machines.jolt())
+        model.drifted.connect(self._jolt)
         model.forced.connect(lambda machine: self.what_if.machine.setCurrentIndex(machine))
 
     @cached_property
     def decision(self) -> DecisionView:
-        view = DecisionView(self._model)
-        view.pulled.connect(self._model.pull)
-        return view
+        return DecisionView(self._model)
+
+    @cached_property
+    def machines(self) -> DecisionView:
+        return DecisionView(self._model, bare=True)
 
     @cached_property
     def estimates(self) -> EstimatesView:
         return EstimatesView(self._model)
+
+    @cached_property
+    def regret(self) -> RegretView:
+        return RegretView(self._model)
 
     @cached_property
     def what_if(self) -> WhatIfView:
@@ -73,29 +88,69 @@ class Stage(Pages):
         return SourceView(self._model)
 
     @cached_property
+    def working(self) -> WorkingView:
+        return WorkingView(self._model)
+
+    @cached_property
     def figure(self) -> FigureView:
         view = FigureView(self._context)
         view.measured.connect(self.measured)
         return view
 
+    @property
+    def names(self) -> list[str]:
+        """Of the views on show."""
+        return list(dict.fromkeys([self.name, self._also or self.name]))
+
+    def show_views(self, view: str, also: str | None = None) -> None:
+        self._also = also
+        self.turn_to(view)
+        self.offer("machines", view == "machines")
+        self._turn()
+
     def refresh(self) -> None:
-        getattr(self, self.name.replace("-", "_")).refresh()
+        for name in self.names:
+            self._view(name).refresh()
 
     def move_by(self, phases: int) -> None:
-        if self.name in ("history", "figure"):  # these show no round of the game
+        if self.name in ("history", "figure") and not self._also:  # no round of the game is on show
             self.turn_to("decision")
-        self._model.step(phases)
+        if not {"decision", "what-if", "python", "working", "machines"} & {*self.names}:
+            self._model.step_rounds(1 if phases > 0 else -1)
+        else:
+            self._model.step(phases)
 
     def type_history(self) -> None:
         self.turn_to("history")
         self.history.text.setFocus()
+        self.history.text.moveCursor(QTextCursor.MoveOperation.End)
 
-    def activity(self) -> ScreenState:
-        model = self._model
-        review = self.history.review if self.name == "history" else None
-        right, typed = model.right if model.predicting else 0, len(review.past) if review else 0
-        return ScreenState(model.replay, model.trace, self.name, model.revealed, right, typed)
+    def _view(self, name: str) -> Any:
+        return getattr(self, name.replace("-", "_"))
+
+    def _turn(self) -> None:
+        names = self.names
+        shown = [self._unless_masked(*pair) for pair in zip(names, ("view", "also"), strict=False)]
+        if "figure" in names:
+            self.figure.set_brief(len(names) > 1)
+        first = {"machines": 4, "decision": 7 if "working" in names else 8}.get(names[0], 5)
+        self.display(list(zip(shown, (first, 5), strict=False)), across="working" in names)
+        self.refresh()
+        self.turned.emit()
+
+    def _unless_masked(self, name: str, place: str) -> QWidget:
+        if not self._model.masks & {place, "figure" if name == "figure" else place}:
+            view: QWidget = self._view(name)
+            return view
+        cover = self._covers[place] = self._covers.get(place) or Cover()
+        runs = self.figure.promise if name == "figure" else ""
+        cover.words.setText(runs or "Answer the question, and this is uncovered.")
+        return cover
+
+    def _jolt(self) -> None:
+        if self.name in ("decision", "machines"):
+            self._view(self.name).machines.jolt()
 
     def _refresh_progress(self) -> None:
-        if self.name in ("estimates", "what-if"):
-            self.refresh()
+        for name in {"estimates", "regret", "what-if"} & {*self.names}:
+            self._view(name).refresh()

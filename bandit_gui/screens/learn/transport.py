@@ -17,14 +17,17 @@ from bandit_gui.widgets.painting import RIGHT
 from bandit_gui.widgets.text import ElidedLabel, label
 
 ROUND = len(Phase)
+_ROOMY = 980  # in less width, only the phase on show is named
 
 
 class LearnTransport(QWidget):
     moved = Signal(int)  # by this many phases
+    luck_wanted = Signal()
 
     def __init__(self, model: LearnModel) -> None:
         super().__init__()
         self._model = model
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.timeline = RoundSlider()
         self.timeline.valueChanged.connect(model.go)
         self.last_round = button(icon="skip-previous", tip="Back a round (Shift+Left)")
@@ -45,6 +48,11 @@ class LearnTransport(QWidget):
         self.totals.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.totals.setAlignment(RIGHT)
         self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines from here (D)")
+        self.luck = button(
+            "New luck", "dice-multiple", tip="Play it again with fresh luck (Ctrl+N)"
+        )
+        self.luck.clicked.connect(self.luck_wanted)
+        self._round_label, self.subject = label("  Round", "muted"), ElidedLabel(role="heading")
         self.moves = {self.last_round: -ROUND, self.back: -1, self.step: 1, self.next_round: ROUND}
         for control, phases in self.moves.items():
             control.clicked.connect(lambda _=False, phases=phases: self.moved.emit(phases))
@@ -56,16 +64,19 @@ class LearnTransport(QWidget):
     def _lay_out(self) -> None:
         row = QHBoxLayout()
         row.setSpacing(4)
-        for widget in (*self.moves, self.run, label("  Round", "muted"), self.round):
+        for widget in (*self.moves, self.run, self._round_label, self.round):
             row.addWidget(widget)
         row.addSpacing(8)
         for pill in self.phases.buttons():
             row.addWidget(pill)
+        row.addSpacing(6)
+        row.addWidget(self.subject)
         row.addWidget(self.totals, 1)
         row.addSpacing(8)
+        row.addWidget(self.luck)
         row.addWidget(self.drift)
         # Clicks leave the keys with the screen, and no focus ring on the projector.
-        for control in (*self.moves, self.run, self.drift, *self.phases.buttons()):
+        for control in (*self.moves, self.run, self.luck, self.drift, *self.phases.buttons()):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -83,9 +94,30 @@ class LearnTransport(QWidget):
             explored = explored[: replay.round - (replay.phase < Phase.SELECT)]
         self.timeline.show_game(replay.round, replay.span, replay.player.rounds)
         self.timeline.set_marks(explored, drift_marks(replay.game.drifts, replay.span))
+        self._offer()
         self.totals.setText(self._totals())
 
+    def _offer(self) -> None:
+        """Only the controls of the lesson's step. What they no longer tell is written out."""
+        model, replay, controls = self._model, self._model.replay, self._model.controls
+        steps, scrubs = "step" in controls, "timeline" in controls
+        roomy = self.width() >= theme.px(_ROOMY)
+        for control in (*self.moves, self.run):
+            control.setVisible(steps)
+        for pill in self.phases.buttons():
+            pill.setVisible(steps and (roomy or pill.isChecked()))
+        for part in (self.timeline, self._round_label, self.round):
+            part.setVisible(scrubs)
+        self.drift.setVisible("drift" in controls)
+        self.luck.setVisible(model.in_lesson and "luck" in controls)
+        who = "" if "players" in controls or replay.player.human else replay.player.label
+        when = "" if scrubs else f"Round {replay.round:,}"
+        if replay.player.human and not steps and not scrubs:
+            when = f"{replay.game.rounds:,} pull{'s' * (replay.game.rounds != 1)}"
+        self.subject.setText("  ·  ".join(filter(None, (when, who))))
+
     def resizeEvent(self, _event: object) -> None:
+        self._offer()
         self.totals.setText(self._totals())
 
     def _totals(self) -> str:
@@ -93,7 +125,7 @@ class LearnTransport(QWidget):
         if model.predicting:
             return f"{model.right} right of {model.asked}"
         done, ledger = replay.round - (replay.phase < Phase.OBSERVE), replay.player.ledger
-        if done > ledger.rounds:
+        if done > ledger.rounds or "totals" in model.masks:
             return ""
         won = f"Won {number(ledger.winnings[done])}"
         # A person who is still choosing could read the best machine off their regret.

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from bandit_core.config.setup import Setup
 from bandit_core.custom import renew_players
 from bandit_core.errors import InputError
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.game import Game, free_seat
 from bandit_core.game.player import Player, RecordedPlayer
 from bandit_core.game.rounds import SAT_OUT
+from bandit_core.limits import MAX_GAME_PLAYERS
 from bandit_core.numerics.formatting import fixed
 from bandit_core.policies import Policy
 
@@ -170,6 +172,15 @@ class Replay:
     def _seat(self) -> None:
         pair = [each for each in (self.original, self.branch) if each and each is not self.player]
         self.game.seat_only([self.player, *pair])
+
+
+def game_of(setup: Setup) -> Game:
+    """As many of the set-up's players as a game seats, or a person if it has none."""
+    entrants = setup.entrants()[:MAX_GAME_PLAYERS]
+    game = Game(setup.changed(players=[]), person=None if entrants else "You")
+    for seat, entrant in enumerate(entrants, 1):  # seat 0 has the person's colour
+        game.add_player(entrant.policy, entrant.label, seat)
+    return game
 
 
 def _last_record(player: Player) -> int:

@@ -54,9 +54,12 @@ class Show(Model):
     history: Text | None = None
     pulls: Annotated[list[Count], Field(max_length=MOST_PULLS)] | None = None  # the person's
 
+    def names(self, key: str) -> bool:
+        return key in self.model_fields_set
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.also == self.view:
+        if self.names("view") and self.also == self.view:
             raise InputError("also: name something other than the view")
         return self
 

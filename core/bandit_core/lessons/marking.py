@@ -1,39 +1,39 @@
 """Whether a task has been done, and whether an answer is right."""
 
-from dataclasses import dataclass
 from math import isclose
 
-from bandit_core.explain.replay import Replay
-from bandit_core.explain.round_trace import Phase, RoundTrace, highest
+from bandit_core.explain.round_trace import Phase, highest
 from bandit_core.lab import Results
 from bandit_core.lab.ranking import gap
-from bandit_core.lessons.lesson import Question, StepTask
+from bandit_core.lessons.lesson import Goal, Question, StepTask
+from bandit_core.lessons.placeholders import VALUES
+from bandit_core.lessons.screen_state import ScreenState
 
 
-@dataclass(frozen=True)
-class ScreenState:
-    """The state of the screen, as far as a task can ask about it."""
-
-    replay: Replay
-    trace: RoundTrace | None = None
-    view: str = "decision"
-    revealed: bool = False
-    predictions: int = 0
-    typed_pulls: int = 0
-
-
-def is_done(task: StepTask, now: ScreenState) -> bool:
+def is_done(task: StepTask, now: ScreenState, figure: bool = False) -> bool:
+    """`figure` is whether the step has one, from which a goal is then read."""
     replay = now.replay
     policy = replay.player.policy_at(replay.round)
     return (
-        replay.round >= (task.round or 0)
+        replay.round - replay.awaits_pull >= (task.round or 0)
         and task.player in (None, replay.players.index(replay.player) + 1)
         and task.view in (None, now.view)
         and now.predictions >= (task.predictions or 0)
         and now.typed_pulls >= (task.pulls or 0)
         and all(_same(getattr(policy, name, None), value) for name, value in task.set.items())
         and _acted(task.action, now)
+        and task.machine in (None, _machine_on_show(now))
+        and (task.goal is None or _reached(task.goal, measured(task.goal, now, figure)))
     )
+
+
+def measured(goal: Goal, now: ScreenState, figure: bool) -> float | None:
+    """Where the student stands against a goal. None until that is known."""
+    if not figure:
+        return now.total(goal.measure)
+    if now.results is None:
+        return None
+    return VALUES[goal.measure](now.results[goal.player - 1], now.results.setup)
 
 
 def is_right(question: Question, answer: float, results: Results | None = None) -> bool | None:
@@ -51,6 +51,20 @@ def winners(results: Results) -> list[int]:
     return [index for index, player in enumerate(results) if not gap(player, best).clear]
 
 
+def _reached(goal: Goal, value: float | None) -> bool:
+    return (
+        value is not None
+        and (goal.below is None or value < goal.below)
+        and (goal.above is None or value > goal.above)
+    )
+
+
+def _machine_on_show(now: ScreenState) -> int:
+    """From 1, or 0 before the choice."""
+    pulled = now.trace.pulled if now.trace and now.replay.phase >= Phase.SELECT else None
+    return 0 if pulled is None else pulled + 1
+
+
 def _same(actual: object, wanted: float | str | bool) -> bool:
     """A slider need only come close."""
     if isinstance(actual, int | float) and isinstance(wanted, float):
@@ -63,8 +77,10 @@ def _acted(action: str | None, now: ScreenState) -> bool:
     match action:
         case "reveal":
             return now.revealed
-        case "drift":
-            return bool(replay.game.added_drifts)
+        case "drift" | "slide" | "luck":
+            return action in now.actions
+        case "try-all" if trace:
+            return all(trace.known(replay.phase)[1])
         case "what-if":
             return replay.branch is not None
         case "find-exploring" if trace:

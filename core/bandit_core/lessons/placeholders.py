@@ -1,4 +1,4 @@
-"""Numbers in a lesson's text that come from its figure, as in {regret 2}."""
+"""Numbers in a lesson's text that come from its figure, as in {regret 2}, or its game."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bandit_core.errors import InputError, suggest
-from bandit_core.numerics.formatting import fixed, number, percent
+from bandit_core.numerics.formatting import editable, fixed, number, percent
 
 if TYPE_CHECKING:
     from bandit_core.config.setup import Setup
     from bandit_core.lab import Outcome, Results
+    from bandit_core.lessons.screen_state import ScreenState
 
 STUCK_BELOW = 0.1  # of a run's pulls on the best machine
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]+) (\d{1,4})\}")
+_OF_GAME = re.compile(r"\{(round|regret|winnings|(?:q|n|mean|slider) \d{1,4})\}", re.IGNORECASE)
 _PENDING = "…"
 
 
@@ -33,22 +35,55 @@ def stuck(outcome: Outcome) -> float:
     return float((outcome.per_run["best_share"] < STUCK_BELOW).mean())
 
 
-MEASURES: dict[str, Callable[[Outcome, Setup], str]] = {
-    "reward": lambda outcome, setup: fixed(reward(outcome, setup)),
-    "late": lambda outcome, setup: fixed(late_reward(outcome, setup)),
-    "regret": lambda outcome, _: number(outcome.regret.mean, 0 if outcome.regret.mean > 20 else 1),
-    "best": lambda outcome, _: percent(outcome.best_share.mean),
-    "stuck": lambda outcome, _: percent(stuck(outcome)),
+VALUES: dict[str, Callable[[Outcome, Setup], float]] = {
+    "reward": reward,
+    "late": late_reward,
+    "regret": lambda outcome, _: outcome.regret.mean,
+    "best": lambda outcome, _: outcome.best_share.mean,
+    "stuck": lambda outcome, _: stuck(outcome),
 }
 
 
-def fill_in(text: str, results: Results | None) -> str:
+def written(measure: str, value: float) -> str:
+    if measure in ("best", "stuck"):
+        return percent(value)
+    if measure == "regret":
+        return number(value, 0 if value > 20 else 1)
+    return number(value) if measure == "winnings" else fixed(value)
+
+
+def quoted(measure: str, outcome: Outcome, setup: Setup) -> str:
+    return written(measure, VALUES[measure](outcome, setup))
+
+
+def fill_in(text: str, results: Results | None, now: ScreenState | None = None) -> str:
+    def live(found: re.Match[str]) -> str:
+        return (now and _of_game(now, *found[1].casefold().split())) or _PENDING
+
     def measured(found: re.Match[str]) -> str:
         if results is None:
             return _PENDING
-        return MEASURES[found[1].casefold()](results[int(found[2]) - 1], results.setup)
+        return quoted(found[1].casefold(), results[int(found[2]) - 1], results.setup)
 
-    return _PLACEHOLDER.sub(measured, text)
+    return _PLACEHOLDER.sub(measured, _OF_GAME.sub(live, text))
+
+
+def _of_game(now: ScreenState, name: str, place: str = "0") -> str | None:
+    replay, index = now.replay, int(place) - 1
+    match name:
+        case "slider":
+            return editable(now.sliders[index])
+        case "round":
+            return f"{replay.round:,}"
+        case "regret" | "winnings" if (total := now.total(name)) is not None:
+            return number(total, 1) if name == "regret" else number(total)
+        case "q" if now.trace:
+            return fixed(now.trace.known(replay.phase)[0][index])
+        case "n" if now.trace:
+            return number(now.trace.known(replay.phase)[1][index])
+        case "mean" if now.trace:
+            return number(float(replay.game.environment.means(replay.round)[index]))
+    return None
 
 
 def check_placeholders(text: str, players: int, machines: int, sliders: int) -> None:
@@ -58,8 +93,8 @@ def check_placeholders(text: str, players: int, machines: int, sliders: int) -> 
             if not 1 <= int(found[2]) <= most:
                 raise InputError(f"{found[0]}: this step has only {most} of those")
             continue
-        if found[1].casefold() not in MEASURES:
-            raise InputError(f"{found[0]}: unknown measure. {suggest(found[1], MEASURES)}")
+        if found[1].casefold() not in VALUES:
+            raise InputError(f"{found[0]}: unknown measure. {suggest(found[1], VALUES)}")
         if not players:
             raise InputError(f"{found[0]} is read from a figure; add one to this step")
         if not 1 <= int(found[2]) <= players:

@@ -115,4 +115,4 @@ def _levels(setup: Setup, key: str) -> list[float]:
     machines = setup.machines
     given = getattr(machines, key) if key in type(machines).model_fields else None
     levels = given if isinstance(given, list) else [given] * machines.size
-    return levels if all(isinstance(level, float) for level in levels) else []
+    return [level for level in levels if isinstance(level, float)]

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from bandit_core.config.setup import Setup
@@ -6,7 +9,12 @@ from bandit_core.environment.drift.recipes import MILLER_MACHINES
 
 @pytest.fixture
 def window(make_window):
-    return make_window("learn")
+    """Past the list of lessons that greets a newcomer."""
+    window = make_window("learn")
+    window.current.tabs.guide.page.explore.click()
+    window.current.model.follow(0)
+    window.current.model.go(1)
+    return window
 
 
 @pytest.fixture
@@ -24,3 +32,20 @@ def open_policy(learn):
         return learn.model.replay
 
     return start
+
+
+@pytest.fixture
+def take(window, learn, tmp_path):
+    def begin(text):
+        (path := tmp_path / "mine.toml").write_text(text, "utf-8")
+        window.context.open_files([path])
+        return learn.tabs.guide
+
+    return begin
+
+
+@pytest.fixture
+def manual():
+    """The complete lesson of the manual."""
+    page = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text("utf-8")
+    return re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]

@@ -30,14 +30,19 @@ def test_a_study_of_a_duel_is_not_saved_as_that_duel(window, learn, press):
 
 
 @pytest.mark.parametrize("lesson_open", [False, True])
-def test_a_typed_history_outlasts_a_lesson_and_the_window(window, learn, make_window, lesson_open):
-    text, guide = learn.tabs.stage.history.text, learn.tabs.guide
+def test_a_typed_history_outlasts_a_lesson_and_the_window(
+    window, learn, make_window, tmp_path, lesson_open
+):
+    text = learn.tabs.stage.history.text
     text.setPlainText("1:5, 2:0")
-    guide.contents.buttons[5].click()
-    guide.turn(3)
-    assert text.toPlainText().startswith("1:0 2:5")
+    (path := tmp_path / "history.toml").write_text(
+        'title = "H"\nsetup = { machines = { kind = "bernoulli", p = [0.2, 0.8] } }\n'
+        '[[steps]]\nshow = { view = "history", history = "1:0 2:1" }'
+    )
+    window.context.open_files([path])
+    assert text.toPlainText() == "1:0 2:1"
     if not lesson_open:
-        guide.list_all()
+        learn.lessons.leave()
         assert text.toPlainText() == "1:5, 2:0"
     window.close()
     assert make_window("learn").current.tabs.stage.history.text.toPlainText() == "1:5, 2:0"

@@ -1,181 +1,199 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from bandit_core.config.toml import load_preset
 from bandit_core.lessons import catalogue
-from bandit_core.lessons.marking import winners
 from bandit_gui.services.folders import data_folder
+
+RELEASED = Path(__file__).parents[2] / "fixtures" / "lessons" / "01-the-problem.toml"
+HEAD = """
+title = "Mine"
+controls = []
+[setup]
+machines = { kind = "bernoulli", p = [0.1, 0.3, 0.7, 0.2, 0.1], payout = 5 }
+rounds = 100
+runs = 50
+"""
+ALGORITHM = 'players = [{ policy = "epsilon-greedy" }]\n'
+THIRDS = """
+[[steps]]
+show = { pulls = [3, 3, 3] }
+controls = ["pull"]
+[steps.check]
+ask = "Ten thirds?"
+number = 3.333
+hint = "Divide."
+why = "It is 10/3."
+mask = ["q", "sentence"]
+then = { reveal = true }
+[[steps]]
+"""
 
 
 def shown(prose):
-    return QTextDocumentFragment.fromHtml(prose.text()).toPlainText()
+    return QTextDocumentFragment.fromHtml(prose.text()).toPlainText().strip()
 
 
 def click(button):
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def begin(learn, number):
-    learn.tabs.side.turn_to("lessons")
-    click(learn.tabs.guide.contents.buttons[number - 1])
-    return learn.tabs.guide
-
-
-def type_answer(guide, text):
-    guide.page.box.entry.setText(text)
-    QTest.keyClick(guide.page.box.entry, Qt.Key.Key_Return)
-
-
-@pytest.mark.slow
-def test_the_first_lesson_from_start_to_finish(learn, press, qtbot, make_window):
-    guide = begin(learn, 1)
-    assert guide.next.text() == "Skip"
-    press(*"123451234533333")
-    assert guide.next.text() == "Next"
-    click(guide.next)
-    type_answer(guide, "3.75")
-    assert guide.page.box.verdict.text() == "✗ Not that. Try again."
-    type_answer(guide, "3,33")
-    click(guide.next)
-    press("r")
-    assert guide.page.done
-    click(guide.next)
-    click(guide.page.box.choices[0])
-    assert "never falls" in shown(guide.page.box.why).replace("\n", " ")
-    click(guide.next)
-    assert learn.tabs.stage.name == "decision"
-    click(guide.page.box.choices[1])
-    assert learn.tabs.stage.name == "figure"
-    qtbot.waitUntil(lambda: learn.tabs.stage.figure.results is not None, timeout=90_000)
-    assert f"{learn.tabs.stage.figure.results[0].regret.mean:,.0f}" in shown(guide.page.box.why)
-    click(guide.next)
-    assert not guide.progress.of(guide.entry.key).done
-    type_answer(guide, "4.5")
-    click(guide.next)
+def test_a_newcomer_meets_the_lessons_and_others_a_round_without_ties(make_window, press):
+    learn = make_window("learn").current
+    assert not learn.tabs.stage.isVisible()
+    press("1", "Return")
+    assert (learn.lessons.entry.name, learn.lessons.number) == (catalogue.built_in()[0].name, 0)
+    press("PgDown", "PgDown", "PgDown")
+    step = learn.lessons.number
     again = make_window("learn").current
-    again.tabs.side.turn_to("lessons")
-    assert [button.mark.text() for button in again.tabs.guide.contents.buttons[:2]] == ["✓", "2"]
+    assert again.tabs.guide.page.start.text() == "Continue lesson 1"
+    press("Return")
+    assert again.lessons.number == step > 0
+    again.lessons.progress.reach(again.lessons.entry.key, 0, done=True)
+    later = make_window("learn").current
+    assert later.tabs.stage.isVisible()
+    assert len(later.model.trace.leaders) == 1 and any(later.model.trace.decision.q)
 
 
-def test_a_lesson_resumes_with_its_stage_set(learn, make_window):
-    guide = begin(learn, 2)
-    guide.turn(2)
-    again = make_window("learn").current
-    assert begin(again, 2).number == 2
-    assert (again.model.replay.round, again.model.revealed) == (12, True)
+def test_a_recap_leads_to_the_next_lesson(window, learn, press):
+    first, second = catalogue.built_in()[:2]
+    window.context.open_lesson(Path(first.name).stem)
+    learn.lessons.turn(len(first.lesson.steps))
+    press("PgUp")
+    assert learn.lessons.number == len(first.lesson.steps) - 1
+    learn.lessons.turn(len(first.lesson.steps))
+    press("Return")
+    assert (learn.lessons.entry.name, learn.lessons.number) == (second.name, 0)
+
+
+def test_typing_an_answer_pulls_nothing_and_enter_goes_on(take, learn, press):
+    take(HEAD + THIRDS)
+    decision = learn.tabs.stage.decision
+    press("Return")
+    assert (decision.machines.faces[2].q, decision.caption.isVisible()) == ("–", False)
+    press(*"10/3", "Return")
+    assert (learn.model.replay.game.rounds, learn.lessons.attempt.right) == (3, True)
+    assert decision.machines.faces[2].q != "–" and learn.model.revealed
+    press("Return")
+    assert learn.lessons.number == 1
+
+
+def test_a_wrong_answer_earns_the_hint_and_then_the_working(take, press):
+    box = take(HEAD + THIRDS).page.box
+    press("?", "Return")
+    assert (box.verdict.text(), shown(box.why)) == ('"?" is not a number.', "")
+    press("3", "Return", "Return")
+    assert shown(box.why) == "Divide."
+    press("4", "Return")
+    assert (box.verdict.text(), shown(box.why)) == ("✗ Not that. It is 3.333.", "It is 10/3.")
+
+
+def test_letters_choose_before_they_drift(take, learn, press):
+    question = 'check = { ask = "?", choices = ["1", "2", "3", "4"], answer = 4 }'
+    take(f'{HEAD}[[steps]]\ncontrols = ["drift"]\n{question}')
+    press("D")
+    assert learn.lessons.attempt.right and not learn.model.replay.game.added_drifts
+    press("D")
+    assert learn.model.replay.game.added_drifts
+
+
+def test_a_step_has_only_its_own_controls(take, learn, press):
+    take(f"{HEAD}{ALGORITHM}[[steps]]\nshow = {{ round = 9 }}\n[[steps]]\ncontrols = ['step']")
+    press("Right", "End", "D", "R", "P", "W", "2", "Space", "Ctrl+N")
+    click(learn.tabs.stage.decision.machines.machine(1))
+    model, transport = learn.model, learn.transport
+    assert (model.replay.round, model.replay.phase, model.replay.branch) == (9, 0, None)
+    assert not (model.revealed or model.predicting or model.replay.game.added_drifts)
+    hidden = transport.step, transport.drift, learn.controls.reveal, learn.tabs.stage.tabs
+    assert not any(control.isVisible() for control in hidden)
+    press("PgDown", "Shift+Right")
+    assert model.replay.round == 10 and transport.step.isVisible()
+
+
+def test_a_scene_is_the_same_however_it_is_reached(window, take, learn, press):
+    take(
+        f"{HEAD}{ALGORITHM}[[steps]]\nshow = {{ round = 9 }}\ncontrols = ['drift', 'step']\n"
+        "[[steps]]\ntext = 'Machine 3 has the mean {mean 3} in round {round}.'"
+    )
+    press("D", "Shift+Right", "PgDown")
+    assert shown(learn.tabs.guide.page.text) == "Machine 3 has the mean 3.5 in round 9."
+    window.context.open_setup("learn", load_preset("miller-comparison-drift"))
+    assert learn.lessons.entry is None and not learn.tabs.guide.isVisible()
+    assert learn.transport.drift.isVisible()
+    click(window.toaster.action)
+    assert shown(learn.tabs.guide.page.text) == "Machine 3 has the mean 3.5 in round 9."
+
+
+def test_a_step_that_has_been_changed_says_so_and_resets(window, learn, press):
+    window.context.open_files([RELEASED])
+    guide = learn.tabs.guide
+    press("1", "D")
+    assert guide.departure.isVisible() and "drifted" in guide.departure.text()
+    click(guide.mend)
+    assert not (guide.departure.isVisible() or learn.model.replay.game.added_drifts)
+
+
+def test_the_students_pulls_go_on_to_later_steps(window, learn, press):
+    window.context.open_files([RELEASED])
+    press("2", "2", "4", "PgDown", "PgDown", "PgUp")
+    assert learn.model.replay.player.ledger.choices.tolist() == [1, 1, 3]
+
+
+def test_a_slider_replays_the_game_and_the_text_follows(take, learn, press):
+    guide = take(
+        f"{HEAD}[[steps]]\nshow = {{ view = 'machines', also = 'regret', pulls = [1, 2] }}\n"
+        "text = 'At {slider 1}, regret is {regret}.'\n"
+        "sliders = [{ parameter = 'p', machine = 3, range = [0, 1] }]\n"
+        "task = { text = 'Lower it.', goal = { below = 1.5 } }"
+    )
+    assert shown(guide.page.text) == "At 0.7, regret is 5.0."
+    press("Home")
+    QApplication.processEvents()
+    assert shown(guide.page.text) == "At 0, regret is 1.0."
+    assert learn.lessons.attempt.task_done
+    sentence = learn.tabs.stage.regret.caption.sentence.text()
+    assert sentence == "Round 2: machine 2 is the best, so its gap is 0. Regret is 1.0."
 
 
 @pytest.mark.slow
-def test_a_pick_is_marked_by_the_live_ranking(learn, qtbot):
-    guide = begin(learn, 8)
-    guide.turn(1)
-    click(guide.page.box.choices[0])
-    qtbot.waitUntil(lambda: guide.page.box.right is not None, timeout=90_000)
-    assert guide.page.box.right is False
-    assert learn.tabs.stage.figure.ranking.model().index(3, 1).data() == "UCB1   ← your pick"
+def test_a_figure_is_covered_until_it_is_predicted(take, learn, press, qtbot, manual):
+    guide = take(manual)
+    learn.lessons.turn(3)
+    qtbot.waitUntil(lambda: learn.lessons.attempt.measured, timeout=120_000)
+    figure = learn.tabs.stage.figure
+    assert not figure.isVisible()
+    press("B")
+    assert figure.isVisible() and learn.lessons.attempt.right is False
+    assert figure.ranking.model().index(1, 1).data().endswith("← your pick")
+    assert f"{figure.results[0].regret.mean:.1f}" in shown(guide.page.box.why)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("number", range(1, 11))
-def test_every_step_of_a_lesson_can_be_completed(learn, qtbot, press, number):
-    guide = begin(learn, number)
-    key, steps = guide.entry.key, guide.entry.lesson.steps
-    for step in steps:
-        assert guide.page.step is step
-        if step.task:
-            qtbot.waitUntil(lambda: learn.model.trace is not None)
-            assert not guide.page.task_done, step.title
-            do(learn, step.task, press)
-            qtbot.waitUntil(lambda: guide.page.task_done)
-            learn.tabs.side.turn_to("lessons")
-        if step.figure:
-            qtbot.waitUntil(lambda: learn.tabs.stage.figure.results is not None, timeout=90_000)
-        if step.question:
-            answer(guide, step.question, learn.tabs.stage.figure.results)
-            assert guide.page.box.verdict.text().startswith("✓"), step.title
-            assert "{" not in shown(guide.page.box.why)
-        assert "{" not in shown(guide.page.text)
-        assert guide.next.isVisible()
-        assert guide.next.text() == ("Finish" if step is steps[-1] else "Next"), step.title
-        click(guide.next)
-    assert guide.progress.of(key).done
-    assert guide.contents.buttons[number - 1].mark.text() == "✓"
+def test_leaving_a_lesson_brings_back_the_game_before_it(take, learn, open_policy, press):
+    replay = open_policy("ucb1")
+    take(HEAD + "[[steps]]")
+    press("L")
+    click(learn.tabs.guide.page.explore)
+    assert learn.model.replay is replay
 
 
-def answer(guide, question, results):
-    if question.number is not None:
-        type_answer(guide, str(question.number))
-    else:
-        click(
-            guide.page.box.choices[winners(results)[0] if question.picks else question.answer - 1]
-        )
-
-
-def do(learn, task, press):
-    """With the keys and controls that a student has."""
-    model, replay, tabs = learn.model, learn.model.replay, learn.tabs
-    if task.player:
-        learn.controls.players.activated.emit(task.player - 1)
-    for name, value in task.set.items():
-        tabs.side.turn_to("choices")
-        set_parameter(tabs.choices.form.fields[name], value)
-    if task.view:
-        tabs.stage.turn_to(task.view)
-    if task.pulls:
-        tabs.stage.history.text.appendPlainText("2:0 " * task.pulls)
-    learn.setFocus()
-    if task.predictions:
-        press("P")
-        for t in range(1, task.predictions + 1):
-            model.go(t, type(replay.phase).SCORE)
-            press(str(model.trace.pulled + 1))
-    press(*{"reveal": "R", "drift": "D", "what-if": "3"}.get(task.action, ""))
-    for _ in range(replay.round, task.round or 0):
-        press("1" if replay.player.human else "Shift+Right")
-    if replay.player.human and replay.round < (task.round or 0):
-        press("1")  # The first pull stays in round 1.
-    for _ in range(400 * (task.action == "find-exploring")):
-        if not tabs.guide.page.task_done:
-            press("Right")
-
-
-def set_parameter(field, value):
-    if field.given and not field.given.isChecked():
-        field.given.click()
-    box = field.single.widget.box
-    box.setText(str(value))
-    QTest.keyClick(box, Qt.Key.Key_Return)
-
-
-@pytest.mark.slow
-def test_every_task_is_open_when_reached_out_of_turn(learn, qtbot, press):
-    guide = begin(learn, 1)
-    assert len(catalogue.built_in()) == 10
-    for entry in catalogue.built_in():
-        guide.begin(entry)
-        for number, step in enumerate(entry.lesson.steps):
-            if step.task:
-                guide.turn(number)
-                qtbot.waitUntil(lambda: learn.model.trace is not None)
-                assert not guide.page.task_done, step.title
-                do(learn, step.task, press)
-                qtbot.waitUntil(lambda: guide.page.task_done)
-
-
-def test_a_broken_file_is_named_while_the_others_load(learn):
+def test_a_broken_file_is_named_while_the_others_load(learn, press, manual):
     (data_folder() / "lessons").mkdir(parents=True)
     ((data_folder() / "lessons") / "broken.toml").write_text("title = ")
-    ((data_folder() / "lessons") / "mine.toml").write_text(catalogue.built_in()[0].text, "utf-8")
-    learn.tabs.side.turn_to("lessons")
-    assert len(learn.tabs.guide.contents.buttons) == 11
-    assert learn.tabs.guide.contents.problems[0].text().startswith("broken.toml: ")
+    ((data_folder() / "lessons") / "mine.toml").write_text(manual, "utf-8")
+    press("L")
+    assert len(learn.tabs.guide.page.buttons) == 11
+    assert learn.tabs.guide.page.problems[0].text().startswith("broken.toml: ")
 
 
-def test_a_copy_can_be_edited_and_dropped_on_the_window(window, learn, tmp_path):
-    guide = begin(learn, 4)
+def test_a_copy_can_be_edited_and_dropped_on_the_window(window, learn, take, tmp_path, manual):
+    guide = take(manual)
     guide.save_copy(path := tmp_path / "copy.toml")
-    path.write_text(path.read_text("utf-8").replace("This player", "<b>Al"), "utf-8")
+    path.write_text(path.read_text("utf-8").replace("Your regret", "<b>Al"), "utf-8")
     window.context.open_files([path])
-    assert guide.entry.name == "copy.toml"
+    assert learn.lessons.entry.name == "copy.toml"
     assert shown(guide.page.text).startswith("<b>Al")

@@ -38,4 +38,8 @@ def test_a_formula_that_could_take_for_ever_is_left_as_text(latex):
 
 def test_no_built_in_formula_is_too_deep():
     steps = [step for entry in catalogue.built_in() for step in entry.lesson.steps]
-    assert all(formula._is_quick(it.formula) for it in (*steps, *POLICIES.values()) if it.formula)
+    assert all(
+        formula._is_quick(it.formula)
+        for it in (*steps, *(kind.teaching for kind in POLICIES.values()))
+        if it.formula
+    )

@@ -241,7 +241,7 @@ def test_a_long_worked_line_is_folded_and_the_leader_keeps_all_of_it(learn, open
 
 def test_l_puts_the_focus_on_the_next_lesson(learn, press):
     press("L")
-    assert QApplication.focusWidget() is learn.tabs.guide.contents.buttons[0]
+    assert QApplication.focusWidget() is learn.tabs.guide.page.start
     QApplication.focusWidget().click()
     assert QApplication.focusWidget() is learn
 

@@ -1,183 +1,260 @@
-"""Takes a student through a lesson, setting the stage for each step and watching what they do."""
+"""Takes a student through the lessons: shows each page, and sets the stage for it."""
 
+from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from bandit_core.errors import InputError
 from bandit_core.files import replacing
 from bandit_core.lessons import catalogue
-from bandit_core.lessons.lesson import Lesson
-from bandit_core.lessons.marking import is_done
+from bandit_core.lessons.catalogue import LessonFile
 from bandit_gui import theme
+from bandit_gui.screens.learn.growth import growth
 from bandit_gui.screens.learn.lessons.contents import Contents
-from bandit_gui.screens.learn.lessons.progress import LessonProgress
+from bandit_gui.screens.learn.lessons.keys import Action, LessonKeys
+from bandit_gui.screens.learn.lessons.model import LessonModel
+from bandit_gui.screens.learn.lessons.parts import StepBar, text_sizes
+from bandit_gui.screens.learn.lessons.recap import Recap
 from bandit_gui.screens.learn.lessons.step_page import StepPage
-from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.stage import Stage
 from bandit_gui.services.context import AppContext
-from bandit_gui.widgets.controls import Scroller, button
-from bandit_gui.widgets.text import ElidedLabel
+from bandit_gui.widgets.controls import Card, Scroller, button
+from bandit_gui.widgets.events import ENTER
+from bandit_gui.widgets.text import ElidedLabel, label
+
+_WIDTHS = {Contents: 1120, Recap: 760}  # of the pages that have the screen to themselves
 
 
 class Guide(QWidget):
     focus_released = Signal()
     """The keys should go back to the screen."""
+    closed = Signal()
 
-    def __init__(self, context: AppContext, model: LearnModel, stage: Stage) -> None:
+    def __init__(self, context: AppContext, model: LessonModel, stage: Stage) -> None:
         super().__init__()
-        self._context, self._model, self._stage = context, model, stage
+        self._context, self.model, self._stage = context, model, stage
         self.folder = context.data_folder / "lessons"  # of the user's own
-        self.progress = LessonProgress(context.settings)
-        self.entry: catalogue.LessonFile | None = None
-        self.number = 0
-        self.page: StepPage | None = None
-        self.contents: Contents | None = None
+        self.page: StepPage | Contents | Recap | None = None
         self._opened: list[Path] = []
-        self._built_in: list[catalogue.LessonFile] = []
-        self._staged: object = None  # the game that the lesson last started, and its step
-        self._lent = False  # whether History holds the lesson's text in place of the user's
+        self._lent: str | None = None  # the lesson's text, while History holds it
+        self._target: QWidget | None = None
         self._scroll = Scroller()
-        self._scroll.verticalScrollBar().rangeChanged.connect(self._show_verdict)
-        self.leave = button(icon="format-list-bulleted", tip="All lessons", on_click=self.list_all)
-        self.place = ElidedLabel(role="muted")
-        self.back = button("Back", on_click=lambda: self.turn(self.number - 1))
-        self.next = button("Next", on_click=lambda: self.turn(self.number + 1))
-        self._foot = QWidget()
-        foot = QHBoxLayout(self._foot)
-        foot.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.leave, self.place, self.back, self.next):
-            foot.addWidget(widget, widget is self.place)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._scroll, 1)
-        column.addWidget(self._foot)
-        for signal in (model.changed, model.progressed, stage.turned, stage.reviewed):
-            signal.connect(self._watch)
-        stage.measured.connect(self._measured)
-        self.list_all()
-
-    def list_all(self) -> None:
-        """Rereads the user's files, so that an edit shows."""
-        self.entry = self.page = None
-        self._model.in_lesson = False
-        if self._lent:
-            self._stage.history.restore()
-            self._lent = False
-        self._built_in = self._built_in or catalogue.built_in()
-        entries = [*self._built_in, *catalogue.own(self.folder, self._opened)]
-        self.contents = Contents(entries, self.progress)
-        self.contents.chosen.connect(self.begin)
-        self._set_page(self.contents)
-        if self._foot.isVisible():
-            self.focus_released.emit()
-        self._foot.hide()
-        self._stage.offer("figure", False)
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._show_newest)
+        self.leave = button(icon="format-list-bulleted", tip="All lessons", on_click=model.leave)
+        self.reset = button(icon="restore", tip="Start this step again", on_click=model.reset)
+        self.place, self.bar = ElidedLabel(role="muted"), StepBar()
+        self.bar.chosen.connect(model.turn)
+        self.back = button("Back", tip="Page Up", on_click=self._go_back)
+        self.next = button("Next", tip="Enter, or Page Down to skip", on_click=model.go_on)
+        self.departure = label(wrap=True)
+        self.mend = button("Reset", role="accent", on_click=model.reset)
+        self._lay_out()
+        LessonKeys(self, self._action_for)
+        model.turned.connect(self._show_page)
+        model.staged.connect(self._set_stage)
+        model.slid.connect(self._simulate)
+        model.changed.connect(self._refresh)
+        stage.turned.connect(self._report_view)
+        stage.reviewed.connect(self._report_view)
+        stage.measured.connect(model.set_results)
+        theme.changed.connect(self._fit)
 
     def open_file(self, path: Path) -> None:
         entry = catalogue.read_lesson(path.resolve())
         if entry.problem:
             raise InputError(entry.problem)
         self._opened.append(path)
-        self.begin(entry)
+        self.model.begin(entry)
 
     def save_copy(self, path: Path) -> None:
-        assert self.entry
+        assert self.model.entry
         with replacing(path, ".toml") as file:
-            file.write(self.entry.text.encode())
+            file.write(self.model.entry.text.encode())
         self._opened.append(path)
         self._context.toast(f"Edit {path.name}, then choose it in the list of lessons.")
 
-    def begin(self, entry: catalogue.LessonFile) -> None:
-        assert entry.lesson
-        self.entry, self.contents, self._staged = entry, None, None
-        self._model.in_lesson = True
-        self._foot.show()
-        self.focus_released.emit()  # or it would leave the vanished list for the header's Play
-        self.turn(min(self.progress.of(entry.key).step, len(entry.lesson.steps) - 1))
+    def list_all(self) -> None:
+        """Rereads the user's files, so that an edit shows."""
+        contents = Contents(self._entries(), self.model.progress)
+        contents.chosen.connect(self.model.begin)
+        contents.closed.connect(self.closed)
+        self._set_page(contents)
 
-    def turn(self, number: int) -> None:
-        assert self.entry and self.entry.lesson
-        lesson = self.entry.lesson
-        if number >= len(lesson.steps):
-            self.progress.reach(self.entry.key, 0)
-            self.list_all()
-            return
-        self.number, self.page = number, None
-        self.progress.reach(self.entry.key, number)
-        self._set_scene(lesson, number)
-        self.page = page = StepPage(lesson.steps[number])
-        self._set_page(page)
-        self.place.setText(f"{number + 1} of {len(lesson.steps)} · {lesson.title}")
-        self.back.setEnabled(number > 0)
-        if page.box:
-            page.box.answered.connect(self._answered)
-        if page.step.figure:
-            self._stage.figure.prepare(page.step.figure)
-            self._measured()
-            if not page.step.predict:
-                self._stage.turn_to("figure")
-        self._watch()
+    def drop_list(self) -> None:
+        if isinstance(self.page, Contents):
+            self._set_page(None)
 
-    def _watch(self) -> None:
-        if (page := self.page) is None or self.entry is None or self.entry.lesson is None:
-            return
-        if (
-            page.step.task
-            and not page.task_done
-            and is_done(page.step.task, self._stage.activity())
-        ):
-            page.finish_task()
-        last = self.number == len(self.entry.lesson.steps) - 1
-        self.next.setText(("Finish" if last else "Next") if page.done else "Skip")
-        theme.set_role(self.next, "primary" if page.done else None)
-        if last and page.done and not self.progress.of(self.entry.key).done:
-            self.progress.reach(self.entry.key, self.number, done=True)
-
-    def _measured(self) -> None:
-        if self.page and self.page.step.figure:
-            self.page.show_results(self._stage.figure.results)
-
-    def _answered(self) -> None:
-        assert self.page and self.page.box
-        box = self.page.box
-        if self.page.step.figure:
-            self._stage.turn_to("figure")
-            if box.question.picks:
-                self._stage.figure.mark_pick(int(box.answers[-1]) - 1)
-        if box.settled:
-            self.focus_released.emit()
-        self._watch()
-
-    def _show_verdict(self, *_: object) -> None:
-        """An answer makes the page longer: scroll to as much of the explanation as fits."""
-        if self.page and self.page.box and self.page.box.answers:
-            top = self.page.box.y() + self.page.box.verdict.y()
-            self._scroll.verticalScrollBar().setValue(top)
-
-    def _set_scene(self, lesson: Lesson, number: int) -> None:
-        """A step may be reached out of turn, and then catches up on the steps before it."""
-        model, first = self._model, lesson.game_step(number)
-        steps = lesson.steps[first : number + 1]
-        self._stage.offer("figure", False)
-        if self._staged != (model.replay, first):
-            model.set_revealed(False)
-            model.open_setup(lesson.setup_at(number))
-            self._staged = model.replay, first
+    def take_focus(self) -> None:
+        self._target = self.page.focus_target() if self.page else None
+        if self._target:
+            self._target.setFocus()
+        elif self.model.attempt and self._stage.name == "history":
+            self._stage.type_history()
         else:
-            steps = steps[-1:]
-        model.set_scene(shows := [step.show for step in steps if step.show])
-        for show in shows:
-            if show.history is not None:
-                self._stage.history.lend(show.history)
-                self._lent = True
-            self._stage.turn_to(show.view)
+            self.focus_released.emit()
 
-    def _set_page(self, page: QWidget) -> None:
+    def resizeEvent(self, _event: object) -> None:
+        self._fit()
+
+    @cached_property
+    def _built_in(self) -> list[LessonFile]:
+        return catalogue.built_in()
+
+    def _entries(self) -> list[LessonFile]:
+        return [*self._built_in, *catalogue.own(self.folder, self._opened)]
+
+    def _lay_out(self) -> None:
+        self._foot, self._notice = QWidget(), Card()
+        notice, foot, row = QHBoxLayout(), QVBoxLayout(self._foot), QHBoxLayout()
+        notice.addWidget(self.departure, 1)
+        notice.addWidget(self.mend)
+        self._notice.body.addLayout(notice)
+        theme.set_role(self._notice, "toast")
+        for widget in (self.leave, self.reset, self.place, self.back, self.next):
+            row.addWidget(widget, widget is self.place)
+        for control in (self.leave, self.reset, self.back, self.next, self.mend):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        foot.setContentsMargins(0, 0, 0, 0)
+        foot.addWidget(self._notice)
+        foot.addWidget(self.bar)
+        foot.addLayout(row)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._scroll, 1)
+        column.addWidget(self._foot)
+
+    def _show_page(self) -> None:
+        model = self.model
+        if self._lent is not None:
+            self._stage.history.restore()
+            self._lent = None
+        if model.attempt:
+            self._set_page(StepPage(model, model.attempt))
+            self._simulate(fresh=True)
+            return
+        self._stage.offer("figure", False)
+        if model.entry:
+            self._set_page(self._recap(model.entry))
+        else:
+            self._stage.show_views("decision")
+            self._set_page(None)
+
+    def _recap(self, entry: LessonFile) -> Recap:
+        lessons = [each for each in self._entries() if each.lesson]
+        keys = [each.key for each in lessons]
+        following = lessons[keys.index(entry.key) + 1 :] if entry.key in keys else []
+        done = self.model.progress.of(entry.key).done
+        recap = Recap(self.model.lesson, done, following[0].lesson if following else None)
+        recap.went_back.connect(self._go_back)
+        recap.listed.connect(self.model.leave)
+        recap.went_on.connect(
+            partial(self.model.begin, following[0])
+            if following
+            else partial(self._context.show_screen, "duel")
+        )
+        return recap
+
+    def _set_page(self, page: StepPage | Contents | Recap | None) -> None:
+        if self.isVisible():
+            self.focus_released.emit()  # or it would leave the old page for the header's Play
         # Later, because the click that turned the page came from the old one.
         if old := self._scroll.takeWidget():
             old.setParent(self)
             old.hide()
             old.deleteLater()
-        self._scroll.setWidget(page)
+        self.page, self._target = page, None
+        self._foot.setVisible(isinstance(page, StepPage))
+        if page:
+            self._fit()
+            self._scroll.setWidget(page)
+            if not isinstance(page, StepPage):
+                self.take_focus()
+
+    def _set_stage(self) -> None:
+        attempt, stage = self.model.attempt, self._stage
+        assert attempt
+        scene = attempt.scene
+        if scene.history is not None and scene.history != self._lent:
+            stage.history.lend(scene.history)
+            self._lent = scene.history
+        stage.offer("figure", attempt.step.figure is not None)
+        stage.show_views(scene.view, scene.also)
+        if attempt.step.question and attempt.step.question.picks and attempt.answers:
+            stage.figure.mark_pick(int(attempt.answers[-1]) - 1)
+        self._refresh()
+        self.take_focus()
+
+    def _simulate(self, fresh: bool = False) -> None:
+        attempt = self.model.attempt
+        if attempt and (setup := attempt.figure_setup()):
+            if fresh:
+                self._stage.figure.prepare(attempt.step)
+            self._stage.figure.simulate(setup)
+
+    def _report_view(self) -> None:
+        review = self._stage.history.review if self._stage.name == "history" else None
+        self.model.set_view(self._stage.name, len(review.past) if review else 0)
+
+    def _refresh(self) -> None:
+        model, attempt, page = self.model, self.model.attempt, self.page
+        if attempt is None or not isinstance(page, StepPage):
+            return
+        page.refresh()
+        count = len(model.lesson.steps)
+        self.place.setText(f"Step {model.number + 1} of {count}")
+        self.bar.show_steps(count, model.number)
+        self.back.setEnabled(model.number > 0)
+        self.next.setText("Next" if attempt.done else "Skip")
+        theme.set_role(self.next, "primary" if attempt.done else None)
+        self.departure.setText(model.departure)
+        self._notice.setVisible(bool(model.departure))
+        if page.focus_target() is not self._target and self.isVisible():
+            self.take_focus()
+
+    def _show_newest(self, *_: object) -> None:
+        """An answer makes the page longer: scroll to as much of what is new as fits."""
+        if isinstance(self.page, StepPage) and (newest := self.page.newest):
+            top = newest.mapTo(self.page, newest.rect().topLeft()).y()
+            self._scroll.verticalScrollBar().setValue(top)
+
+    def _fit(self) -> None:
+        """Text grows with the window, and a page that has it to itself keeps to the middle."""
+        if (sheet := text_sizes(growth(self))) != self.styleSheet():
+            self.setStyleSheet(sheet)
+        if self.page and (width := _WIDTHS.get(type(self.page))):
+            margin = max((self.width() - theme.px(width * growth(self))) // 2 - 12, 0)
+            self.page.setContentsMargins(margin, 0, margin, 0)
+
+    def _go_back(self) -> None:
+        if self.model.number:
+            self.model.turn(self.model.number - 1)
+
+    def _action_for(self, focused: QObject, key: int) -> Action | None:
+        page, attempt = self.page, self.model.attempt
+        if not (self.model.entry and self.isVisible()):
+            return None
+        if key == Qt.Key.Key_PageUp:
+            return self._go_back
+        if key == Qt.Key.Key_PageDown:
+            return page.next.click if isinstance(page, Recap) else self.model.go_on
+        if not (attempt and isinstance(page, StepPage)):
+            return None
+        if isinstance(focused, QLineEdit | QPlainTextEdit) and not focused.isReadOnly():
+            finished = key in ENTER and attempt.done and isinstance(focused, QPlainTextEdit)
+            return self.model.go_on if finished else None
+        if key in ENTER and not isinstance(focused, QAbstractButton | QComboBox):
+            return self.model.go_on if attempt.done else self.take_focus
+        letter = key - Qt.Key.Key_A
+        if page.box and page.box.open and 0 <= letter < len(page.box.choices):
+            return page.box.choices[letter].click
+        return None

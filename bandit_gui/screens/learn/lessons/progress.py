@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QSettings
 
 _KEY = "learn/progress"
+_EXPLORED = "learn/explored"
 
 
 class LessonPlace(NamedTuple):
@@ -20,6 +21,15 @@ class LessonProgress:
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
 
+    @property
+    def newcomer(self) -> bool:
+        """Until a lesson is finished, or the student has chosen to step through an algorithm."""
+        finished = any(place.done for place in self._all().values())
+        return not (finished or self._settings.contains(_EXPLORED))
+
+    def note_exploring(self) -> None:
+        self._settings.setValue(_EXPLORED, True)
+
     def of(self, lesson: str) -> LessonPlace:
         return self._all().get(lesson, LessonPlace())
 
@@ -31,6 +41,7 @@ class LessonProgress:
 
     def forget(self) -> None:
         self._settings.remove(_KEY)
+        self._settings.remove(_EXPLORED)
 
     def _all(self) -> dict[str, LessonPlace]:
         with suppress(ValueError, TypeError, AttributeError):  # the file may have been edited

@@ -1,105 +1,121 @@
-"""A lesson's question. A prediction is answered once; a check, until it is right."""
+"""A lesson's question. A wrong answer earns a hint, and a second one the working."""
 
 from functools import partial
 from string import ascii_uppercase
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from bandit_core.lab import Results
-from bandit_core.lessons.lesson import Question, Step
-from bandit_core.lessons.marking import is_right, winners
-from bandit_core.lessons.placeholders import fill_in
+from bandit_core.errors import InputError
+from bandit_core.lessons.lesson import Question
+from bandit_core.lessons.marking import winners
+from bandit_core.numerics.formatting import editable
 from bandit_core.numerics.parsing import parse_number
 from bandit_gui import theme
+from bandit_gui.screens.learn.lessons.model import Attempt, LessonModel
 from bandit_gui.screens.learn.lessons.parts import Prose, WordyButton
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
 
 class QuestionBox(QWidget):
-    answered = Signal()
-
-    def __init__(self, step: Step, question: Question) -> None:
+    def __init__(self, model: LessonModel, attempt: Attempt, question: Question) -> None:
         super().__init__()
-        self.question, self._predicts = question, step.predict is not None
-        self.answers: list[float] = []
-        self._results: Results | None = None
-        choices = question.choices
-        if question.picks and step.figure:
-            choices = [entrant.label for entrant in step.figure.setup.entrants()]
+        self._model, self._attempt, self.question = model, attempt, question
+        choices, figure = question.choices, attempt.figure_setup()
+        if question.picks and figure:
+            choices = [entrant.label for entrant in figure.entrants()]
         self.choices = [WordyButton(text) for text in choices]
-        self.entry = QLineEdit(placeholderText="Your answer")
+        self.entry = QLineEdit(self, placeholderText="Your answer, then Enter")
         self.entry.setAccessibleName("Your answer")
         self.entry.returnPressed.connect(self._enter)
-        self.verdict, self.why = label(wrap=True), Prose()
+        self.entry.setVisible(not choices)
+        self.check = button("Check", role="accent", on_click=self._enter)
+        self.give_up = button("Show me", role="flat", on_click=model.give_up)
+        self.ask, self.verdict, self.why = Prose(), label(wrap=True), Prose()
+        self._problem = ""  # with what was typed
         self._lay_out()
-        self.show_results(None)
 
     @property
-    def right(self) -> bool | None:
-        return is_right(self.question, self.answers[-1], self._results) if self.answers else None
+    def open(self) -> bool:
+        return self._attempt.asking and not self._attempt.settled
 
-    @property
-    def settled(self) -> bool:
-        return bool(self.answers) if self._predicts else bool(self.right)
-
-    def show_results(self, results: Results | None) -> None:
-        self._results = results
-        right, settled = self.right, self.settled
-        if right is None:
-            verdict = "Simulating…" if self.answers else ""
-        elif self._predicts:
-            verdict = "✓ As you predicted." if right else "✗ A surprise, then."
-        else:
-            verdict = "✓ Right." if right else "✗ Not that. Try again."
+    def refresh(self) -> None:
+        attempt, question, filled = self._attempt, self.question, self._model.filled
+        verdict, role = self._verdict()
+        self.ask.set_prose(filled(question.ask))
         self.verdict.setText(verdict)
         self.verdict.setVisible(bool(verdict))
-        theme.set_role(self.verdict, "good" if right else "error" if right is False else "muted")
-        self.why.set_prose(fill_in(self.question.why, results) if settled else "")
-        self.entry.setReadOnly(settled)
+        theme.set_role(self.verdict, role)
+        hint = question.hint if attempt.right is False else ""
+        self.why.set_prose(filled(question.why if attempt.settled else hint))
+        self.entry.setReadOnly(attempt.settled)
+        self.entry.setVisible(not self.choices and (self.open or bool(attempt.answers)))
+        self.check.setVisible(not self.choices and self.open)
+        self.give_up.setVisible(self.open)
         self._mark_choices()
 
+    def _verdict(self) -> tuple[str, str]:
+        attempt, question = self._attempt, self.question
+        right, predicts = attempt.right, attempt.step.predict is not None
+        if right:
+            return "✓ As you predicted." if predicts else "✓ Right.", "good"
+        if not attempt.settled and self._problem:
+            return self._problem, "error"
+        if right is None and attempt.answers:
+            return "Simulating…", "muted"
+        if not attempt.settled:
+            return "✗ Not that. Try again." if attempt.answers else "", "error"
+        answer = "" if question.number is None else f"It is {editable(question.number)}."
+        if attempt.gave_up:
+            return answer, "muted"
+        return f"{'✗ A surprise, then.' if predicts else '✗ Not that.'} {answer}".strip(), "error"
+
     def _lay_out(self) -> None:
-        column, ask = QVBoxLayout(self), Prose()
+        column, top, row = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(5)
-        column.addWidget(label("Predict" if self._predicts else "Check", "caption"))
-        column.addWidget(ask)
-        ask.set_prose(self.question.ask)
+        top.addWidget(label("Predict" if self._attempt.step.predict else "Check", "caption"), 1)
+        top.addWidget(self.give_up)
+        column.addLayout(top)
+        column.addWidget(self.ask)
         for number, choice in enumerate(self.choices, 1):
-            choice.clicked.connect(partial(self._answer, number))
+            choice.clicked.connect(partial(self._choose, number))
             column.addWidget(choice)
-        if not self.choices:
-            row = QHBoxLayout()
-            row.addWidget(self.entry, 1)
-            row.addWidget(button("Answer", role="accent", on_click=self._enter))
-            column.addLayout(row)
+        row.addWidget(self.entry, 1)
+        row.addWidget(self.check)
+        column.addLayout(row)
         column.addWidget(self.verdict)
         column.addWidget(self.why)
+        for control in (self.check, self.give_up):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def _mark_choices(self) -> None:
         """Once it is settled, choices that are neither right nor the student's make room."""
-        question, results = self.question, self._results
-        correct = [a + 1 for a in winners(results)] if question.picks and results else []
-        correct = correct or [question.answer or 0]
+        attempt, question = self._attempt, self.question
+        correct = [question.answer or 0]
+        if question.picks and attempt.first_results:
+            correct = [place + 1 for place in winners(attempt.first_results)]
         for number, choice in enumerate(self.choices, 1):
-            if number in correct and self.settled:
+            if number in correct and attempt.settled:
                 choice.set_mark("✓", "good")
-            elif number in self.answers and self.right is not None:
+            elif number in attempt.answers and attempt.right is not None:
                 choice.set_mark("✗", "error")
             else:
                 choice.set_mark(ascii_uppercase[number - 1])
-            if self.settled and number not in (*correct, self.answers[-1]):
-                choice.hide()
-            elif self.settled:
-                choice.show()
+            choice.setVisible(not attempt.settled or number in (*correct, *attempt.answers[-1:]))
 
     def _enter(self) -> None:
-        self._answer(parse_number(self.entry.text()))
+        if not self.entry.text().strip():
+            return
+        try:
+            self._problem = ""
+            self._model.answer(parse_number(self.entry.text()))
+        except InputError as error:
+            self._problem = str(error)
+        if self.open:
+            self.entry.selectAll()
+        self.refresh()
 
-    def _answer(self, answer: float, *_: object) -> None:
-        if not self.settled:
-            self.answers.append(answer)
-            self.show_results(self._results)
-            self.answered.emit()
+    def _choose(self, number: int, *_: object) -> None:
+        self._model.answer(number)

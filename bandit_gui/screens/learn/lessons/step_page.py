@@ -1,54 +1,105 @@
 """One step of a lesson: its text, something to do, and a question."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from functools import partial
 
-from bandit_core.lab import Results
-from bandit_core.lessons.lesson import Step
-from bandit_core.lessons.placeholders import fill_in
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from bandit_core.lessons.marking import measured
+from bandit_core.lessons.placeholders import written
 from bandit_gui import theme
+from bandit_gui.screens.learn.lessons.model import Attempt, LessonModel
 from bandit_gui.screens.learn.lessons.parts import Prose
 from bandit_gui.screens.learn.lessons.question_box import QuestionBox
 from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.formula import Formula
-from bandit_gui.widgets.text import label
+from bandit_gui.widgets.numbers import NumberSlider
+from bandit_gui.widgets.text import ElidedLabel, label
+
+_MEASURES = {
+    "regret": "Regret",
+    "winnings": "Winnings",
+    "reward": "Reward per round",
+    "late": "Late reward",
+    "best": "Best machine",
+    "stuck": "Stuck",
+}
 
 
 class StepPage(QWidget):
-    def __init__(self, step: Step) -> None:
+    def __init__(self, model: LessonModel, attempt: Attempt) -> None:
         super().__init__()
-        self.step = step
-        self.task_done = step.task is None
-        self.text, self.task_mark = Prose(), label("Your turn", "caption")
-        self.box = QuestionBox(step, step.question) if step.question else None
+        self._model, self._attempt, self.step = model, attempt, attempt.step
+        step = attempt.step
+        self.text, self.asked, self.why = Prose(), Prose(), Prose()
+        self.task_mark, self.standing = label(role="caption"), label(role="heading")
+        self.sliders: list[NumberSlider] = []
+        self.card = self._hands_on()
+        self.box = QuestionBox(model, attempt, step.question) if step.question else None
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 4, 0)
+        column.setContentsMargins(0, 4, 4, 0)
         column.setSpacing(8)
+        column.addWidget(ElidedLabel(model.lesson.title, "caption"))
         if step.title:
             column.addWidget(label(step.title, "title", wrap=True))
         column.addWidget(self.text)
         if step.formula:
-            column.addWidget(Formula(step.formula, centred=True))
-        if step.task:
-            card, asked = Card(), Prose()
-            card.body.addWidget(self.task_mark)
-            card.body.addWidget(asked)
-            asked.set_prose(step.task.text)
-            column.addWidget(card)
-        if self.box:
-            column.addWidget(self.box)
+            column.addWidget(Formula(step.formula, 19, centred=True))
+        for part in (self.box, self.card) if step.predict else (self.card, self.box):
+            if part:
+                column.addWidget(part)
         column.addStretch()
-        self.show_results(None)
 
     @property
-    def done(self) -> bool:
-        return self.task_done and (self.box is None or self.box.settled)
+    def newest(self) -> QWidget | None:
+        """The last part to have appeared, if any has since the step opened."""
+        attempt, box = self._attempt, self.box
+        if self.step.predict and attempt.settled and attempt.task_done and self.why.text():
+            return self.why
+        if box and (attempt.answers or attempt.settled):
+            return box.verdict if box.verdict.text() else box.why
+        if self.step.task and (attempt.task_done or attempt.task_skipped):
+            return box or self.why
+        return None
 
-    def finish_task(self) -> None:
-        self.task_done = True
-        self.task_mark.setText("✓ Done")
-        theme.set_role(self.task_mark, "good")
+    def focus_target(self) -> QWidget | None:
+        """What the student's next keys are for, unless that is the screen itself."""
+        if self.box and self.box.open:
+            return None if self.box.choices else self.box.entry
+        return self.sliders[0].slider if self.sliders else None
 
-    def show_results(self, results: Results | None) -> None:
-        self.text.set_prose(fill_in(self.step.text, results))
+    def refresh(self) -> None:
+        attempt, task, filled = self._attempt, self.step.task, self._model.filled
+        self.text.set_prose(filled(self.step.text))
+        self.card.setVisible(bool(task or self.sliders) and not attempt.predicting)
+        done = bool(task) and attempt.task_done
+        self.task_mark.setText("✓ Done" if done else "Your turn")
+        theme.set_role(self.task_mark, "good" if done else "caption")
+        self.asked.set_prose(filled(task.text) if task else "")
+        self.why.set_prose(filled(task.why) if task and done else "")
+        if (goal := task and task.goal) and not attempt.masks & {"totals", "figure"}:
+            value = measured(goal, self._model.state(), self.step.figure is not None)
+            if value is not None:
+                self.standing.setText(f"{_MEASURES[goal.measure]} {written(goal.measure, value)}")
         if self.box:
-            self.box.show_results(results)
+            self.box.setVisible(attempt.asking)
+            self.box.refresh()
+
+    def _hands_on(self) -> Card:
+        card, top = Card(), QHBoxLayout()
+        top.addWidget(self.task_mark, 1)
+        top.addWidget(self.standing)
+        card.body.addLayout(top)
+        card.body.addWidget(self.asked)
+        setups = self.step.setups(self._attempt.scene.setup)
+        for place, spec in enumerate(self.step.sliders):
+            name, (low, high) = spec.title(setups), spec.range
+            value = self._attempt.values[place]
+            slider = NumberSlider(value, low, high, spec.log, spec.is_whole(setups), name)
+            slider.changed.connect(partial(self._model.slide, place))
+            self.sliders.append(slider)
+            row = QHBoxLayout() if len(name) <= 10 else QVBoxLayout()
+            row.addWidget(label(name, "heading", wrap=len(name) > 10))
+            row.addWidget(slider, 1)
+            card.body.addLayout(row)
+        card.body.addWidget(self.why)
+        return card

@@ -2,7 +2,6 @@
 
 from math import nan
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_core.errors import InputError
@@ -20,16 +19,15 @@ _KEYED_MACHINES = 10
 
 
 class DecisionView(QWidget):
-    pulled = Signal(int)
-
-    def __init__(self, model: LearnModel) -> None:
+    def __init__(self, model: LearnModel, bare: bool = False) -> None:
+        """If `bare`, the machines have it to themselves."""
         super().__init__()
-        self._model = model
+        self._model, self._bare = model, bare
         self._dressed: object = None
         self._spun: RoundTrace | None = None
         self._round = 0
         self.machines = MachineRow()
-        self.machines.pulled.connect(self.pulled)
+        self.machines.pulled.connect(model.pull)
         self.picture = DecisionPicture(self.machines)
         self.caption = Caption()
         self.caption.answered.connect(self._answer)
@@ -43,13 +41,17 @@ class DecisionView(QWidget):
     def refresh(self) -> None:
         model, replay = self._model, self._model.replay
         self._dress()
-        hiding = isinstance(model.question, WhichMachine)
-        self.picture.show_trace(model.trace, replay.phase, hiding)
+        self.machines.set_pullable(model.pullable)
+        self.picture.setVisible(not self._bare)
+        self.picture.show_trace(model.trace, replay.phase, model.hiding)
         self._show_round(model.trace, replay.phase)
+        self.caption.setVisible(not self._bare and "sentence" not in model.masks)
         self._say()
 
     def _limit_machines(self) -> None:
         """Cabinets give way to the picture, unless they have their distributions to show."""
+        if self._bare:
+            return
         roomy = self._model.revealed or self.machines.compact
         crowded = len(self.machines.faces) > 40
         self._column.setStretchFactor(self.machines, 3 if crowded else 2)
@@ -83,7 +85,8 @@ class DecisionView(QWidget):
         update = trace.update if phase >= Phase.OBSERVE else None
         if update:
             paid[update.machine] = update.reward
-        row.set_stats(*trace.known(phase), paid)
+        (q, n), masks, blank = trace.known(phase), self._model.masks, [nan] * len(paid)
+        row.set_stats(blank if "q" in masks else q, blank if "n" in masks else n, paid)
         if update and self._spun is not trace:
             row.spin(update.machine, update.reward)
         self._spun = trace if update else None

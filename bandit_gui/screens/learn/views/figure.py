@@ -1,13 +1,16 @@
 """A lesson's figure, simulated as it is asked for, with the players ranked under it."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout
 
+from bandit_core.config.setup import Setup
 from bandit_core.lab import Results
 from bandit_core.lab.ranking import ranking
-from bandit_core.lessons.lesson import StepFigure
-from bandit_core.lessons.placeholders import MEASURES
-from bandit_core.report.plot import Plot
+from bandit_core.lessons.lesson import Goal, Step, StepFigure
+from bandit_core.lessons.placeholders import quoted
+from bandit_core.report.plot import Line, Plot
 from bandit_core.report.plots import make_plot
 from bandit_gui.jobs.batch import Batch
 from bandit_gui.services.context import AppContext
@@ -22,13 +25,16 @@ _MOST_ROWS = 6
 
 
 class FigureView(Card):
-    measured = Signal()
+    measured = Signal(object, bool)
+    """Complete Results, and whether they answer the latest request."""
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
         self.figure: StepFigure | None = None
         self.results: Results | None = None  # once they are complete
+        self._setup: Setup | None = None  # as the sliders have it
+        self._first: list[Line] = []  # the curves before any slider moved
         self._shown: Results | None = None
         self._picked: int | None = None
         self._labels: list[str] = []
@@ -37,7 +43,7 @@ class FigureView(Card):
         self.to_lab = button("Open in the Lab", "flask", on_click=self._open_in_lab)
         self._batch = Batch(context.worker, self)
         self._batch.progressed.connect(self._progress)
-        self._batch.advanced.connect(self._draw)
+        self._batch.advanced.connect(self._advance)
         self._batch.finished.connect(self._finish)
         self._batch.failed.connect(lambda error: self.caption.setText(str(error)))
         foot = QHBoxLayout()
@@ -47,15 +53,32 @@ class FigureView(Card):
         self.body.addWidget(self.ranking)
         self.body.addLayout(foot)
 
-    def prepare(self, figure: StepFigure) -> None:
-        """Start simulating, so that the figure is ready once the student has predicted it."""
-        self._picked = None
-        if figure is not self.figure:
-            self.figure, self.results = figure, None
-            self._labels = [entrant.label for entrant in figure.setup.entrants()]
-            self._draw(None)
+    @property
+    def promise(self) -> str:
+        """What is said in its place while it is hidden."""
+        if self._setup is None:
+            return ""
+        runs, rounds = self._setup.runs, self._setup.rounds
+        return f"Give your answer, and {runs:,} runs of {rounds:,} rounds will test it."
+
+    def prepare(self, step: Step) -> None:
+        self._batch.drop()
+        self.figure, self.results, self._picked, self._first = step.figure, None, None, []
+        self._draw(None)
+        self._show_goal(step.task.goal if step.task else None)
+
+    def simulate(self, setup: Setup) -> None:
+        """Also while it is hidden, so that it is ready once the student has predicted it."""
+        self._setup = setup
+        if self.results is None:
+            self._labels = [entrant.label for entrant in setup.entrants()]
             self._progress(0.0, None)
-            self._batch.run(figure.setup)
+        self._batch.run(setup)
+
+    def set_brief(self, brief: bool) -> None:
+        """The chart alone, for sharing the stage."""
+        for part in (self.ranking, self.caption, self.to_lab):
+            part.setVisible(not brief)
 
     def mark_pick(self, player: int) -> None:
         self._picked = player
@@ -72,11 +95,12 @@ class FigureView(Card):
             place = (
                 f"{min([standing.place, *standing.level_with])}{'=' if standing.level_with else ''}"
             )
-            measures = [MEASURES[name](player, setup) for name in _COLUMNS]
+            measures = [quoted(name, player, setup) for name in _COLUMNS]
             return [place, f"{player.label}   ← your pick" if picked else player.label, *measures]
 
         headings = [Heading(""), Heading("Player", LEFT), *map(Heading, _COLUMNS.values())]
         self.ranking.show_rows(headings, len(standings), cells)
+        self.ranking.ensurePolished()  # or its header would be measured without its padding
         self.ranking.setFixedHeight(self.ranking.height_for(min(len(labels), _MOST_ROWS)))
 
     def _progress(self, fraction: float, compiling: str | None) -> None:
@@ -87,25 +111,50 @@ class FigureView(Card):
         )
         self.caption.setText(doing)
 
-    def _finish(self, results: Results) -> None:
-        if not self._batch.busy:
-            self.results = results
+    def _show_goal(self, goal: Goal | None) -> None:
+        """As a line, where the plot ends on the goal's measure."""
+        plot = self.figure.view.plot if self.figure else None
+        level = goal and (goal.above if goal.below is None else goal.below)
+        drawn = goal is not None and goal.measure == plot == "regret"
+        self.chart.set_reference("Goal" if drawn else None, level or 0)
+
+    def _advance(self, results: Results) -> None:
+        """Under a slider the last complete curves stay, as rough ones would jump about."""
+        if self.results is None:
             self._draw(results)
-            self.measured.emit()
+
+    def _finish(self, results: Results) -> None:
+        self.results, self._labels = results, [player.label for player in results]
+        self._draw(results)
+        self.measured.emit(results, not self._batch.busy)
 
     def _draw(self, results: Results | None) -> None:
         plot = Plot("", "", [])
         if results and self.figure:
             styles = {label: seat for seat, label in enumerate(self._labels, 1)}
             if any(player.label not in styles for player in results):
-                return  # the last step's figure, still arriving
-            plot = make_plot(results, self.figure.view, styles)
+                return  # of a slider's earlier value
+            plot = self._with_first(make_plot(results, self.figure.view, styles))
         self._shown = results
         self.chart.set_note(plot.note)
         self.chart.show_plot(plot)
         self.caption.setText(plot.caption)
         self.refresh()
 
+    def _with_first(self, plot: Plot) -> Plot:
+        """The first curves stay, dashed, so that the axis holds still and a change shows."""
+        lines = [line for line in plot.lines if not line.reference]
+        if self.results and not self._first:
+            self._first = lines
+        moved = [
+            replace(first, label=f"{first.label}, at first", low=None, high=None, faint=True)
+            for first, line in zip(self._first, lines, strict=False)
+            if first.x[-1] == line.x[-1] and first.y[-1] != line.y[-1]
+        ]
+        note = "Dashed: before you moved it" if moved else ""
+        note = ". ".join(filter(None, (plot.note.rstrip("."), note)))
+        return replace(plot, lines=[*plot.lines, *moved], note=note)
+
     def _open_in_lab(self) -> None:
-        if self.figure:
-            self._context.open_setup("lab", self.figure.setup.changed(figures=[self.figure.view]))
+        if self.figure and self._setup:
+            self._context.open_setup("lab", self._setup.changed(figures=[self.figure.view]))

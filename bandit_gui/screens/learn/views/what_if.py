@@ -3,7 +3,6 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from bandit_core.explain.predict import WhichMachine
 from bandit_core.explain.replay import compare
 from bandit_gui.screens.learn.caption import Caption
 from bandit_gui.screens.learn.model import LearnModel
@@ -58,15 +57,17 @@ class WhatIfView(QWidget):
             self._names = names
             self.machine.clear()
             self.machine.addItems(names)
+        for control in (self.machine, self.force, self.discard):
+            control.setVisible("what-if" in model.controls)
+        self.retune.setVisible("tabs" in model.controls)
         self.discard.setEnabled(replay.branch is not None)
         self.retune.setEnabled(bool(replay.player.policy.parameters()))
         pair = replay.original or replay.player, replay.branch
-        hiding = isinstance(model.question, WhichMachine)
         for picture, player, title in zip(
             self.pictures, pair, ("Original", "What if"), strict=True
         ):
             trace = model.trace_of(player) if player and model.trace else None
-            picture.show_trace(trace, replay.phase, hiding, title)
+            picture.show_trace(trace, replay.phase, model.hiding, title)
             picture.setVisible(player is not None)
         rounds = sampled_rounds(replay.game.rounds, self.chart.zoom)
         self.chart.set_series([player_series(p, "regret", rounds) for p in pair if p])
