@@ -14,6 +14,8 @@ _FEWEST_FITTED = 10  # pulls after the opening
 # Differences in BIC. Kass and Raftery call less than 2 barely worth a mention, and over 6 strong.
 WEAK, STRONG = 2.0, 6.0
 _LEAST_EFFECT = 0.1  # by how much a win must raise the chance of staying, to be called win-stay
+_LEAST_BONUS = 1.0  # a smaller stay bonus is not worth a mention
+HABIT = "Habit alone"  # what Random is called once it has such a bonus
 STEP_SIZES = (0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 
 
@@ -100,7 +102,7 @@ class Likeness:
         if not self.clear:
             close = [fit.name for fit in self.fits if fit.bic - best.bic < WEAK]
             names = f"{', '.join(close[:-1])} and {close[-1]}"
-            manner = "" if RANDOM.name in close else self.manner
+            manner = "" if {RANDOM.name, HABIT} & set(close) else self.manner
             return f"{names} explain your pulls about equally well. {manner}".strip()
         doubt = f"{second.name} is not far behind." if self.margin < STRONG else ""
         return " ".join(filter(None, [f"On the whole, {best.meaning}.", self.manner, doubt]))
@@ -152,7 +154,8 @@ def _fit(model: ChoiceModel, variants: list[History]) -> Fit:
         if history.step_size is not None:
             values["α"] = history.step_size
         bic = len(values) * log(len(history.stayed)) - 2 * likelihood
-        return Fit(model.name, model.meaning, values, likelihood, bic)
+        habitual = model is RANDOM and abs(values.get(STAY_BONUS, 0)) >= _LEAST_BONUS
+        return Fit(HABIT if habitual else model.name, model.meaning, values, likelihood, bic)
 
     histories = variants if model.keeps_q else variants[:1]
     tried = (fitted(history, bonus) for history in histories for bonus in (False, True))
@@ -162,9 +165,9 @@ def _fit(model: ChoiceModel, variants: list[History]) -> Fit:
 def _ignores_rewards(best: Fit) -> bool:
     """Two of the models also fit anyone who stays put, or moves on, whatever they are paid."""
     fitted = best.parameters
-    if best.name == RANDOM.name:
-        return abs(fitted.get(STAY_BONUS, 0)) >= 1
-    return "stay" in fitted and fitted["stay"] - (1 - fitted["shift"]) < _LEAST_EFFECT
+    if "stay" in fitted:
+        return fitted["stay"] - (1 - fitted["shift"]) < _LEAST_EFFECT
+    return best.name == HABIT
 
 
 def _manner(history: History, best: Fit) -> str:
@@ -174,6 +177,6 @@ def _manner(history: History, best: Fit) -> str:
     if best.parameters.get("α", 0) >= 0.35:
         unchanged = "" if history.drifted else ", though these machines never changed"
         said.append(f"You went mostly by recent rewards{unchanged}.")
-    if best.parameters.get(STAY_BONUS, 0) >= 1:
+    if best.parameters.get(STAY_BONUS, 0) >= _LEAST_BONUS:
         said.append("You liked to stay where you were.")
     return " ".join(said)

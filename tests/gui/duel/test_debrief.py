@@ -39,6 +39,7 @@ def test_a_ladder_duel_makes_a_record_and_leads_on(screen, finish, press):
     seed = screen.game.setup.seed
     assert "Deal 1 of" in screen.debrief.banner.accessibleDescription()
     press("Space")
+    assert screen.match_page.mode.text().startswith("Deal 2 of")
     assert screen.game.setup.title == "Warm-up" and screen.game.setup.seed != seed
     finish(int(screen.game.means.argmin()))
     press("N")

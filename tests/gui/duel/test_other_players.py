@@ -44,7 +44,7 @@ def test_a_duel_goes_on_without_an_opponent_whose_code_is_gone(
     del POLICIES["mine"]
     screen.open_game(load_game(tmp_path / "a.bandit"))
     assert "has stopped" in screen.match_page.race_note.text()
-    assert len(finish().result.split.splits) == 3
+    assert len(finish().machines.split.splits) == 3
 
 
 @pytest.mark.slow

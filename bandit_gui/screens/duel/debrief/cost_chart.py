@@ -51,8 +51,8 @@ class CostChart(Painted):
         write(painter, head, _TITLE, px(14), theme.colour("text"), LEFT, bold=True)
         head.setLeft(text_width(_TITLE, px(14), bold=True) + px(12))
         write(painter, head, self.accessibleDescription(), px(13), theme.colour("muted"), RIGHT)
-        # Against what the worst pull usually costs, so that small slips look small.
-        top = float(max(grade.costs.max(), grade.options.max(axis=1).mean())) or 1.0
+        # Against what a random pull costs, so that small slips look small.
+        top = float(max(grade.costs.max(), grade.options.mean())) or 1.0
         scale, step = fit_scale(0, top, 3, limits=(0, None)), plot.width() / rounds
         for value, text in scale.ticks:
             y = plot.bottom() - float(scale.share(value)) * plot.height()
@@ -73,8 +73,10 @@ class CostChart(Painted):
         for rank, t in enumerate(self._ranked, 1):
             bar, size = bars[t - 1], px(18)
             badge = QRectF(bar.center().x() - size / 2, bar.top() - size - 2, size, size)
+            covered = next(filter(badge.intersects, badges), badge)
+            aside = 1 if badge.left() > covered.left() else -1
             while any(map(badge.intersects, badges)):
-                badge.translate(1 if t > self._ranked[0] else -1, 0)
+                badge.translate(aside, 0)
             badges.append(badge)
             draw_rank(painter, badge, rank)
         axis = QRectF(plot.left() - step / 2, plot.bottom() + px(9), plot.width(), px(18))

@@ -86,7 +86,7 @@ class Waterfall(_Sums):
         spans = [*zip([0.0, *ends], ends, strict=False), (0.0, ends[-1])]
         low = min(0, *ends)
         reach, ink = max(0, *ends) - low or 1, theme.colour("text")
-        for line, term, span in zip(rows(box, len(amounts), 64), amounts, spans, strict=True):
+        for line, term, span in zip(rows(box, len(amounts), 100), amounts, spans, strict=True):
             row = line
             if term.meaning and row.height() >= theme.px(36):
                 row, under = rows(slim(row, theme.px(36)), 2, 18)

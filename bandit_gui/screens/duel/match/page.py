@@ -63,7 +63,7 @@ class MatchPage(QWidget):
         with QSignalBlocker(self.reveal):
             self.reveal.setChecked(False)
         self.title.setText(game.setup.title or "Duel")
-        self.mode.setText("Scored, and blind" if scored else "Practice, with no score")
+        self.mode.setText(self._stakes(game) if scored else "Practice, with no score")
         # A set-up's own description may give its best machine away, so only the ladder's is shown.
         challenge = dealt_from(game.setup)
         self.card.setText(challenge.setup.description if challenge else "")
@@ -75,6 +75,13 @@ class MatchPage(QWidget):
             control.setVisible(not scored)
         self.hints.set_game(None if scored else game)
         self.refresh()
+
+    def _stakes(self, game: Game) -> str:
+        record = self._model.records.by_challenge().get(match.challenge_key(game) or "")
+        if record is None or game.finished:
+            return "Scored, and blind"
+        deal = len(record.under_way) + 1
+        return f"Deal {deal} of {record.deals}. Stars go by your decisions, not your winnings."
 
     def _pulled(self) -> None:
         game = self._model.game
