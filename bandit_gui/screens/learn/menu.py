@@ -33,20 +33,21 @@ class LearnMenu(QMenu):
     ) -> None:
         super().__init__("&Learn", parent)
         self._context, self._model, self._lessons, self._tabs = context, model, lessons, tabs
-        self._needs: list[tuple[QAction, Control]] = []
+        self._needs: list[tuple[QAction, set[Control]]] = []
         for text, phases, key in (("&Next", 1, "Right"), ("&Previous", -1, "Left")):
             move = partial(tabs.stage.move_by, phases * len(Phase))
-            self._add("step", f"{text} round", move, f"Shift+{key}").setAutoRepeat(True)
-        self._add("timeline", "&First round", partial(model.go, 1, Phase.SCORE), "Home")
+            action = self._add({"step", "timeline"}, f"{text} round", move, f"Shift+{key}")
+            action.setAutoRepeat(True)
+        self._add({"timeline"}, "&First round", partial(model.go, 1, Phase.SCORE), "Home")
         self._add(
-            "timeline", "L&ast round", lambda: model.go(model.replay.span, Phase.UPDATE), "End"
+            {"timeline"}, "L&ast round", lambda: model.go(model.replay.span, Phase.UPDATE), "End"
         )
         self.addSeparator()
         self._add(
-            "predict", "Pre&dict mode", lambda: model.set_predicting(not model.predicting), "P"
+            {"predict"}, "Pre&dict mode", lambda: model.set_predicting(not model.predicting), "P"
         )
-        self._add("what-if", "&What if", partial(tabs.stage.turn_to, "what-if"), "W")
-        self._add("tabs", "Type a &history", tabs.stage.type_history, "H")
+        self._add({"what-if"}, "&What if", partial(tabs.stage.turn_to, "what-if"), "W")
+        self._add({"tabs"}, "Type a &history", tabs.stage.type_history, "H")
         add_action(self, "&Export the trace as CSV…", self._export, "Ctrl+E")
         presets = PresetMenu(self)
         presets.chosen.connect(model.open_setup)
@@ -60,14 +61,16 @@ class LearnMenu(QMenu):
         tabs.arranged.connect(self._enable)
         self._enable()
 
-    def _add(self, control: Control, text: str, slot: Callable[[], object], key: str) -> QAction:
-        """An action that is there only with a game on show, and in a lesson with this control."""
-        self._needs.append((action := add_action(self, text, slot, key), control))
+    def _add(
+        self, controls: set[Control], text: str, slot: Callable[[], object], key: str
+    ) -> QAction:
+        """An action that needs a game on show, and in a lesson any of these controls."""
+        self._needs.append((action := add_action(self, text, slot, key), controls))
         return action
 
     def _enable(self) -> None:
-        for action, control in self._needs:
-            action.setEnabled(self._tabs.staged and control in self._model.controls)
+        for action, controls in self._needs:
+            action.setEnabled(self._tabs.staged and bool(controls & self._model.controls))
 
     def _export(self) -> None:
         replay = self._model.replay

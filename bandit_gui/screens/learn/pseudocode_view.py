@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_core.explain.pseudocode import Listing
 from bandit_gui import theme
+from bandit_gui.screens.learn.growth import growth
 from bandit_gui.widgets.painting import SMOOTH, grown, panel
 
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
@@ -31,7 +32,7 @@ class PseudocodeView(QWidget):
 
     def fit(self, width: int, most: float) -> None:
         """Take as much height as the lines need, but no more than `most`."""
-        for pixels in range(theme.px(_LARGEST), _SMALLEST - 1, -1):
+        for pixels in range(theme.px(_LARGEST * growth(self)), _SMALLEST - 1, -1):
             self._pixels, self._heights = pixels, _heights(self.listing, width, pixels)
             if (height := sum(self._heights) + 2 * _MARGIN * pixels) <= most:
                 break

@@ -19,13 +19,14 @@ from bandit_gui.screens.learn.tabs import Tabs
 from bandit_gui.services.context import AppContext
 from bandit_gui.services.screen import Hook, Screen
 
-_CONTROLS: dict[Hook, Control] = {
-    "step": "step",
-    "back": "step",
-    "run_or_pause": "step",
-    "drift": "drift",
-    "reveal": "reveal",
-    "new": "luck",
+_CONTROLS: dict[Hook, set[Control]] = {  # a key works in a step that has any of these
+    "pull": {"pull", "what-if", "predict"},
+    "step": {"step", "timeline"},
+    "back": {"step", "timeline"},
+    "run_or_pause": {"step"},
+    "drift": {"drift"},
+    "reveal": {"reveal"},
+    "new": {"luck"},
 }
 
 
@@ -55,9 +56,7 @@ class LearnScreen(Screen):
     def can(self, hook: Hook) -> bool:
         if not self.tabs.staged:
             return False
-        if hook == "pull":
-            return bool(self.model.controls & {"pull", "what-if", "predict"})
-        return hook not in _CONTROLS or _CONTROLS[hook] in self.model.controls
+        return hook not in _CONTROLS or bool(_CONTROLS[hook] & self.model.controls)
 
     def step(self) -> None:
         self.tabs.stage.move_by(1)

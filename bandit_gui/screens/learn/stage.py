@@ -115,7 +115,9 @@ class Stage(Pages):
     def move_by(self, phases: int) -> None:
         if self.name in ("history", "figure") and not self._also:  # no round of the game is on show
             self.turn_to("decision")
-        if not {"decision", "what-if", "python", "working", "machines"} & {*self.names}:
+        if "step" not in self._model.controls:  # the arrows move the timeline
+            self._model.go(self._model.replay.round + (1 if phases > 0 else -1))
+        elif not {"decision", "what-if", "python", "working", "machines"} & {*self.names}:
             self._model.step_rounds(1 if phases > 0 else -1)
         else:
             self._model.step(phases)

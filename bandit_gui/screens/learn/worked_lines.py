@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from bandit_core.explain.formulas import Worked
 from bandit_core.explain.notation import halves
 from bandit_gui import theme
+from bandit_gui.screens.learn.growth import growth
 from bandit_gui.widgets.painting import LEFT, SMOOTH, grown, panel, text_width, write
 from bandit_gui.widgets.text import tooltip
 
@@ -70,9 +71,9 @@ class WorkedLines(QWidget):
         lines, more = self.rows()
         if not lines:
             return
-        height = min(theme.px(_MOST), self.height() / (len(lines) + bool(more)))
+        height = min(theme.px(_MOST * growth(self)), self.height() / (len(lines) + bool(more)))
         indent = theme.px(_INDENT)
-        size = min(0.78 * height, theme.px(19), self._fitting_size(lines))
+        size = min(0.78 * height, theme.px(19 * growth(self)), self._fitting_size(lines))
         size = int(max(size, theme.px(10)))
         with QPainter(self) as painter:
             painter.setRenderHint(SMOOTH)

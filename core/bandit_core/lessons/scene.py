@@ -161,9 +161,9 @@ def intended(lesson: Lesson, step: Step, scene: Scene) -> frozenset[Control]:
     controls = set((lesson.controls or []) if step.controls is None else step.controls)
     if task := step.task:
         controls |= _NEEDED_FOR.get(task.action, set())
-        plays_to_goal = task.goal and not (step.figure or step.sliders or task.action == "luck")
-        seeks = task.machine and not step.sliders and task.action not in ("what-if", "luck")
-        if task.round or seeks or plays_to_goal or task.action in ("try-all", "find-exploring"):
+        seeks = task.machine or task.action in ("try-all", "find-exploring")
+        by_other_means = step.sliders or task.action in ("what-if", "luck")
+        if task.round or ((seeks or (task.goal and not step.figure)) and not by_other_means):
             controls |= {"step", "timeline"} if scene.setup.players else {"pull"}
         if task.predictions:
             controls |= {"predict", "step"}

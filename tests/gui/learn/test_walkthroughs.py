@@ -87,7 +87,7 @@ class Student:
             )
         )
         if attempt.step.sliders and (
-            task.goal or task.set or task.machine or task.action == "slide"
+            task.goal or task.set or task.machine or task.action in ("slide", "find-exploring")
         ):
             self.slide(task)
         elif task.set:

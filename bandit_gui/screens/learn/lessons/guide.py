@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -139,7 +140,7 @@ class Guide(QWidget):
             self._stage.history.restore()
             self._lent = None
         if model.attempt:
-            self._set_page(StepPage(model, model.attempt))
+            self._set_page(StepPage(model, model.attempt, growth(self)))
             self._simulate(fresh=True)
             return
         self._stage.offer("figure", False)
@@ -215,6 +216,7 @@ class Guide(QWidget):
         self.bar.show_steps(count, model.number)
         self.back.setEnabled(model.number > 0)
         self.next.setText("Next" if attempt.done else "Skip")
+        self.next.setIcon(theme.icon("keyboard-return", "on_primary") if attempt.done else QIcon())
         theme.set_role(self.next, "primary" if attempt.done else None)
         self.departure.setText(model.departure)
         self._notice.setVisible(bool(model.departure))

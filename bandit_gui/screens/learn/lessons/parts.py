@@ -13,6 +13,7 @@ _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "refe
 _STYLE = """<style>
 p, ul, ol, pre { margin: 6px 0 }
 ul, ol { -qt-list-indent: 0; margin-left: 22px }
+li { margin-bottom: 5px }
 pre { white-space: pre-wrap; font-size: small }
 </style>"""
 

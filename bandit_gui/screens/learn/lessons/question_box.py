@@ -59,7 +59,9 @@ class QuestionBox(QWidget):
         attempt, question = self._attempt, self.question
         right, predicts = attempt.right, attempt.step.predict is not None
         if right:
-            return "✓ As you predicted." if predicts else "✓ Right.", "good"
+            return "✓ As you predicted." if predicts and len(
+                attempt.answers
+            ) == 1 else "✓ Right.", "good"
         if not attempt.settled and self._problem:
             return self._problem, "error"
         if right is None and attempt.answers:

@@ -15,6 +15,7 @@ from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.numbers import NumberSlider
 from bandit_gui.widgets.text import ElidedLabel, label
 
+_SHORT_NAME = 10  # letters; a longer one goes above its slider
 _MEASURES = {
     "regret": "Regret",
     "winnings": "Winnings",
@@ -26,7 +27,7 @@ _MEASURES = {
 
 
 class StepPage(QWidget):
-    def __init__(self, model: LessonModel, attempt: Attempt) -> None:
+    def __init__(self, model: LessonModel, attempt: Attempt, growth: float) -> None:
         super().__init__()
         self._model, self._attempt, self.step = model, attempt, attempt.step
         step = attempt.step
@@ -43,7 +44,7 @@ class StepPage(QWidget):
             column.addWidget(label(step.title, "title", wrap=True))
         column.addWidget(self.text)
         if step.formula:
-            column.addWidget(Formula(step.formula, 19, centred=True))
+            column.addWidget(Formula(step.formula, 19 * growth, centred=True))
         for part in (self.box, self.card) if step.predict else (self.card, self.box):
             if part:
                 column.addWidget(part)
@@ -76,13 +77,29 @@ class StepPage(QWidget):
         theme.set_role(self.task_mark, "good" if done else "caption")
         self.asked.set_prose(filled(task.text) if task else "")
         self.why.set_prose(filled(task.why) if task and done else "")
-        if (goal := task and task.goal) and not attempt.masks & {"totals", "figure"}:
-            value = measured(goal, self._model.state(), self.step.figure is not None)
-            if value is not None:
-                self.standing.setText(f"{_MEASURES[goal.measure]} {written(goal.measure, value)}")
+        if standing := self._standing():  # or else the last one stays, while a figure is redone
+            self.standing.setText(standing)
         if self.box:
             self.box.setVisible(attempt.asking)
             self.box.refresh()
+
+    def _standing(self) -> str:
+        """How far the task has come."""
+        task, now, figure = self.step.task, self._model.state(), self.step.figure is not None
+        if task and (goal := task.goal) and not self._attempt.masks & {"totals", "figure"}:
+            if (value := measured(goal, now, figure)) is None:
+                return ""
+            amount = (
+                written(goal.measure, value)
+                if figure
+                else self._model.filled(f"{{{goal.measure}}}")
+            )
+            return f"{_MEASURES[goal.measure]} {amount}"
+        if task and task.predictions:
+            return f"{min(now.predictions, task.predictions)} of {task.predictions}"
+        if task and task.round and now.replay.player.human:
+            return f"{min(now.replay.game.rounds, task.round):,} of {task.round:,}"
+        return ""
 
     def _hands_on(self) -> Card:
         card, top = Card(), QHBoxLayout()
@@ -97,9 +114,10 @@ class StepPage(QWidget):
             slider = NumberSlider(value, low, high, spec.log, spec.is_whole(setups), name)
             slider.changed.connect(partial(self._model.slide, place))
             self.sliders.append(slider)
-            row = QHBoxLayout() if len(name) <= 10 else QVBoxLayout()
-            row.addWidget(label(name, "heading", wrap=len(name) > 10))
-            row.addWidget(slider, 1)
+            beside = len(name) <= _SHORT_NAME
+            row = QHBoxLayout() if beside else QVBoxLayout()
+            row.addWidget(label(name, "heading", wrap=not beside))
+            row.addWidget(slider, beside)
             card.body.addLayout(row)
         card.body.addWidget(self.why)
         return card

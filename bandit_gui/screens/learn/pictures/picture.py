@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.numerics.formatting import fixed, probability
 from bandit_gui import theme
+from bandit_gui.screens.learn.growth import growth
 from bandit_gui.screens.learn.pictures.bars import draw_estimates, draw_scores
 from bandit_gui.screens.learn.pictures.beliefs import draw_beliefs
 from bandit_gui.screens.learn.pictures.sketch import Sketch
@@ -62,7 +63,7 @@ class DecisionPicture(QWidget):
             card = grown(QRectF(self.rect()), -0.5)
             panel(painter, card, theme.px(10), theme.colour("card"), theme.colour("border"))
             if trace := self.trace:
-                unit = min(theme.scale(), self.height() / _FULL_HEIGHT)
+                unit = min(theme.scale() * growth(self), self.height() / _FULL_HEIGHT)
                 area = card.adjusted(12 * unit, 4 * unit, -12 * unit, -5 * unit)
                 self._draw(
                     Sketch(painter, area, self.columns(), trace, self.phase, self.hiding, unit)

@@ -25,7 +25,7 @@ class DecisionView(QWidget):
         self._model, self._bare = model, bare
         self._dressed: object = None
         self._spun: RoundTrace | None = None
-        self._round = 0
+        self._round, self._replay = 0, model.replay
         self.machines = MachineRow()
         self.machines.pulled.connect(model.pull)
         self.picture = DecisionPicture(self.machines)
@@ -87,7 +87,9 @@ class DecisionView(QWidget):
             paid[update.machine] = update.reward
         (q, n), masks, blank = trace.known(phase), self._model.masks, [nan] * len(paid)
         row.set_stats(blank if "q" in masks else q, blank if "n" in masks else n, paid)
-        if update and self._spun is not trace:
+        # A new game that opens on a pull, as under a lesson's slider, has not just made it.
+        known, self._replay = self._replay is self._model.replay, self._model.replay
+        if update and self._spun is not trace and known:
             row.spin(update.machine, update.reward)
         self._spun = trace if update else None
 
