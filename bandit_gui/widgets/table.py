@@ -141,7 +141,8 @@ class ReadOnlyTable(QTableWidget):
         self._widths[column] = max(self._widths[column], min(width, theme.px(220)))
 
     def _fit_columns(self) -> None:
-        widths = [round(width) + theme.px(16) for width in self._widths]
+        least = self.horizontalHeader().minimumSectionSize()
+        widths = [max(round(width) + theme.px(16), least) for width in self._widths]
         if widths and self._stretch is not None:
             own = widths[self._stretch]
             spare = self.viewport().width() - sum(widths)

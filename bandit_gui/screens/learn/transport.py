@@ -49,7 +49,7 @@ class LearnTransport(QWidget):
         self.totals.setAlignment(RIGHT)
         self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines from here (D)")
         self.luck = button(
-            "New luck", "dice-multiple", tip="Play it again with fresh luck (Ctrl+N)"
+            "New luck (Ctrl+N)", "dice-multiple", tip="Play it again with fresh luck"
         )
         self.luck.clicked.connect(self.luck_wanted)
         self._round_label, self.subject = label("  Round", "muted"), ElidedLabel(role="heading")

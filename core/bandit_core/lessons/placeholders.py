@@ -87,15 +87,17 @@ def _of_game(now: ScreenState, name: str, place: str = "0") -> str | None:
 
 
 def check_placeholders(text: str, players: int, machines: int, sliders: int) -> None:
-    counts = {"q": machines, "n": machines, "mean": machines, "slider": sliders}
     for found in _PLACEHOLDER.finditer(text):
-        if (most := counts.get(found[1].casefold())) is not None:
-            if not 1 <= int(found[2]) <= most:
-                raise InputError(f"{found[0]}: this step has only {most} of those")
+        name, place = found[1].casefold(), int(found[2])
+        if name in ("q", "n", "mean") and not 1 <= place <= machines:
+            raise InputError(f"{found[0]}: the machines count from 1 to {machines}")
+        if name == "slider" and not 1 <= place <= sliders:
+            raise InputError(f"{found[0]}: this step has no such slider")
+        if _OF_GAME.fullmatch(found[0]):
             continue
-        if found[1].casefold() not in VALUES:
+        if name not in VALUES:
             raise InputError(f"{found[0]}: unknown measure. {suggest(found[1], VALUES)}")
         if not players:
             raise InputError(f"{found[0]} is read from a figure; add one to this step")
-        if not 1 <= int(found[2]) <= players:
+        if not 1 <= place <= players:
             raise InputError(f"{found[0]}: the figure's players count from 1 to {players}")

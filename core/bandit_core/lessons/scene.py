@@ -1,12 +1,15 @@
 """The scene that a step sets: its game, the moment on show, and the controls that go with it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self, get_args
 
 from bandit_core.config.setup import Setup
+from bandit_core.errors import InputError
 from bandit_core.explain.replay import Replay, game_of
 from bandit_core.explain.round_trace import Phase
+from bandit_core.game.rounds import SAT_OUT
 from bandit_core.lessons.lesson import MOST_PULLS, Control, Lesson, Show, Step, StepTask
 
 ALL_CONTROLS: frozenset[Control] = frozenset(get_args(Control))
@@ -38,9 +41,8 @@ class Scene:
         game = game_of(self.setup)
         for place, wanted in self.retuned.items():
             player = game.players[place]
-            known = {p.name for p in player.policy.parameters()} & wanted.keys()
-            if known:
-                game.replace_player(player, player.policy.changed(**{k: wanted[k] for k in known}))
+            with suppress(InputError):  # A task may ask for what this player cannot have.
+                game.replace_player(player, player.policy.changed(**wanted))
         pulls = self.pulls[: game.limit]
         for after in (*self.drifts, None):
             for machine in pulls[game.rounds : after]:
@@ -125,7 +127,7 @@ class Scene:
             scene = replace(scene, drifts=(*scene.drifts, max((after, *scene.drifts))))
         if task.player:
             scene = replace(scene, player=task.player - 1)
-        if task.set:
+        if task.set and self.setup.players:
             wanted = {**scene.retuned.get(scene.player, {}), **task.set}
             scene = replace(scene, retuned={**scene.retuned, scene.player: wanted})
         if self.setup.players:
@@ -190,4 +192,5 @@ def departure(scene: Scene, now: Scene, allowed: frozenset[Control]) -> str:
 
 def _own_pulls(replay: Replay) -> tuple[int, ...]:
     person = next((player for player in replay.players if player.human), None)
-    return tuple(person.ledger.choices.tolist()) if person else ()
+    choices = person.ledger.choices.tolist() if person else []
+    return tuple(machine for machine in choices if machine != SAT_OUT)

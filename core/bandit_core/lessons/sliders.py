@@ -40,13 +40,15 @@ class StepSlider(Model):
     def first_value(self, setups: Sequence[Setup]) -> float:
         """`start`, or else the first value that these set-ups give it."""
         values = [value for setup in setups for value in self.values_in(setup)]
+        for machine in self.machine:
+            if all(machine > len(_levels(setup, self.parameter)) for setup in setups):
+                raise InputError(f'machine {machine} has no number "{self.parameter}"')
         if not values:
             policies = [entrant.policy for setup in setups for entrant in setup.entrants()]
             known = sorted({p.name for policy in policies for p in policy.parameters()})
-            if self.machine:
-                raise InputError(f'machine {self.machine[0]} has no number "{self.parameter}"')
             near = "" if self.parameter in known else suggest(self.parameter, known)
-            raise InputError(f'player {self.player} has no number "{self.parameter}". {near}')
+            whose = ", ".join(map(str, self.player))
+            raise InputError(f'player {whose} has no number "{self.parameter}". {near}'.strip())
         value = values[0] if self.start is None else self.start
         if value is None or not self.range[0] <= value <= self.range[1]:
             raise InputError("give a start that lies within its range")

@@ -21,6 +21,7 @@ pre { white-space: pre-wrap; font-size: small }
 _TEXT_SIZES = {
     "QLabel": 14,
     "QLineEdit": 14,
+    "QPushButton": 13,
     "Prose": 15,
     'QLabel[role="caption"]': 12,
     'QLabel[role="heading"]': 15,

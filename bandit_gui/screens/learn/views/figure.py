@@ -100,7 +100,6 @@ class FigureView(Card):
 
         headings = [Heading(""), Heading("Player", LEFT), *map(Heading, _COLUMNS.values())]
         self.ranking.show_rows(headings, len(standings), cells)
-        self.ranking.ensurePolished()  # or its header would be measured without its padding
         self.ranking.setFixedHeight(self.ranking.height_for(min(len(labels), _MOST_ROWS)))
 
     def _progress(self, fraction: float, compiling: str | None) -> None:

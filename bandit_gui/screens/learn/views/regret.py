@@ -21,7 +21,7 @@ from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.game_view.curves import drift_marks, sampled_rounds
 from bandit_gui.widgets.painting import SMOOTH, panel, saved, write
 
-_MOST_BLOCKS = 100  # rounds in view; beyond it, the gaps are piled up by machine
+_MOST_BLOCKS = 50  # rounds in view; beyond it, the gaps are piled up by machine
 _MOST_COLOURS = 8
 _ENDS = (12, 20, 30, 50, 100)  # of the axis, which then holds still from pull to pull
 _MOST_PILED = 200_000  # rounds; a longer game has its curve alone
