@@ -74,9 +74,17 @@ class Review:
         self._faults = {row: self._fault(row) for row in costly.tolist()}
 
     def mistakes(self) -> list[Mistake]:
-        """The costliest first. Of the same fault on the same machine, only the worst is given."""
-        worst: dict[tuple[int, Fault], int] = {}
+        """The costliest first.
+
+        Only the worst is given of the same fault on the same machine, and of passing over the same
+        machine in one unbroken spell on another.
+        """
+        spells = np.diff(self._choices, prepend=0).astype(bool).cumsum()
+        passed_over: dict[tuple[int, int], int] = {}
         for row in sorted(self._faults, key=lambda row: -self._grade.costs[row]):
+            passed_over.setdefault((spells[row], self._grade.better[row]), row)
+        worst: dict[tuple[int, Fault], int] = {}
+        for row in passed_over.values():
             worst.setdefault((int(self._choices[row]), self._faults[row]), row)
         return [self._mistake(row) for row in list(worst.values())[:MOST_MISTAKES]]
 
@@ -135,7 +143,8 @@ class Review:
             last = np.flatnonzero(self._choices[:row] == machine)[-1] + 1
             return f"last paid {trimmed(float(seen[-1]), 1)}, in round {last:,}"
         if not self._binary:
-            return f"{trimmed(float(seen.sum()), 1)} from {_count(len(seen), 'pull')}"
+            jackpots = _count(int((seen == self._top).sum()), "jackpot")
+            return f"{jackpots} in {len(seen):,}, and {trimmed(float(seen.sum()), 1)} in all"
         if self._drifts and len(seen) > _RECENT:
             return (
                 f"{_count(int((seen[-_RECENT:] == self._top).sum()), 'win')} in its last {_RECENT}"

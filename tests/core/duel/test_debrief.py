@@ -89,3 +89,9 @@ def test_a_hint_reads_the_persons_pulls_not_the_rivals(duel):
 
 def test_someone_who_never_moved_is_not_said_to_have_noticed_a_drift(duel):
     assert "You were already on it." in debrief(duel([0] * 40, drift=SWITCH)).drifts[0]
+
+
+def test_one_spell_on_the_wrong_machine_is_one_mistake(duel):
+    """Leaving a machine that always pays, and then staying away, are two faults but one spell."""
+    game = duel([1] * 6 + [0] * 3 + [1] * 3, machines={"kind": "bernoulli", "p": [0, 1]})
+    assert [(each.machine, each.better) for each in debrief(game).mistakes] == [(0, 1)]

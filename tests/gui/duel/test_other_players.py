@@ -53,7 +53,7 @@ def test_a_replayed_table_can_be_duelled_and_rematched(screen, finish, tmp_path)
     text = '[machines]\nkind = "data"\nfile = "t.csv"\nreplay = true'
     screen.open_setup(parse_setup(text, folder=tmp_path))
     page = finish(whole=True)
-    person = next(split for split in page.result.split.splits if split.human)
+    person = next(split for split in page.machines.split.splits if split.human)
     assert (person.winnings, person.regret, person.luck) == (48, 0, 0)
     assert len(page.skill.standing.standings) == 2
     page.rematch.click()
