@@ -46,7 +46,7 @@ def user_folders(tmp_path_factory, monkeypatch):
     return home
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def unloading():
     """Forget the users' policies that a test loads."""
     from bandit_core.policies import POLICIES

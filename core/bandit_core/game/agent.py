@@ -3,7 +3,7 @@
 import zlib
 from array import array
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import singledispatch
 from math import inf, isnan, prod
 from typing import Any, Protocol
@@ -187,7 +187,7 @@ class PolicyAgent:
             terms.update(self._own_numbers() | numbers(inner))
 
         before = [self._numbers(each) for each in self.state.machines]
-        self._update = watched_update
+        self._update: Callable[..., None] = watched_update
         try:
             self.observe(feedback)
         finally:

@@ -17,9 +17,7 @@ class MeasuredPull(NamedTuple):
 
 @dataclass(frozen=True)
 class Measure:
-    value: Callable[
-        [MeasuredPull], float
-    ]  # compiled into the simulator; a loop in it stops vectorising
+    value: Callable[[MeasuredPull], float]  # compiled; a loop in it would stop vectorising
     # Of its column in the ranking. {regret} is the set-up's kind of regret, and {when} is when a
     # machine must be best to count.
     title: str

@@ -16,10 +16,10 @@ from bandit_core.environment.drift.recipes import MILLER_MACHINES
 from bandit_core.environment.environment import Environment
 from bandit_core.environment.machines import DataMachines
 from bandit_core.errors import InputError
-from bandit_core.lab import paired_difference, run_experiment, simulate
+from bandit_core.lab import paired_difference, run_experiment, runner, simulate
 from bandit_core.lab.outcome import KEPT_RUNS
 from bandit_core.measures import MEASURES
-from bandit_core.policies import Policy, make_policy
+from bandit_core.policies import make_policy
 from bandit_core.tables.observed import Observed
 
 CASES = Path(__file__).parents[2] / "cases"
@@ -165,7 +165,7 @@ def test_all_runs_can_meet_the_machines_of_one():
 
 
 def test_ctrl_c_is_not_lost_in_a_callback_of_the_compiler(monkeypatch):
-    usual, released = Policy.batch_player, threading.Event()
+    usual, released = runner.batch_player, threading.Event()
 
     def compiling(policy, plan):
         # LLVM calls back through ctypes, which prints an exception and carries on.
@@ -173,7 +173,7 @@ def test_ctrl_c_is_not_lost_in_a_callback_of_the_compiler(monkeypatch):
         released.wait(5)
         return usual(policy, plan)
 
-    monkeypatch.setattr(Policy, "batch_player", compiling)
+    monkeypatch.setattr(runner, "batch_player", compiling)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
