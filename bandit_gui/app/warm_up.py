@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -19,6 +20,7 @@ def warm_up(window: QObject) -> None:
         # A model's validator is built when first used.
         partial(load_preset, "miller-comparison"),
         policy_class("thompson").build,
+        lambda: import_module("bandit_core.lessons.catalogue").built_in(),
     ]
     QTimer.singleShot(_FIRST_MS, window, partial(_do_first, window, chores))
 

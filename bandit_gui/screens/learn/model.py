@@ -1,5 +1,8 @@
 """Learn's state: the game being replayed, the moment on show, and all that can be done to them."""
 
+from contextlib import suppress
+from time import perf_counter
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandit_core.config.setup import PlayerEntry, Setup
@@ -22,8 +25,8 @@ from bandit_gui.services.documents import check_fits
 
 PHASE_MS = 1100  # long enough to read a sentence that has been seen before
 _LONG_GAME = 100_000  # rounds; a new branch of such a game takes its first step on a later tick
-_SCENE_SECONDS = 0.04
-_FIRST_ROUND = 22  # in which UCB1's bonus is about to change its mind
+_SCENE_SECONDS = 0.035
+_FIRST_ROUND = 22  # in which UCB1 has a favourite, and a rival with a larger bonus
 _TICKS_PER_REDRAW = 25
 _FIRST_PLAYERS = ("epsilon-greedy", "ucb1", "softmax", "thompson")
 
@@ -225,7 +228,11 @@ class LearnModel(QObject):
     def set_scene(self, replay: Replay, revealed: bool) -> None:
         """A lesson's game. It gets longer than a slice, or a dragged slider would flicker."""
         self.predicting, self.revealed = False, revealed
-        replay.game.catch_up(_SCENE_SECONDS)
+        deadline = perf_counter() + _SCENE_SECONDS
+        if replay.game.catch_up(_SCENE_SECONDS):
+            with suppress(InputError):  # a user's policy is slow or has failed; `_look` tells which
+                self.scan = ExplorationScan(replay.player)
+                self.scan.work(deadline - perf_counter())
         self._open(replay)
 
     def restrict(self, controls: frozenset[Control], masks: frozenset[Mask] = frozenset()) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,10 +30,11 @@ class LessonFile:
 
 
 def built_in() -> list[LessonFile]:
-    found = sorted((f for f in _BUILT_IN.iterdir() if f.name.endswith(".toml")), key=str)
-    return [_entry(f.name, f.name, f.read_text(encoding="utf-8"), Path()) for f in found]
+    names = sorted(file.name for file in _BUILT_IN.iterdir() if file.name.endswith(".toml"))
+    return [built_in_lesson(name.removesuffix(".toml")) for name in names]
 
 
+@cache
 def built_in_lesson(stem: str) -> LessonFile:
     """By its file's stem, such as `02-greedy`."""
     name = f"{stem}.toml"

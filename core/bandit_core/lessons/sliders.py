@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from bandit_core.config.setup import Label, PlayerEntry, Setup
 from bandit_core.errors import InputError, suggest
 from bandit_core.policies import Policy
+from bandit_core.policies.parameters import Parameter
 from bandit_core.schema import Model
 
 Places = Annotated[
@@ -35,7 +36,7 @@ class StepSlider(Model):
             return [levels[m - 1] for m in self.machine if m <= len(levels)]
         if self.parameter == "rounds":
             return [setup.rounds]
-        return [getattr(policy, self.parameter) for policy in self._policies(setup).values()]
+        return [getattr(policy, self.parameter) for policy in self._policies(setup)]
 
     def first_value(self, setups: Sequence[Setup]) -> float:
         """`start`, or else the first value that these set-ups give it."""
@@ -55,46 +56,46 @@ class StepSlider(Model):
         return float(value)
 
     def is_whole(self, setups: Sequence[Setup]) -> bool:
-        policies = [policy for setup in setups for policy in self._policies(setup).values()]
-        kinds = {p.kind for each in policies for p in each.parameters() if p.name == self.parameter}
-        return self.parameter == "rounds" or kinds == {"whole"}
+        parameter = self._parameter(setups)
+        return parameter.kind == "whole" if parameter else self.parameter == "rounds"
 
     def title(self, setups: Sequence[Setup]) -> str:
         if self.label:
             return self.label
         if self.machine:
             return f"{self.parameter} of machine {', '.join(map(str, self.machine))}"
-        policies = [policy for setup in setups for policy in self._policies(setup).values()]
-        symbols = [p.symbol for e in policies for p in e.parameters() if p.name == self.parameter]
-        return symbols[0] if symbols else "Rounds"
+        parameter = self._parameter(setups)
+        return parameter.symbol if parameter else "Rounds"
 
     def applied(self, setup: Setup, value: float) -> Setup:
-        if not self.values_in(setup):
-            return setup
         if self.machine:
-            levels = enumerate(_levels(setup, self.parameter), 1)
-            moved = [value if machine in self.machine else level for machine, level in levels]
+            if not (levels := _levels(setup, self.parameter)):
+                return setup
+            moved = [value if m in self.machine else level for m, level in enumerate(levels, 1)]
             return setup.changed(machines=setup.machines.changed(**{self.parameter: moved}))
         if self.parameter == "rounds":
             return setup.rescaled(rounds=round(value))
-        change = {self.parameter: round(value) if self.is_whole([setup]) else value}
-        moved_players, entries = self._policies(setup), []
+        entries = []
         for place, entrant in enumerate(setup.entrants(), 1):
-            policy = entrant.policy.changed(**change) if place in moved_players else entrant.policy
+            policy = entrant.policy
+            if place in self.player and (parameter := self._declared(policy)):
+                amount = round(value) if parameter.kind == "whole" else value
+                policy = policy.changed(**{self.parameter: amount})
             named = setup.players[entrant.entry].label and entrant.label
             entries.append(PlayerEntry.of(policy, named))
         return setup.changed(players=entries)
 
-    def _policies(self, setup: Setup) -> dict[int, Policy]:
-        return {
-            place: entrant.policy
-            for place, entrant in enumerate(setup.entrants(), 1)
-            if place in self.player
-            and any(
-                p.name == self.parameter and p.kind in ("whole", "number")
-                for p in entrant.policy.parameters()
-            )
-        }
+    def _declared(self, policy: Policy) -> Parameter | None:
+        numbers = (p for p in policy.parameters() if p.kind in ("whole", "number"))
+        return next((p for p in numbers if p.name == self.parameter), None)
+
+    def _policies(self, setup: Setup) -> list[Policy]:
+        named = (e.policy for place, e in enumerate(setup.entrants(), 1) if place in self.player)
+        return [policy for policy in named if self._declared(policy)]
+
+    def _parameter(self, setups: Sequence[Setup]) -> Parameter | None:
+        found = (self._declared(policy) for setup in setups for policy in self._policies(setup))
+        return None if self.machine else next(found, None)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

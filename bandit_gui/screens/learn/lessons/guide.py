@@ -1,6 +1,6 @@
 """Takes a student through the lessons: shows each page, and sets the stage for it."""
 
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -107,12 +107,8 @@ class Guide(QWidget):
     def resizeEvent(self, _event: object) -> None:
         self._fit()
 
-    @cached_property
-    def _built_in(self) -> list[LessonFile]:
-        return catalogue.built_in()
-
     def _entries(self) -> list[LessonFile]:
-        return [*self._built_in, *catalogue.own(self.folder, self._opened)]
+        return [*catalogue.built_in(), *catalogue.own(self.folder, self._opened)]
 
     def _lay_out(self) -> None:
         self._foot, self._notice = QWidget(), Card()
