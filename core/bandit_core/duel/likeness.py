@@ -117,7 +117,7 @@ def fit_history(history: History) -> Likeness:
     if pulls < FEWEST_PULLS:
         return Likeness([], pulls)
     if (history.choices == history.choices[0]).all():
-        return Likeness([], pulls, "You pulled one machine throughout, whatever it paid.")
+        return Likeness([], pulls, "You never changed machine, so there is little to go on.")
     if pulls - history.opening < _FEWEST_FITTED:
         in_turn = "You took the machines in turn, whatever they paid."
         return Likeness([], pulls, in_turn if history.opening >= 2 * history.spec.size else "")

@@ -105,9 +105,9 @@ def test_the_review_leads_to_learn_and_to_a_lesson(window, screen, short, finish
     }
     worst = review.decisions.buttons[0]
     assert worst.title.text() == "Round 10: machine 3 was better than machine 1"
-    worst.setFocus()
-    press("Return")
-    assert window.current_name == "learn"
+    worst.setFocus(Qt.FocusReason.TabFocusReason)
+    press("Space")
+    assert window.current_name == "learn" and window.focusWidget() is window.current
     assert list(window.current.model.trace.decision.n) == [5, 0, 4]
     assert window.toaster.message.text().startswith("Round 10: machine 3 was better")
     window.toaster.action.click()

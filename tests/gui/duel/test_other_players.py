@@ -55,6 +55,6 @@ def test_a_replayed_table_can_be_duelled_and_rematched(screen, finish, tmp_path)
     page = finish(whole=True)
     person = next(split for split in page.machines.split.splits if split.human)
     assert (person.winnings, person.regret, person.luck) == (48, 0, 0)
-    assert len(page.skill.standing.standings) == 2
+    assert len(page.review.standing.standings) == 2
     page.rematch.click()
     assert match.is_blind(screen.game)

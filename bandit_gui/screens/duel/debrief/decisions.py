@@ -1,7 +1,7 @@
 """The costliest decisions, each a button that opens it in Learn."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
 from bandit_core.duel.debrief import Debrief
@@ -11,7 +11,6 @@ from bandit_gui import theme
 from bandit_gui.screens.duel.debrief.cost_chart import CostChart, cost_text, draw_rank
 from bandit_gui.screens.duel.drawing import Painted, draw_icon, rows, slim
 from bandit_gui.widgets.controls import Card
-from bandit_gui.widgets.events import ENTER
 from bandit_gui.widgets.painting import SMOOTH, grown, panel, write
 from bandit_gui.widgets.text import label, tooltip
 
@@ -106,12 +105,6 @@ class MistakeButton(QAbstractButton):
         if event.type() in _ARRIVALS + _DEPARTURES:
             self.pointed.emit(self.round if event.type() in _ARRIVALS else None)
         return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER:
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         px, box, focused = theme.px, grown(QRectF(self.rect()), -1), self.hasFocus()
