@@ -102,6 +102,18 @@ def test_letters_choose_before_they_drift(take, learn, press):
     assert learn.model.replay.game.added_drifts
 
 
+def test_a_history_waits_for_the_choice_and_starts_again_on_reset(take, learn, press, qtbot):
+    guide = take(
+        f"{HEAD}{ALGORITHM}[[steps]]\nshow = {{ view = 'history', history = '1:5' }}\n"
+        "predict = { ask = '?', choices = ['1', '2'], answer = 2 }\ntask = { text = '', pulls = 2 }"
+    )
+    press("B", "Space", *"2:0")
+    qtbot.waitUntil(lambda: learn.lessons.attempt.done)
+    click(guide.reset)
+    press("B")
+    assert learn.lessons.attempt.right and not learn.lessons.attempt.task_done
+
+
 def test_a_step_has_only_its_own_controls(take, learn, press):
     take(f"{HEAD}{ALGORITHM}[[steps]]\nshow = {{ round = 9 }}\n[[steps]]\ncontrols = ['step']")
     press("Right", "End", "D", "R", "P", "W", "2", "Space", "Ctrl+N")

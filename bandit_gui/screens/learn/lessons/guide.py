@@ -96,10 +96,11 @@ class Guide(QWidget):
             self._set_page(None)
 
     def take_focus(self) -> None:
-        self._target = self.page.focus_target() if self.page else None
+        page = self.page
+        self._target = page.focus_target() if page else None
         if self._target:
             self._target.setFocus()
-        elif self.model.attempt and self._stage.name == "history":
+        elif self._stage.name == "history" and isinstance(page, StepPage) and not page.choosing:
             self._stage.type_history()
         else:
             self.focus_released.emit()
@@ -253,6 +254,6 @@ class Guide(QWidget):
         if key in ENTER and not isinstance(focused, QAbstractButton | QComboBox):
             return self.model.go_on if attempt.done else self.take_focus
         letter = key - Qt.Key.Key_A
-        if page.box and page.box.open and 0 <= letter < len(page.box.choices):
+        if page.box and page.choosing and 0 <= letter < len(page.box.choices):
             return page.box.choices[letter].click
         return None

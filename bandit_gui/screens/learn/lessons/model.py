@@ -143,6 +143,7 @@ class LessonModel(QObject):
             scene = scene_at(self.lesson, self.number, self._left)
             self.attempt = Attempt(steps[self.number], scene)
             self._stage(scene)
+            self._view, self._typed = scene.view, 0
         self.turned.emit()
         if self.attempt:
             self.staged.emit()

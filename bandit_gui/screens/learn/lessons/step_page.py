@@ -62,6 +62,11 @@ class StepPage(QWidget):
             return box or self.why
         return None
 
+    @property
+    def choosing(self) -> bool:
+        """Whether a letter is awaited."""
+        return bool(self.box and self.box.open and self.box.choices)
+
     def focus_target(self) -> QWidget | None:
         """What the student's next keys are for, unless that is the screen itself."""
         if self.box and self.box.open:

@@ -75,7 +75,7 @@ class HistoryView(QWidget):
 
     def lend(self, example: str) -> None:
         """Show a lesson's history, until `restore` brings the user's own back."""
-        self._own = False
+        self._own, self.review, self._asked = False, None, None
         self.text.setPlainText(example)
 
     def restore(self) -> None:
