@@ -17,6 +17,7 @@ from bandit_gui.widgets.painting import RIGHT
 from bandit_gui.widgets.text import ElidedLabel, label
 
 ROUND = len(Phase)
+_CRAMPED = 760  # in less width, a round and running are left to the timeline and the keys
 _ROOMY = 980  # in less width, only the phase on show is named
 
 
@@ -101,9 +102,10 @@ class LearnTransport(QWidget):
         """Only the controls of the lesson's step. What they no longer tell is written out."""
         model, replay, controls = self._model, self._model.replay, self._model.controls
         steps, scrubs = "step" in controls, "timeline" in controls
-        roomy = self.width() >= theme.px(_ROOMY)
+        roomy, cramped = self.width() >= theme.px(_ROOMY), self.width() < theme.px(_CRAMPED)
         for control in (*self.moves, self.run):
-            control.setVisible(steps)
+            spare = control in (self.last_round, self.next_round, self.run)
+            control.setVisible(steps and not (spare and cramped))
         for pill in self.phases.buttons():
             pill.setVisible(steps and (roomy or pill.isChecked()))
         for part in (self.timeline, self._round_label, self.round):

@@ -185,6 +185,20 @@ def test_a_figure_is_covered_until_it_is_predicted(take, learn, press, qtbot, ma
     assert f"{figure.results[0].regret.mean:.1f}" in shown(guide.page.box.why)
 
 
+@pytest.mark.slow
+def test_a_goal_is_judged_on_the_slider_as_it_stands(take, learn, press, qtbot, manual):
+    guide = take(manual)
+    learn.lessons.turn(2)
+    attempt = learn.lessons.attempt
+    press("End")
+    qtbot.waitUntil(lambda: attempt.measured, timeout=120_000)
+    assert attempt.first_results.setup.entrants()[0].policy.epsilon == 0.5
+    assert attempt.results[0].regret.mean == pytest.approx(200 * 0.1, rel=0.02)
+    assert shown(guide.page.text).startswith("With ε = 1, it loses 20") and not attempt.task_done
+    press("Home", *["Right"] * 15)
+    qtbot.waitUntil(lambda: attempt.task_done, timeout=120_000)
+
+
 def test_leaving_a_lesson_brings_back_the_game_before_it(take, learn, open_policy, press):
     replay = open_policy("ucb1")
     take(HEAD + "[[steps]]")

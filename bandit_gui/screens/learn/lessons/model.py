@@ -88,6 +88,7 @@ class LessonModel(QObject):
     staged = Signal()
     """The scene asks for its views."""
     slid = Signal()
+    """The figure wants simulating again."""
     changed = Signal()
 
     def __init__(self, game: LearnModel, progress: LessonProgress) -> None:
@@ -187,11 +188,15 @@ class LessonModel(QObject):
         self._watch()
 
     def set_results(self, results: Results, current: bool) -> None:
-        if self.attempt:
-            self.attempt.results = results
-            self.attempt.first_results = self.attempt.first_results or results
-            self.attempt.measured = current and not self._sliding.isActive()
-            self._watch()
+        """A slider that was moved before the figure's first results has waited for them."""
+        if (attempt := self.attempt) is None:
+            return
+        overdue = attempt.first_results is None and "slide" in attempt.actions
+        attempt.results, attempt.first_results = results, attempt.first_results or results
+        attempt.measured = current and not (overdue or self._sliding.isActive())
+        if overdue:
+            self.slid.emit()
+        self._watch()
 
     def set_view(self, view: str, typed_pulls: int) -> None:
         self._view, self._typed = view, typed_pulls
@@ -243,7 +248,8 @@ class LessonModel(QObject):
         if self.attempt:
             self.attempt.actions.add("slide")
             self._stage(self._now())
-            self.slid.emit()
+            if self.attempt.first_results:
+                self.slid.emit()
             self._watch()
 
     def _note(self, action: str) -> None:
