@@ -194,7 +194,8 @@ def test_a_goal_is_judged_on_the_slider_as_it_stands(take, learn, press, qtbot, 
     qtbot.waitUntil(lambda: attempt.measured, timeout=120_000)
     assert attempt.first_results.setup.entrants()[0].policy.epsilon == 0.5
     assert attempt.results[0].regret.mean == pytest.approx(200 * 0.1, rel=0.02)
-    assert shown(guide.page.text).startswith("With ε = 1, it loses 20") and not attempt.task_done
+    assert shown(guide.page.text) == f"With ε = 1, it loses {attempt.results[0].regret.mean:.1f}."
+    assert not attempt.task_done
     press("Home", *["Right"] * 15)
     qtbot.waitUntil(lambda: attempt.task_done, timeout=120_000)
 
