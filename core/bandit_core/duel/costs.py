@@ -17,7 +17,8 @@ _EXCESS = np.array(
     [
         exp(-z * z / 2) / sqrt(tau) - z * erfc(z / sqrt(2)) / 2
         for z in np.arange(0, _Z_MOST + _Z_STEP, _Z_STEP).tolist()
-    ]
+    ],
+    np.float32,
 )
 
 
@@ -70,15 +71,18 @@ two_machines = lru_cache(maxsize=2)(TwoMachines)
 def approximate_costs(beliefs: Beliefs) -> Floats:
     """Whittle's integral: a pull's shortfall from a sure offer, averaged over what the rest offer.
 
-    A machine is worth what the sure payouts a round that one would give it up for say it is. The
-    offer of the other machines is the highest of their worths, taken to be independent.
+    A machine's worth is random: the chance that it lies below an offer is the share of the rounds
+    in which one would be taking that offer instead. The rest offer the highest of their worths.
     """
     _, gains, below = _against_offers(beliefs)
-    ones = np.ones_like(below[:, :1])
-    earlier = np.concatenate([ones, below[:, :-1]], axis=1).cumprod(axis=1)
-    later = np.concatenate([ones, below[:, :0:-1]], axis=1).cumprod(axis=1)[:, ::-1]
-    offered = np.diff(earlier * later, prepend=0, append=1)
-    costs: Floats = (np.maximum(-gains, 0) * offered).sum(axis=2)
+    rest = np.ones_like(below)  # the chance that every other machine's worth is below the offer
+    for order in (range(len(below)), reversed(range(len(below)))):
+        passed = np.ones_like(below[0])
+        for machine in order:
+            rest[machine] *= passed
+            passed *= below[machine]
+    offered = np.diff(rest, axis=1, prepend=0, append=1)
+    costs: Floats = -np.einsum("mor,mor->rm", np.minimum(gains, 0), offered)
     costs -= costs.min(axis=1, keepdims=True)
     return costs
 
@@ -86,29 +90,34 @@ def approximate_costs(beliefs: Beliefs) -> Floats:
 def approximate_par(beliefs: Beliefs) -> float:
     """The winnings to expect from the first row's position, by the same integral."""
     offers, _, below = _against_offers(beliefs.rows(slice(1)))
-    highest = np.diff(below[0].prod(axis=0), prepend=0, append=1)
-    return float(beliefs.horizon[0, 0] * (offers[0, 0] @ highest))
+    highest = np.diff(below[..., 0].prod(axis=0), prepend=0, append=1)
+    return float(beliefs.horizon[0, 0] * (offers[:, 0] @ highest))
 
 
 def _against_offers(beliefs: Beliefs) -> tuple[Floats, Floats, Floats]:
-    """Round x machine x offer: the offers, what a pull gains on each, and P(worth < offer).
+    """The offers, and by machine, offer and round: what a pull gains, and P(worth < offer).
 
     The gain is that of trying the machine for the best number of pulls, and then keeping it or
     taking the offer for good. What the trial would show is taken to be normal.
     """
-    mean, variance, noise, horizon = (part[..., None] for part in beliefs)
+    mean, variance, noise, horizon = (part.T.copy()[:, None] for part in beliefs)
     variance = np.maximum(variance, 1e-12 * noise)
     reach = _REACH * np.sqrt(variance)
-    low, high = (mean - reach).min(axis=1, keepdims=True), (mean + reach).max(axis=1, keepdims=True)
+    low, high = (mean - reach).min(axis=0), (mean + reach).max(axis=0)
     step = (high - low) / (_OFFERS - 1)
-    offers = low + step * np.arange(_OFFERS)
-    lead = mean - offers
-    distance, ahead, gains = np.abs(lead), np.maximum(lead, 0), lead
+    offers = low + step * np.arange(_OFFERS)[:, None]
+    # In steps between offers, single precision is enough, and faster.
+    lead = ((mean - offers) / step).astype(np.float32)
+    distance, behind = np.abs(lead), np.minimum(lead, 0)
+    best = behind.copy()
     for trial in (trial for trial in _TRIALS if trial < horizon.max()):
         pulls = np.minimum(trial, horizon)
-        spread = variance / np.sqrt(variance + noise / pulls)  # of the mean after the trial
-        place = (distance / (spread * _Z_STEP) + 0.5).astype(np.intp)
-        kept = ahead + spread * _EXCESS.take(place, mode="clip")
-        gains = np.maximum(gains, pulls * lead + (horizon - pulls) * kept)
-    below = 1 + np.diff(np.maximum(gains, 0)) / (step * horizon)
-    return offers, gains, below.clip(0, 1)
+        spread = variance / np.sqrt(variance + noise / pulls) / step  # of the mean after the trial
+        place = distance * (1 / (spread * _Z_STEP)).astype(np.float32)
+        gain = _EXCESS.take(np.rint(place, out=place).astype(np.intp), mode="clip")
+        gain *= ((horizon - pulls) * spread).astype(np.float32)
+        gain += pulls.astype(np.float32) * behind
+        np.maximum(best, gain, out=best)
+    gains = best + horizon * (lead - behind)
+    below = 1 + np.diff(np.maximum(gains, 0), axis=1) / horizon
+    return offers, gains * step, below.clip(0, 1)

@@ -160,13 +160,16 @@ def test_a_pull_is_graded_without_its_own_payout_or_any_later_one(challenge):
 @pytest.mark.slow
 @every_rung
 def test_worse_players_lose_more_and_are_graded_lower(challenge):
-    found = []
+    found, best = [], []
     for deal in (known.Deal(challenge, seed) for seed in range(10)):
+        best.append(deal.means.max(axis=1).sum())
         players = deal.reference(), deal.reference(slips=0.5), deal.at_random()
         found.append([(deal.grade(each).accuracy, deal.regret(each)) for each in players])
     accuracy, regret = np.mean(found, axis=0).T
     assert accuracy[0] == pytest.approx(100) and 30 < accuracy[1] < 70 and accuracy[2] < 20
     assert regret[0] < regret[1] < regret[2]
+    expected = np.array(best) - np.array(found)[:, 0, 1]
+    assert deal.grader.par == pytest.approx(expected.mean(), abs=4 * expected.std() / 3)
     assert known.three_star_share(challenge, np.array(found)[:, 0, 0]) > 0.9
 
 

@@ -76,6 +76,7 @@ class MistakeButton(QAbstractButton):
     def __init__(self, rank: int) -> None:
         super().__init__()
         self._rank, self.round = rank, 1
+        self.setAccessibleName("Costly decision")
         self.title, self.cost = label(role="heading", wrap=True), label(role="error")
         self.reason = label(wrap=True)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
