@@ -172,6 +172,13 @@ def test_a_slider_replays_the_game_and_the_text_follows(take, learn, press):
     assert sentence == "Round 2: machine 2 is the best, so its gap is 0. Regret is 1.0."
 
 
+def test_a_number_left_in_a_sliders_box_does_not_reach_the_next_step(take, learn, press):
+    step = "[[steps]]\nsliders = [{ parameter = 'epsilon', range = [0, 1] }]\n"
+    take(HEAD + ALGORITHM + step + step)
+    press("Tab", *"0.7", "PgDown")
+    assert (learn.lessons.number, learn.lessons.attempt.values) == (1, [0.1])
+
+
 @pytest.mark.slow
 def test_a_figure_is_covered_until_it_is_predicted(take, learn, press, qtbot, manual):
     guide = take(manual)

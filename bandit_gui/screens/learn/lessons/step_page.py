@@ -106,6 +106,11 @@ class StepPage(QWidget):
             return f"{min(now.replay.game.rounds, task.round):,} of {task.round:,}"
         return ""
 
+    def _slide(self, slider: int, value: float) -> None:
+        """A box reports what was typed in it on losing the focus, which may be to the next page."""
+        if self._model.attempt is self._attempt:
+            self._model.slide(slider, value)
+
     def _hands_on(self) -> Card:
         card, top = Card(), QHBoxLayout()
         top.addWidget(self.task_mark, 1)
@@ -117,7 +122,7 @@ class StepPage(QWidget):
             name, (low, high) = spec.title(setups), spec.range
             value = self._attempt.values[place]
             slider = NumberSlider(value, low, high, spec.log, spec.is_whole(setups), name)
-            slider.changed.connect(partial(self._model.slide, place))
+            slider.changed.connect(partial(self._slide, place))
             self.sliders.append(slider)
             beside = len(name) <= _SHORT_NAME
             row = QHBoxLayout() if beside else QVBoxLayout()
