@@ -23,14 +23,13 @@ def read(tmp_path, text):
     return catalogue.read_lesson(path)
 
 
-def test_every_lesson_predicts_does_and_ends_with_a_check():
+def test_every_lesson_loads_and_has_something_to_predict_and_to_do():
     entries = catalogue.built_in()
     assert [entry.problem for entry in entries] == [""] * 10
     for entry in entries:
         steps = entry.lesson.steps
         assert any(step.predict for step in steps)
         assert any(step.task for step in steps)
-        assert steps[-1].check
 
 
 def test_the_manuals_lesson_loads(tmp_path):

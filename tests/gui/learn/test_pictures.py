@@ -71,3 +71,11 @@ def test_q_over_time_keeps_the_true_means_for_reveal(learn, open_policy, qtbot, 
     assert len(drawn[-1]) == 5
     learn.reveal()
     assert len(drawn[-1]) == 10
+
+
+def test_chances_that_are_asked_for_are_not_drawn(learn, open_policy, written):
+    open_policy("softmax")
+    assert "20%" in written()
+    learn.model.restrict(learn.model.controls, frozenset({"scores"}))
+    learn.model.go(1)
+    assert not any("%" in text for text in written())

@@ -29,6 +29,7 @@ class DecisionPicture(QWidget):
         self._row, self._toss = row, toss
         self.trace: RoundTrace | None = None
         self.phase, self.hiding, self.title = Phase.SCORE, False, ""
+        self.masked = False  # a lesson asks for the chances, which a prediction is given
         self.setAccessibleName("Picture of the decision")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         if row:
@@ -74,7 +75,7 @@ class DecisionPicture(QWidget):
 
     def _draw(self, sketch: Sketch) -> None:
         trace = sketch.trace
-        draw, subject = _kind(trace, sketch.phase)
+        draw, subject = _kind(trace, sketch.phase, self.masked)
         title = f"{self.title}: {subject}" if self.title else subject[0].upper() + subject[1:]
         heading = sketch.cut_top(20)
         if sketch.chosen is not None:
@@ -96,7 +97,7 @@ class DecisionPicture(QWidget):
         draw(sketch)
 
 
-def _kind(trace: RoundTrace, phase: Phase) -> tuple[Callable[[Sketch], None], str]:
+def _kind(trace: RoundTrace, phase: Phase, masked: bool) -> tuple[Callable[[Sketch], None], str]:
     """How to draw a phase, and the picture's title."""
     policy = trace.policy
     if policy.teaching.picture == "posterior":
@@ -106,7 +107,7 @@ def _kind(trace: RoundTrace, phase: Phase) -> tuple[Callable[[Sketch], None], st
     if phase >= Phase.OBSERVE and trace.update and policy.teaching.goes_by_q:
         moved = "; dashed, as it was" if phase is Phase.UPDATE else ""
         return draw_estimates, f"Q, and the reward{moved}"
-    if trace.ruled and policy.rule.by_chance:
+    if trace.ruled and policy.rule.by_chance and not masked:
         unless = " if it exploits" if trace.decision.exploration else ""
         return draw_chances, f"each machine's chance{unless}, laid end to end"
     if policy.teaching.picture == "bonus":

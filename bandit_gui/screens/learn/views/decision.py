@@ -43,6 +43,7 @@ class DecisionView(QWidget):
         self._dress()
         self.machines.set_pullable(model.pullable)
         self.picture.setVisible(not self._bare)
+        self.picture.masked = "scores" in model.masks
         self.picture.show_trace(model.trace, replay.phase, model.hiding)
         self._show_round(model.trace, replay.phase)
         self.caption.setVisible(not self._bare and "sentence" not in model.masks)

@@ -117,6 +117,9 @@ class HistoryView(QWidget):
         if chosen := _RANGES[self.rewards.currentText()]:
             spec = replace(spec, low=chosen[0], high=chosen[1], binary=chosen[2])
         asked = self.text.toPlainText(), names, policy, spec, game.setup.seed
+        if (hiding := "scores" in self._model.masks) == self.text.isEnabled():
+            self.text.setEnabled(not hiding)  # A lesson's question is about this very history.
+            self._asked = None
         if asked != self._asked:
             self._asked = asked
             if self._task:
@@ -126,9 +129,10 @@ class HistoryView(QWidget):
 
     def _show(self, found: Review | None, problem: str = "") -> None:
         self._task, self.review = None, found
-        self.picture.show_trace(found.next if found else None, Phase.SCORE, title="Next round")
+        hiding = self.picture.masked = not self.text.isEnabled()
+        self.picture.show_trace(found.next if found else None, Phase.SCORE, hiding, "Next round")
         _show_past_pulls(self.past, found)
-        _show_next_round(self.next, found)
+        _show_next_round(self.next, found, hiding)
         self.caption.say(summary(found) if found else problem, None if found else "error")
         self.reviewed.emit()
 
@@ -160,13 +164,13 @@ def _show_past_pulls(table: ReadOnlyTable, found: Review | None) -> None:
     table.show_rows([Heading(title, CENTRE) for title in titles], len(past), cells)
 
 
-def _show_next_round(table: ReadOnlyTable, found: Review | None) -> None:
+def _show_next_round(table: ReadOnlyTable, found: Review | None, hiding: bool) -> None:
     def cells(a: int) -> Sequence[str]:
         assert found
         decision = found.next.decision
         score, chance = decision.scores[a], decision.probabilities[a]
         known = str(a + 1), fixed(decision.q[a], 3), plain(decision.n[a])
-        return *known, fixed(score, 3), f"{chance:.4f}"
+        return (*known, "?", "?") if hiding else (*known, fixed(score, 3), f"{chance:.4f}")
 
     headings = [Heading(title, CENTRE) for title in ("Machine", "Q", "N", "Score", "P")]
     table.show_rows(headings, found.next.spec.size if found else 0, cells)
