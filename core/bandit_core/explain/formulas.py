@@ -162,6 +162,12 @@ def _changes(trace: RoundTrace, update: Update) -> Iterator[Worked]:
     else:
         templates = trace.teaching.worked_count or ("N: {n_before} → {n}",)
     yield from (Worked(pulled, fill(template, terms) or "") for template in templates)
+    if trace.teaching.sums:
+        old, new = (
+            side[pulled]["n"] * (side[pulled]["q"] - terms["low"]) / terms["span"]
+            for side in (update.before, update.after)
+        )
+        yield Worked(pulled, f"S: {plain(old)} → {plain(new)}")
     yield Worked(pulled, worked_update(trace))
     for machine in sorted(range(len(update.after)), key=lambda machine: machine != pulled):
         if moved := moves(update, machine, but=("q", "n") if machine == pulled else ()):

@@ -197,3 +197,11 @@ def test_a_beta_posterior_is_taught_by_its_sum_and_read_in_rewards(name):
     assert ("S(b) ← γ S(b)" in code) == name.startswith("discounted")
     in_rewards = f"({5 * max(trace.decision.scores):.2f} in rewards)"
     assert in_rewards in narrate(trace, Phase.SCORE) and in_rewards in narrate(trace, Phase.SELECT)
+
+
+def test_the_working_of_a_beta_posterior_shows_its_sum():
+    machines = {"kind": "bernoulli", "p": [1, 1], "payout": 5}
+    game = Game(Setup.build(machines=machines, players=[{"policy": "thompson"}]), person=None)
+    game.advance(1)
+    lines = worked(RoundTrace.of(game.players[0], 1), Phase.UPDATE)
+    assert "S: 0 → 1" in [line.text for line in lines]

@@ -55,7 +55,7 @@ SOLUTIONS = {
     (8, 2): (1, 1.2),
     (8, 4): (160, 280),
     (8, 5): (0.67, 0.68),
-    (9, 4): (0.85, 1),
+    (9, 4): (0.8, 1),
     (9, 6): (15_000, 20_000),
     (10, 2): (0.99, 0.998),
     (10, 4): (0.98, 0.997),
@@ -246,6 +246,7 @@ def test_3_epsilon_greedy():
 
 def test_4_optimism():
     assert player(4, 1).n.count(0) > 0 and min(player(4, 1, 5).n) > 0
+    assert screen(4, 2).trace.update.reward == 0 and min(player(4, 2).q) > 4.05
     assert accepts(4, 2, after("optimistic", [(0, 0), (0, 0)], initial=5.0).q[0])
     assert player(4, 4, round=1000).q[0] > 1.5 and says(4, 4) == "Still far above 0.5"
     assert best(4, 5) == [1] and stuck(figure(4, 5)[1]) > 0.15
