@@ -34,13 +34,19 @@ from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
 
 
+class _Pages(QStackedLayout):
+    def hasHeightForWidth(self) -> bool:
+        """Or one wrapped label would make the tallest page's preferred height the least for all."""
+        return False
+
+
 class DuelScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         records = Records(context.data_folder / "records.jsonl")
         self.model = model = DuelModel(self, records, context.worker, theme.motion)
         self.navigation = Navigation(model)
-        self._pages = QStackedLayout()
+        self._pages = _Pages()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 8, 10, 10)
         layout.addLayout(self._pages)

@@ -79,6 +79,8 @@ def test_every_control_has_a_name(screen, finish, press):
 
 
 def test_the_lobby_fits_a_projector_while_presenting(window, screen, qtbot):
+    screen.lobby.begin()  # The other pages must not stretch it.
+    screen.new()
     window.resize(1280, 700)
     window.context.set_presenting(True)
     for place, _tile in enumerate(screen.lobby.tiles):
@@ -98,7 +100,7 @@ def test_enter_on_a_tile_starts_that_challenge(screen, press):
 @pytest.mark.slow
 def test_a_run_of_good_decisions_earns_stars_and_raises_the_rating(screen, press, finish):
     lobby, grader, shown = screen.lobby, challenge_grader("warm-up"), []
-    screen.model.debriefed.connect(lambda _, account, note: shown.append((account.stars, note)))
+    screen.model.debriefed.connect(lambda *found: shown.append((found[2].just_earned, found[3])))
     for deal in range(5):
         assert (lobby.total.text(), lobby.rating.text()) == ("★ 0 of 27", f"Rating {20 * deal}")
         lobby.start.click()
