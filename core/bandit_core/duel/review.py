@@ -145,11 +145,11 @@ class Review:
         if not self._binary:
             jackpots = _count(int((seen == self._top).sum()), "jackpot")
             return f"{jackpots} in {len(seen):,}, and {trimmed(float(seen.sum()), 1)} in all"
+        wins = seen == self._top
+        record = f"{_count(int(wins.sum()), 'win')} in {len(seen):,}"
         if self._drifts and len(seen) > _RECENT:
-            return (
-                f"{_count(int((seen[-_RECENT:] == self._top).sum()), 'win')} in its last {_RECENT}"
-            )
-        return f"{_count(int((seen == self._top).sum()), 'win')} in {len(seen):,}"
+            return f"{record}; {wins[-_RECENT:].sum()} in its last {_RECENT}"
+        return record
 
     def _name(self, machine: int) -> str:
         return self._labels[machine] if self._labels else f"machine {machine + 1}"
