@@ -90,7 +90,6 @@ class LearnScreen(Screen):
 
     def open_game(self, game: Game, round: int | None = None, player: int | None = None) -> None:
         self.model.open_game(game, round, player)
-        self.setFocus()  # The list of lessons may have had it, and is now out of sight.
 
     def open_setup(self, setup: Setup, path: Path | None = None) -> None:
         self.model.open_setup(setup)

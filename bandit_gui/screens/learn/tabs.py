@@ -116,7 +116,6 @@ class Tabs(QWidget):
     def _explore(self) -> None:
         self._lessons.progress.note_exploring()
         self._make_way()
-        self.focus_released.emit()
 
     def _make_way(self) -> None:
         """A lesson's words would not fit another game, so it closes. Its place is kept."""
@@ -125,6 +124,7 @@ class Tabs(QWidget):
             self.side.turn_to("working")
         if lessons.entry:
             lessons.leave()
+        self.focus_released.emit()
         if under_way:
             resume = partial(lessons.begin, under_way)
             self._context.toast("Your place in the lesson is kept.", "Back to it", resume)

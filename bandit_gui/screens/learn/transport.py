@@ -1,7 +1,7 @@
 """The timeline, and the buttons that move along it."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_core.explain.round_trace import Phase
@@ -48,6 +48,7 @@ class LearnTransport(QWidget):
         self.totals = ElidedLabel(role="muted")
         self.totals.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.totals.setAlignment(RIGHT)
+        self.totals.installEventFilter(self)
         self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines from here (D)")
         self.luck = button(
             "New luck (Ctrl+N)", "dice-multiple", tip="Play it again with fresh luck"
@@ -120,7 +121,11 @@ class LearnTransport(QWidget):
 
     def resizeEvent(self, _event: object) -> None:
         self._offer()
-        self.totals.setText(self._totals())
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.totals.setText(self._totals())
+        return False
 
     def _totals(self) -> str:
         model, replay = self._model, self._model.replay
@@ -134,6 +139,6 @@ class LearnTransport(QWidget):
         if replay.player.human and not model.revealed:
             return won
         regret = f"Regret {number(ledger.regret[done], 1)}"
-        both = f"{won}   {regret}"
-        fits = self.totals.fontMetrics().horizontalAdvance(both) <= self.totals.width()
-        return both if fits else regret
+        width = self.totals.fontMetrics().horizontalAdvance
+        texts = f"{won}   {regret}", regret
+        return next((text for text in texts if width(text) <= self.totals.width()), "")

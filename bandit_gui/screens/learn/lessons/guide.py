@@ -94,6 +94,7 @@ class Guide(QWidget):
     def drop_list(self) -> None:
         if isinstance(self.page, Contents):
             self._set_page(None)
+            self.focus_released.emit()
 
     def take_focus(self) -> None:
         page = self.page

@@ -75,7 +75,8 @@ class WordyButton(QPushButton):
         if note:
             self._row.setContentsMargins(14, 12, 14, 12)
             self._row.setSpacing(12)
-            lines.addWidget(label(note, "muted", wrap=True), 1)
+            lines.addWidget(below := label(note, "muted", wrap=True), 1)
+            below.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._row.addLayout(lines, 1)
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
