@@ -25,7 +25,6 @@ from bandit_gui.services.documents import check_fits
 
 PHASE_MS = 1100  # long enough to read a sentence that has been seen before
 _LONG_GAME = 100_000  # rounds; a new branch of such a game takes its first step on a later tick
-_SCENE_SECONDS = 0.035
 _FIRST_ROUND = 22  # in which UCB1 has a favourite, and a rival with a larger bonus
 _TICKS_PER_REDRAW = 25
 _FIRST_PLAYERS = ("epsilon-greedy", "ucb1", "softmax", "thompson")
@@ -225,11 +224,11 @@ class LearnModel(QObject):
         self.replay.renew()
         self._settle()
 
-    def set_scene(self, replay: Replay, revealed: bool) -> None:
-        """A lesson's game. It gets longer than a slice, or a dragged slider would flicker."""
+    def set_scene(self, replay: Replay, revealed: bool, seconds: float = 0) -> None:
+        """A lesson's game, with so much time to be played in before it is first drawn."""
         self.predicting, self.revealed = False, revealed
-        deadline = perf_counter() + _SCENE_SECONDS
-        if replay.game.catch_up(_SCENE_SECONDS):
+        deadline = perf_counter() + seconds
+        if seconds and replay.game.catch_up(seconds):
             with suppress(InputError):  # a user's policy is slow or has failed; `_look` tells which
                 self.scan = ExplorationScan(replay.player)
                 self.scan.work(deadline - perf_counter())

@@ -18,6 +18,7 @@ from bandit_core.numerics.rng import fresh_seed
 from bandit_gui.screens.learn.lessons.progress import LessonProgress
 from bandit_gui.screens.learn.model import LearnModel
 
+_REPLAY_SECONDS = 0.035  # more than a slice, or the stage would flicker under a dragged slider
 _TRIES = 2  # the first wrong answer earns the hint, and the second the working
 
 
@@ -143,7 +144,7 @@ class LessonModel(QObject):
         if self.number < len(steps):
             scene = scene_at(self.lesson, self.number, self._left)
             self.attempt = Attempt(steps[self.number], scene)
-            self._stage(scene)
+            self._stage(scene, seconds=0)  # Building the page takes time enough.
             self._view, self._typed = scene.view, 0
         self.turned.emit()
         if self.attempt:
@@ -225,14 +226,14 @@ class LessonModel(QObject):
         assert self.attempt
         return self.attempt.scene.as_left(self._game.replay, self._game.revealed)
 
-    def _stage(self, scene: Scene) -> None:
+    def _stage(self, scene: Scene, seconds: float = _REPLAY_SECONDS) -> None:
         attempt, game = self.attempt, self._game
         assert attempt
         replay = replace(scene, setup=attempt.game_setup()).replay()
         self._policies, self._staging = [player.policy for player in replay.players], True
         try:
             self._restrict()
-            game.set_scene(replay, scene.revealed)
+            game.set_scene(replay, scene.revealed, seconds)
         finally:
             self._staging = False
 
