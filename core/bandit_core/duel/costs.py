@@ -10,6 +10,7 @@ from bandit_core.numerics.types import Floats
 
 _TRIALS = (1, 2, 4, 8, 16, 48, 144)  # how many pulls a machine may be tried for
 _OFFERS = 40
+_BLOCK = 350  # rounds x machines at a time: larger arrays are slow to allocate
 _REACH = 2.5  # standard deviations that the offers span, either side of the means
 _Z_STEP, _Z_MOST = 1 / 512, 6
 # E max(Z - z, 0) for a standard normal Z
@@ -74,6 +75,13 @@ def approximate_costs(beliefs: Beliefs) -> Floats:
     A machine's worth is random: the chance that it lies below an offer is the share of the rounds
     in which one would be taking that offer instead. The rest offer the highest of their worths.
     """
+    rounds, machines = beliefs.mean.shape
+    rows = max(_BLOCK // machines, 1)
+    blocks = (beliefs.rows(slice(start, start + rows)) for start in range(0, rounds, rows))
+    return np.concatenate([_block_costs(block) for block in blocks])
+
+
+def _block_costs(beliefs: Beliefs) -> Floats:
     _, gains, below = _against_offers(beliefs)
     rest = np.ones_like(below)  # the chance that every other machine's worth is below the offer
     for order in (range(len(below)), reversed(range(len(below)))):
