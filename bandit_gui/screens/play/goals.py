@@ -39,8 +39,19 @@ def start_race(game: Game) -> None:
     game.meta["finish"] = -(-(game.rounds + RACE_ROUNDS // 2) // RACE_ROUNDS) * RACE_ROUNDS
 
 
+def hide_until_finish(game: Game) -> None:
+    game.meta["hidden_race"] = True
+    set_hidden(game, True)
+
+
+def is_hidden_race(game: Game) -> bool:
+    """Whether the race began hidden, to be revealed at the finish."""
+    return game.meta.get("hidden_race") is True
+
+
 def end_race(game: Game) -> None:
     game.meta.pop("finish", None)
+    game.meta.pop("hidden_race", None)
 
 
 def is_over(game: Game) -> bool:

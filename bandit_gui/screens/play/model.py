@@ -104,9 +104,11 @@ class PlayModel(QObject):
             self._recount.start()
             self._note_change()
 
-    def race(self, policy: Policy) -> None:
+    def race(self, policy: Policy, hidden: bool = False) -> None:
         self.game.add_player(policy)
         goals.start_race(self.game)
+        if hidden:
+            goals.hide_until_finish(self.game)
         self._reseated()
 
     def end_race(self) -> None:
@@ -123,6 +125,7 @@ class PlayModel(QObject):
             self.selected = person
         if goals.is_over(self.game):
             self.driver.pause()
+        self._reveal_at_finish()
         self._note_change()
         self.pulled.emit(person)
 
@@ -183,6 +186,11 @@ class PlayModel(QObject):
             goals.end_race(self.game)
         self.driver.stays = self.racing
 
+    def _reveal_at_finish(self) -> None:
+        if goals.is_hidden_race(self.game) and goals.is_over(self.game):
+            set_hidden(self.game, False)
+            self.revealed = True
+
     def _reseated(self) -> None:
         self._check_race()
         self.game.catch_up(SLICE_SECONDS)  # A short game is done at once, so no curve flickers.
@@ -193,6 +201,8 @@ class PlayModel(QObject):
         played, self._rounds = self.game.rounds > self._rounds, self.game.rounds
         if not self.algorithms:
             self.driver.pause()
+        if played:
+            self._reveal_at_finish()
         self._note_change()
         if played:
             self.pulled.emit(self.selected)

@@ -68,6 +68,8 @@ def game_like(old: Game, setup: Setup, run: int = 0) -> tuple[Game, str]:
     set_hidden(game, is_hidden(old))
     if goals.finish_line(old):
         goals.start_race(game)
+    if goals.is_hidden_race(old):
+        goals.hide_until_finish(game)
     return game, remark
 
 

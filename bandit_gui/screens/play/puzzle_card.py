@@ -6,6 +6,7 @@ from bandit_core.explain.glossary import explained
 from bandit_core.game.game import Game
 from bandit_core.game.hiding import is_hidden
 from bandit_core.numerics.formatting import number
+from bandit_core.numerics.ties import ties_with
 from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.pull_grid import PullGrid
@@ -31,7 +32,8 @@ class PuzzleCard(Card):
         self.meaning = label(role="muted", wrap=True)
         self.confirm = button(role="accent")
         self.leave = button("Leave the puzzle", role="flat", tip="Back to an open game (Ctrl+N)")
-        self.race = button("Race an algorithm", "flag-checkered", "accent", "UCB1, on new machines")
+        tip = "UCB1, on new machines, with the answer hidden until the finish"
+        self.race = button("Race an algorithm", "flag-checkered", "accent", tip)
         self.lesson = button("Lesson 1", "school", tip="What makes this hard?")
         self.again = button("Try again", "restart", tip="The same puzzle in a new order (F)")
         self.body.setSpacing(8)
@@ -76,14 +78,22 @@ def _verdict(game: Game) -> tuple[str, str]:
     means, person, named = game.means, game.players[0], goals.named_machine(game)
     best = int(means.argmax())
     truth = f"Machine {best + 1} pays {number(means[best])} a pull in the long run"
-    if named is None or named == best:
-        pulls = f"It had {person.ledger.counts[best]} of your {game.rounds} pulls."
-        return "The answer" if named is None else "You found it!", f"{truth}. {pulls}"
-    if not person.ledger.counts[best]:
+    tried, highest = person.ledger.counts[best], max(person.q)
+    pulls = f"It had {tried} of your {game.rounds} pulls."
+    if named is None:
+        return "The answer", f"{truth}. {pulls}"
+    if named == best:
+        if tried and ties_with(person.q[best], highest):
+            return "You found it!", f"{truth}. {pulls}"
+        doubt = "another had paid you better" if tried else "you never tried it"
+        return "Right, but a guess", f"{truth}, but {doubt}."
+    if not tried:
         why = "You never tried it."
-    elif person.q[named] >= max(person.q):
+    elif ties_with(person.q[named], highest):
         why = "None had paid you better than yours: a few pulls can mislead."
-    else:
+    elif ties_with(person.q[best], highest):
         why = "The highest Q is usually the better guess."
+    else:
+        why = f"The highest Q was wrong too: machine {best + 1} had only {tried} of your pulls."
     yours = f"and machine {named + 1} only {number(means[named])}"
     return f"It was machine {best + 1}", f"{truth}, {yours}. {why}"

@@ -244,13 +244,13 @@ class PlayScreen(Screen):
         self.setFocus()
         self.model.answer(gradually=theme.motion())
 
-    def _start_race(self, name: str) -> None:
+    def _start_race(self, name: str, hidden: bool = False) -> None:
         """In this game if it can still be a fair race, and otherwise in a new one."""
         self.setFocus()
         game = self.game
         if game.finished or self.model.revealed or game.players[0].ledger.pulls < game.rounds:
             self.new()
-        self.model.race(make_policy(name, {}))
+        self.model.race(make_policy(name, {}), hidden)
         self.resume.hide()
 
     def _hide(self, *_: bool) -> None:
@@ -334,7 +334,7 @@ class PlayScreen(Screen):
         self.offer.start.clicked.connect(self._start_puzzle)
         self.puzzle.again.clicked.connect(self._start_puzzle)
         self.puzzle.confirm.clicked.connect(self._answer)
-        self.puzzle.race.clicked.connect(lambda: self._start_race("ucb1"))
+        self.puzzle.race.clicked.connect(lambda: self._start_race("ucb1", hidden=True))
         self.puzzle.lesson.clicked.connect(lambda: self.context.open_lesson("01-the-problem"))
         self.puzzle.leave.clicked.connect(self.new)
         self.race.again.clicked.connect(self.new)

@@ -111,6 +111,37 @@ def test_a_wrong_answer_is_kept_and_leads_on_to_a_race(window, spent, click, qtb
     assert spent.model.racing and not spent.model.revealed and spent.game.rounds == 0
 
 
+@pytest.mark.parametrize("last_pull", ["1", "Right"])
+def test_that_race_hides_the_answer_until_the_finish(window, spent, press, click, last_pull):
+    press("1", "Return")
+    click(spent.puzzle.race)
+    for _ in range(99):
+        spent.game.pull(0)
+    spent.open_game(spent.game)
+    assert is_hidden(spent.game) and spent.chart.tab == "Winnings"
+    press(last_pull)
+    assert spent.model.revealed and "Your regret is" in spent.race.words.text()
+    click(spent.race.again)
+    assert spent.model.racing and is_hidden(spent.game) and not spent.model.revealed
+
+
+@pytest.mark.parametrize(
+    ("pulls", "named", "heading", "words"),
+    [
+        ("12345" * 3 + "2" * 15, "1", "It was machine 5", "The highest Q was wrong too"),
+        ("12345" * 3 + "2" * 15, "5", "Right, but a guess", "another had paid you better"),
+        ("1" * 30, "5", "Right, but a guess", "you never tried it"),
+    ],
+)
+def test_the_verdict_goes_by_what_had_been_seen(play, press, pulls, named, heading, words):
+    game = puzzle(1626)  # Machine 5 is the best, and machine 3 wins two of its first three.
+    for key in pulls:
+        game.pull(int(key) - 1)
+    play.open_game(game)
+    press(named, "Return")
+    assert play.puzzle.heading.text() == heading and words in play.puzzle.words.text()
+
+
 @pytest.mark.slow
 def test_the_answer_leads_on_to_lesson_1(window, spent, press, click):
     press("1", "Return")
