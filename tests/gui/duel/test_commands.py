@@ -7,6 +7,8 @@ from bandit_core.config.toml import save_setup
 from bandit_core.duel import match
 from bandit_core.duel.codes import decode
 from bandit_core.duel.sharing import load_challenge
+from bandit_core.game.game import Game
+from bandit_core.game.hiding import set_hidden
 from bandit_core.game.saved import save_game
 from bandit_core.policies import POLICIES
 from bandit_gui.__main__ import main
@@ -51,6 +53,18 @@ def test_score_replaces_its_own_leaderboard_and_no_other_table(run, saved, tmp_p
     status, _, err = run("score", "al.bandit", "--csv", "grades.csv")
     assert status == 2 and "holds something other" in err
     assert (tmp_path / "grades.csv").read_text() == "name,grade\nAl,9\n"
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_hidden_games_regret_is_in_scores_json_but_not_its_table(run, short, tmp_path, hidden):
+    game = Game(short())
+    game.pull(0)
+    set_hidden(game, hidden)
+    save_game(game, tmp_path / "a.bandit")
+    status, table, _ = run("score", "a.bandit")
+    assert status == 0 and "Winnings" in table and ("Regret" in table) != hidden
+    assert ("Luck" in table, "UCB1" in table) == (not hidden, not hidden)
+    assert '"regret"' in run("score", "a.bandit", "--json")[1]
 
 
 def test_score_prints_names_as_text(run, saved):
