@@ -172,7 +172,9 @@ def _ignores_rewards(best: Fit) -> bool:
 
 def _manner(history: History, best: Fit) -> str:
     said = []
-    if history.opening >= history.spec.size > 2:
+    if history.opening >= 2 * history.spec.size:
+        said.append(f"That omits your first {history.opening:,} pulls, which tried the machines.")
+    elif history.opening >= history.spec.size > 2:
         said.append("You tried every machine first.")
     if best.parameters.get("α", 0) >= 0.35:
         unchanged = "" if history.drifted else ", though these machines never changed"

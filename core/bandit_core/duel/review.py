@@ -17,6 +17,7 @@ MOST_MISTAKES = 3
 _SHOWN = 0.005  # of a typical round's worst cost: anything less is no mistake to speak of
 _FLAWLESS = 99.5
 _RECENT = 5  # pulls quoted of a machine that may have changed
+_HABIT = 0.5  # how much likelier a jumpy player is to leave after a poor payout than a good one
 
 
 @dataclass(frozen=True)
@@ -70,22 +71,19 @@ class Review:
         self._labels = game.setup.machines.names
         self._drifts, self._binary = bool(game.setup.drift), game.spec.binary
         self._top = game.setup.machines.reward_range[1]
+        self._poor = self._rewards < grade.expected[np.arange(len(self._choices)), self._choices]
+        self._jumpy = self._leaves_after_poor_payouts()
         costly = np.flatnonzero(grade.costs > _SHOWN * grade.options.max(axis=1).mean())
         self._faults = {row: self._fault(row) for row in costly.tolist()}
 
     def mistakes(self) -> list[Mistake]:
         """The costliest first.
 
-        Only the worst is given of the same fault on the same machine, and of passing over the same
-        machine in one unbroken spell on another.
+        Of the pulls of one machine that passed over the same other, only the worst is given.
         """
-        spells = np.diff(self._choices, prepend=0).astype(bool).cumsum()
-        passed_over: dict[tuple[int, int], int] = {}
+        worst: dict[tuple[int, int], int] = {}
         for row in sorted(self._faults, key=lambda row: -self._grade.costs[row]):
-            passed_over.setdefault((spells[row], self._grade.better[row]), row)
-        worst: dict[tuple[int, Fault], int] = {}
-        for row in passed_over.values():
-            worst.setdefault((int(self._choices[row]), self._faults[row]), row)
+            worst.setdefault((self._choices[row], self._grade.better[row]), row)
         return [self._mistake(row) for row in list(worst.values())[:MOST_MISTAKES]]
 
     def tip(self) -> Tip:
@@ -107,10 +105,17 @@ class Review:
             return "uncertain"
         if self._drifts and len(own) > _RECENT and own.mean() > other.mean():
             return "stale"
-        last = self._choices[row - 1]
-        if last == better and self._rewards[row - 1] < expected[better]:
+        # Where it is a habit, leaving is also to blame for the pulls until the person came back.
+        left = np.flatnonzero(self._choices[:row] == better)[-1]
+        if self._poor[left] and (left == row - 1 or self._jumpy):
             return "jumpy"
-        return "stuck" if last == pulled else "wandering"
+        return "stuck" if self._choices[row - 1] == pulled else "wandering"
+
+    def _leaves_after_poor_payouts(self) -> bool:
+        moved, poor = np.diff(self._choices) != 0, self._poor[:-1]
+        if poor.all() or not poor.any():
+            return False
+        return bool(moved[poor].mean() - moved[~poor].mean() > _HABIT)
 
     def _mistake(self, row: int) -> Mistake:
         pulled, better = int(self._choices[row]), int(self._grade.better[row])

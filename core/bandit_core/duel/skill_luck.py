@@ -112,7 +112,7 @@ def _sentence(result: Result, person: Split, rival: Split, places: int) -> str:
     if not any(edges.values()):
         return start
     listed = ", ".join(f"{name} {_signed(edge, places)}" for name, edge in edges.items())
-    return f"{start} Against your rival: {listed}."
+    return f"{start} Against {rival.label}: {listed}."
 
 
 def _signed(amount: float, places: int) -> str:

@@ -30,13 +30,12 @@ def test_the_sentence_speaks_of_decisions_only_where_they_are_graded():
     person = Split("You", 0, True, 85, 100, 55, 40)
     rival = Split("UCB1", 1, False, 70, 100, 30, 0)
     assert verdict([person, rival]).sentence == (
-        "You won by 15. Against your rival: the machines you pulled −25, luck of the payouts +40."
+        "You won by 15. Against UCB1: the machines you pulled −25, luck of the payouts +40."
     )
     person = replace(person, par=80, decisions=-1, deal=-34)
     rival = replace(rival, par=80, decisions=-6, deal=-4)
     assert verdict([person, rival]).sentence == (
-        "You won by 15. Against your rival: decisions +5, luck of the deal −30, "
-        "luck of the payouts +40."
+        "You won by 15. Against UCB1: decisions +5, luck of the deal −30, luck of the payouts +40."
     )
 
 

@@ -275,6 +275,22 @@ def test_clinging_to_an_old_favourite_is_sent_to_the_lesson_on_forgetting():
     assert debrief(play(deal.setup, choices)).tip.lesson == "10-forgetting"
 
 
+@pytest.mark.parametrize("key", ["warm-up", "five-in-a-row", "close-call"])
+def test_only_who_leaves_after_every_loss_is_told_to_judge_by_the_whole_record(key):
+    for deal in (known.Deal(find_challenge(key), seed) for seed in range(2)):
+        choices = deal.one_machine()
+        for t in range(1, deal.rounds):
+            choices[t] = (choices[t - 1] + (deal.payouts[t - 1, choices[t - 1]] == 0)) % deal.size
+        assert debrief(play(deal.setup, choices)).tip == TIPS["jumpy"]
+        assert debrief(play(deal.setup, deal.in_turn())).tip == TIPS["wandering"]
+
+
+def test_the_same_mistake_is_listed_once():
+    for deal in (known.Deal(find_challenge("warm-up"), seed) for seed in range(5)):
+        mistakes = debrief(play(deal.setup, deal.in_turn())).mistakes
+        assert 0 < len(mistakes) == len({(each.machine, each.better) for each in mistakes})
+
+
 def test_the_best_play_has_no_mistakes_however_it_turns_out():
     deal = known.Deal(find_challenge("close-call"), 6)
     account = debrief(play(deal.setup, deal.reference()))

@@ -136,3 +136,10 @@ def test_extreme_rewards_still_give_finite_fits(duel, mean):
 def test_play_that_ignores_rewards_gets_no_policy_and_no_percentages(duel, pulls):
     found = fit_history(History.of(duel(pulls, machines={"kind": "bernoulli", "p": [0.4] * 3})))
     assert (found.headline, found.fits) == ("No policy describes you", [])
+
+
+def test_a_long_opening_is_said_to_be_left_out(duel):
+    game = duel([0, 1] * 7 + [1] * 16, machines={"kind": "gaussian", "mean": [1, 2], "sd": 0})
+    ledger = game.person.ledger
+    found = fit_history(History(game.spec, ledger.choices, ledger.rewards))
+    assert found.fits[0].name == "Greedy" and "omits your first 14 pulls" in found.sentence

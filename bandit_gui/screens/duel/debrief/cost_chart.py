@@ -34,9 +34,10 @@ class CostChart(Painted):
     def point_at(self, t: int | None) -> None:
         self._pointed = t
         if (grade := self._grade) is not None:
-            best = f"{(grade.costs == 0).sum():,} of {len(grade.costs):,}"
+            count = (grade.costs == 0).sum()
+            best = f"{count:,} of {len(grade.costs):,} pulls {'was' if count == 1 else 'were'}"
             self.setAccessibleDescription(
-                f"Round {t:,}: {judgement(grade, t)}" if t else f"{best} pulls were best (green)"
+                f"Round {t:,}: {judgement(grade, t)}" if t else f"{best} best (green)"
             )
         self.update()
 
