@@ -146,4 +146,4 @@ def test_the_verdict_goes_by_what_had_been_seen(play, press, pulls, named, headi
 def test_the_answer_leads_on_to_lesson_1(window, spent, press, click):
     press("1", "Return")
     click(spent.puzzle.lesson)
-    assert window.current.tabs.guide.entry.name.startswith("01-")
+    assert window.current.lessons.entry.name.startswith("01-")
