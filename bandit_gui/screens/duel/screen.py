@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QHBoxLayout,
@@ -32,6 +33,7 @@ from bandit_gui.services.context import AppContext
 from bandit_gui.services.screen import Hook, Screen
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
+from bandit_gui.widgets.events import ENTER
 
 
 class _Pages(QStackedLayout):
@@ -122,6 +124,12 @@ class DuelScreen(Screen):
             self.debrief.rematch.click()
         else:
             self.lobby.begin()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and self.hasFocus() and self.model.page is DuelPage.LOBBY:
+            self.lobby.begin()
+        else:
+            super().keyPressEvent(event)
 
     def new(self) -> None:
         self.model.turn_to(DuelPage.LOBBY)

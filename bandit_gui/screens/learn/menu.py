@@ -42,6 +42,7 @@ class LearnMenu(QMenu):
         self._add(
             {"timeline"}, "L&ast round", lambda: model.go(model.replay.span, Phase.UPDATE), "End"
         )
+        self._add({"timeline"}, "&Go to a round", tabs.transport.type_round, "G")
         self.addSeparator()
         self._add(
             {"predict"}, "Pre&dict mode", lambda: model.set_predicting(not model.predicting), "P"

@@ -118,6 +118,7 @@ class LearnScreen(Screen):
     def shortcuts(self) -> list[tuple[str, str]]:
         return [
             ("1 – 9, 0", "Predict that machine, or else force it as a what-if"),
+            ("1 – 9, 0", "In the list of lessons, open that one"),
             ("A, B, C…", "In a lesson, choose that answer"),
             ("Enter", "In a lesson, check the answer, or go on"),
             ("PgDown, PgUp", "In a lesson, turn the page"),

@@ -34,6 +34,7 @@ class Tabs(QWidget):
         self.side.display([(self.trace, 1)])
         self.transport = LearnTransport(model)
         self.transport.moved.connect(stage.move_by)
+        self.transport.focus_released.connect(self.focus_released)
         self.guide = Guide(context, lessons, stage)
         self.guide.focus_released.connect(self.focus_released)
         self.guide.closed.connect(self._explore)

@@ -24,6 +24,7 @@ _ROOMY = 980  # in less width, only the phase on show is named
 class LearnTransport(QWidget):
     moved = Signal(int)  # by this many phases
     luck_wanted = Signal()
+    focus_released = Signal()
 
     def __init__(self, model: LearnModel) -> None:
         super().__init__()
@@ -38,6 +39,8 @@ class LearnTransport(QWidget):
         self.run = button(icon="play", tip="Step by itself, or stop (Space)")
         self.run.clicked.connect(lambda: model.set_running(not model.running))
         self.round = NumberBox(1, 1, MAX_GAME_ROUNDS, True, "Go to round")
+        self.round.setToolTip("Go to a round (G)")
+        self.round.returnPressed.connect(self.focus_released)
         self.round.changed.connect(model.go)
         self.phases = QButtonGroup(self)
         for phase in Phase:
@@ -99,11 +102,21 @@ class LearnTransport(QWidget):
         self._offer()
         self.totals.setText(self._totals())
 
+    def type_round(self) -> None:
+        self.round.setFocus()
+        self.round.selectAll()
+
     def _offer(self) -> None:
         """Only the controls of the lesson's step. What they no longer tell is written out."""
         model, replay, controls = self._model, self._model.replay, self._model.controls
         steps, scrubs = "step" in controls, "timeline" in controls
-        roomy, cramped = self.width() >= theme.px(_ROOMY), self.width() < theme.px(_CRAMPED)
+        self.drift.setVisible("drift" in controls)
+        self.luck.setVisible(model.in_lesson and "luck" in controls)
+        extras = [
+            each for each in (self.drift, self.luck) if model.in_lesson and not each.isHidden()
+        ]
+        room = self.width() - sum(each.sizeHint().width() for each in extras)
+        roomy, cramped = room >= theme.px(_ROOMY), room < theme.px(_CRAMPED)
         for control in (*self.moves, self.run):
             spare = control in (self.last_round, self.next_round, self.run)
             control.setVisible(steps and not (spare and cramped))
@@ -111,8 +124,6 @@ class LearnTransport(QWidget):
             pill.setVisible(steps and (roomy or pill.isChecked()))
         for part in (self.timeline, self._round_label, self.round):
             part.setVisible(scrubs)
-        self.drift.setVisible("drift" in controls)
-        self.luck.setVisible(model.in_lesson and "luck" in controls)
         who = "" if "players" in controls or replay.player.human else replay.player.label
         when = "" if scrubs else f"Round {replay.round:,}"
         if replay.player.human and not steps and not scrubs:
@@ -140,5 +151,6 @@ class LearnTransport(QWidget):
             return won
         regret = f"Regret {number(ledger.regret[done], 1)}"
         width = self.totals.fontMetrics().horizontalAdvance
+        self.totals.setMinimumWidth(width(regret))  # The player's name gives way first.
         texts = f"{won}   {regret}", regret
         return next((text for text in texts if width(text) <= self.totals.width()), "")

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
@@ -107,6 +108,8 @@ class PlayScreen(Screen):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER and goals.is_naming(self.game):
             self._answer()
+        elif event.key() in ENTER and self.hasFocus() and self.puzzle.race.isVisible():
+            self.puzzle.race.setFocus(Qt.FocusReason.TabFocusReason)
         else:
             super().keyPressEvent(event)
 

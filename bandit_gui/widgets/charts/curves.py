@@ -13,15 +13,15 @@ from bandit_gui.widgets.charts.scale import Scale
 CROWD = 24
 _SPARSE = 24
 _CALM_PIXELS = 1200  # of climbing and falling
-_JAGGED_PIXELS = 2000
+JAGGED_PIXELS = 2000
 
 
 def reference_stroke() -> Stroke:
     return Stroke(theme.colours().muted, 1.5 * theme.scale(), (4, 3), depth=Depth.REFERENCE)
 
 
-def stroke_of(line: Line, climb: float, lines: int, opacity: float) -> Stroke:
-    """For one of so many lines, which climbs and falls by `climb` pixels in all."""
+def stroke_of(line: Line, climb: float, lines: int, opacity: float, jagged: float) -> Stroke:
+    """For one of so many lines, which climbs and falls by `climb` pixels; past `jagged`, thin."""
     style = theme.player_style(line.style)
     if line.reference:
         stroke = reference_stroke()
@@ -30,7 +30,7 @@ def stroke_of(line: Line, climb: float, lines: int, opacity: float) -> Stroke:
     else:
         width = (1.3 if lines > CROWD else 2) * theme.scale()
         stroke = Stroke(style.colour, width, style.dash, opacity)
-    if lines > 2 * CROWD or climb > _JAGGED_PIXELS:
+    if lines > 2 * CROWD or climb > jagged:
         # At full width, a jagged line or a throng of them is a blot, and slow to draw.
         return stroke._replace(width=1, dash=stroke.dash if line.reference or line.faint else ())
     return stroke._replace(segmented=climb > _CALM_PIXELS and not stroke.dash)

@@ -13,7 +13,13 @@ from bandit_core.numerics.types import Floats
 from bandit_core.report.plot import Line
 from bandit_gui import theme
 from bandit_gui.widgets.charts.chart import Chart
-from bandit_gui.widgets.charts.curves import CROWD, draw_drifts, marked_places, stroke_of
+from bandit_gui.widgets.charts.curves import (
+    CROWD,
+    JAGGED_PIXELS,
+    draw_drifts,
+    marked_places,
+    stroke_of,
+)
 from bandit_gui.widgets.charts.items import Items
 from bandit_gui.widgets.charts.legend import Entry
 from bandit_gui.widgets.charts.readout import Readout, Row
@@ -28,7 +34,9 @@ _MOST_BANDS = 48
 class LineChart(Chart):
     """Arrays are not copied: they must not be overwritten while they are on show."""
 
-    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+    def __init__(self, x_label: str = "", y_label: str = "", jagged: float = JAGGED_PIXELS) -> None:
+        """A line that climbs and falls by more than `jagged` pixels in all is drawn thin."""
+        self._jagged = jagged
         self.series: list[Line] = []
         self.drifts: Floats = np.empty(0)
         self._reduced: list[Line] = []
@@ -157,7 +165,8 @@ class LineChart(Chart):
             if count > 2 * CROWD
             else np.abs(y[1:] - y[:-1]).sum(where=np.isfinite(y[1:] + y[:-1]))
         )
-        items.curve(x, y, stroke_of(line, climb * area.height() / (top - bottom), count, opacity))
+        pixels = climb * area.height() / (top - bottom)
+        items.curve(x, y, stroke_of(line, pixels, count, opacity, self._jagged))
         seen = np.flatnonzero((x >= left) & (x <= right) & np.isfinite(y))
         if line.reference and line.label and len(seen):
             self._name_line(items, line.label, line.x[seen[-1]], line.y[seen[-1]])

@@ -127,6 +127,8 @@ def _worked_chance(trace: RoundTrace, machine: int) -> str:
     else:
         share = "0"
     if not (epsilon := decision.exploration):
+        if decision.scores[machine] == inf and decision.scores.count(inf) > len(trace.leaders):
+            return f"{score}, {'first' if share == '1' else 'later'} in order, so P = {chance}"
         if share in ("0", "1"):
             return f"{score} is {'the highest' if share == '1' else 'lower'}, so P = {chance}"
         return f"P = {share} = {chance}"

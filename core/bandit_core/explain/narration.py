@@ -53,6 +53,8 @@ def _selected(trace: RoundTrace, pulled: int) -> str:
     decision, number = trace.decision, pulled + 1
     if not trace.chooses:
         who = "You pulled" if trace.human else "It pulled"
+        if trace.tied:
+            return f"{who} machine {number}, which tied for the highest Q."
         if pulled in trace.leaders:
             return f"{who} machine {number}. No machine had a higher Q, so that was greedy."
         return f"{who} machine {number}, passing over a higher Q: that is exploring."

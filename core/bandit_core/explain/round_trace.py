@@ -75,6 +75,11 @@ class RoundTrace:
         return drawn or self.pulled not in highest(self.decision.q, self.spec.tolerance)
 
     @property
+    def tied(self) -> bool:
+        """Whether the pull is greedy only as one of several machines that share the highest Q."""
+        return not self.explores and len(highest(self.decision.q, self.spec.tolerance)) > 1
+
+    @property
     def overruled(self) -> bool:
         """Whether the pull on record is not the one that the policy makes."""
         return self.chooses and self.pulled != self.decision.choice

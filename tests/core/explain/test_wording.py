@@ -33,6 +33,14 @@ def test_the_three_choices_leave_nothing_out(name, select, update):
     assert three_choices(make_policy(name), FACTS)[1:] == (select, update)
 
 
+def test_one_infinity_is_not_called_lower_than_another():
+    trace = RoundTrace.next_of(PolicyAgent(make_policy("ucb1"), FACTS), 1)
+    assert [line.text for line in worked(trace, Phase.SELECT)] == [
+        "∞, first in order, so P = 100%",
+        "∞, later in order, so P = 0%",
+    ]
+
+
 def test_an_exploring_pull_is_not_shown_as_an_argmax():
     agent = PolicyAgent(make_policy("epsilon-greedy", {"epsilon": 1}), FACTS)
     assert "at random" in formula(RoundTrace.next_of(agent, 1), Phase.SELECT)

@@ -6,6 +6,11 @@ from bandit_core.duel.grading import challenge_grader
 from bandit_gui.widgets.editor import EditorDialog
 
 
+def test_enter_starts_the_chosen_challenge(screen, press):
+    press("3", "Return")
+    assert screen.game.setup.title == "Close call"
+
+
 def test_keys_alone_choose_start_and_pull(screen, press):
     press("3", "Space", "2", "2", "9")
     game = screen.game

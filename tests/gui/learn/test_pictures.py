@@ -4,6 +4,7 @@ from bandit_core.explain.round_trace import Phase
 from bandit_gui import theme
 from bandit_gui.screens.learn.pictures import sketch
 from bandit_gui.screens.learn.pictures.bars import baseline
+from bandit_gui.widgets.charts.items import Depth, Items
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_a_pull_has_the_colour_and_the_name_of_its_motive(learn, open_policy, wr
     for motive, other in (("explore", "exploit"), ("exploit", "explore")):
         learn.model.go(90)
         qtbot.waitUntil(lambda: not learn.model.busy)
-        t = learn.model.scan.explored.tolist().index(motive == "explore") + 1
+        t = learn.model.scan.explored.tolist().index(motive == "explore", 30) + 1  # past the ties
         learn.model.go(t, Phase.SELECT)
         assert f"{motive}s" in written()
         image = learn.tabs.stage.decision.picture.grab().toImage()
@@ -79,3 +80,22 @@ def test_chances_that_are_asked_for_are_not_drawn(learn, open_policy, written):
     learn.model.restrict(learn.model.controls, frozenset({"scores"}))
     learn.model.go(1)
     assert not any("%" in text for text in written())
+
+
+def test_a_first_pull_is_called_a_tie(learn, open_policy, written):
+    open_policy("ucb1")
+    learn.model.go(1, Phase.SELECT)
+    assert "a tie in Q" in written() and "exploits" not in written()
+
+
+def test_the_most_pulled_machine_has_as_wide_a_line_as_the_others(
+    window, learn, qtbot, monkeypatch
+):
+    window.context.open_lesson("07-drift")
+    learn.lessons.turn(2)
+    qtbot.waitUntil(lambda: not learn.model.busy)
+    strokes = []
+    monkeypatch.setattr(Items, "curve", lambda _items, _x, _y, stroke: strokes.append(stroke))
+    learn.tabs.stage.estimates.refresh()
+    learn.tabs.stage.estimates.grab()
+    assert {each.width for each in strokes if each.depth is Depth.CURVE and not each.dash} == {2}

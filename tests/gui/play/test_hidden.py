@@ -142,6 +142,13 @@ def test_the_verdict_goes_by_what_had_been_seen(play, press, pulls, named, headi
     assert play.puzzle.heading.text() == heading and words in play.puzzle.words.text()
 
 
+def test_enter_leads_from_the_answer_to_the_race(spent, press):
+    press("1", "Return", "Return")
+    assert spent.puzzle.race.hasFocus() and not spent.model.racing
+    press("Return")
+    assert spent.model.racing
+
+
 @pytest.mark.slow
 def test_the_answer_leads_on_to_lesson_1(window, spent, press, click):
     press("1", "Return")

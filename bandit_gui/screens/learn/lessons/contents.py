@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bandit_core.lessons.catalogue import LessonFile
+from bandit_gui.screens.learn.lessons.keys import Action
 from bandit_gui.screens.learn.lessons.parts import WordyButton
 from bandit_gui.screens.learn.lessons.progress import LessonProgress
 from bandit_gui.widgets.controls import button
@@ -34,6 +35,12 @@ class Contents(QWidget):
 
     def focus_target(self) -> QWidget:
         return self.start
+
+    def action_for(self, key: int) -> Action | None:
+        """1 to 9 open those lessons, and 0 the tenth."""
+        if not Qt.Key.Key_0 <= key <= Qt.Key.Key_9:
+            return None
+        return self.buttons[(key - Qt.Key.Key_1) % 10].click
 
     def _card(self, number: int, entry: LessonFile, progress: LessonProgress) -> WordyButton:
         lesson, (step, done) = entry.lesson, progress.of(entry.key)

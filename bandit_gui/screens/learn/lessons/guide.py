@@ -241,11 +241,15 @@ class Guide(QWidget):
 
     def _action_for(self, focused: QObject, key: int) -> Action | None:
         page, attempt = self.page, self.model.attempt
+        if isinstance(page, Contents) and self.isVisible():
+            return page.action_for(key)
         if not (self.model.entry and self.isVisible()):
             return None
         if key == Qt.Key.Key_PageUp:
             return self._go_back
         if key == Qt.Key.Key_PageDown:
+            if self._context.presenting and isinstance(page, StepPage) and page.awaits_answer:
+                return self.model.give_up  # or a clicker could never show the class the answer
             return page.next.click if isinstance(page, Recap) else self.model.go_on
         if not (attempt and isinstance(page, StepPage)):
             return None

@@ -103,6 +103,8 @@ class QuestionBox(QWidget):
                 choice.set_mark("✓", "good")
             elif number in attempt.answers and attempt.right is not None:
                 choice.set_mark("✗", "error")
+            elif number in attempt.answers:
+                choice.set_mark("…")  # until the figure has been simulated
             else:
                 choice.set_mark(ascii_uppercase[number - 1])
             choice.setVisible(not attempt.settled or number in (*correct, *attempt.answers[-1:]))

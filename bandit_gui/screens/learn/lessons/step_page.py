@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from bandit_core.lessons.marking import measured
 from bandit_core.lessons.placeholders import written
+from bandit_core.lessons.scene import intended
 from bandit_gui import theme
 from bandit_gui.screens.learn.lessons.model import Attempt, LessonModel
 from bandit_gui.screens.learn.lessons.parts import Prose
@@ -16,6 +17,7 @@ from bandit_gui.widgets.numbers import NumberSlider
 from bandit_gui.widgets.text import ElidedLabel, label
 
 _SHORT_NAME = 10  # letters; a longer one goes above its slider
+_KEYS = {"drift": "D drift", "step": "→ step", "timeline": "G go to a round"}
 _MEASURES = {
     "regret": "Regret",
     "winnings": "Winnings",
@@ -33,6 +35,7 @@ class StepPage(QWidget):
         step = attempt.step
         self.text, self.asked, self.why = Prose(), Prose(), Prose()
         self.task_mark, self.standing = label(role="caption"), label(role="heading")
+        self.keys = label(role="caption", wrap=True)
         self.sliders: list[NumberSlider] = []
         self.card = self._hands_on()
         self.box = QuestionBox(model, attempt, step.question) if step.question else None
@@ -63,6 +66,10 @@ class StepPage(QWidget):
         return None
 
     @property
+    def awaits_answer(self) -> bool:
+        return bool(self.box and self.box.open)
+
+    @property
     def choosing(self) -> bool:
         """Whether a letter is awaited."""
         return bool(self.box and self.box.open and self.box.choices)
@@ -82,11 +89,20 @@ class StepPage(QWidget):
         theme.set_role(self.task_mark, "good" if done else "caption")
         self.asked.set_prose(filled(task.text) if task else "")
         self.why.set_prose(filled(task.why) if task and done else "")
+        self.keys.setText("" if done else self._keys())
+        self.keys.setVisible(bool(self.keys.text()))
         if standing := self._standing():  # or else the last one stays, while a figure is redone
             self.standing.setText(standing)
         if self.box:
             self.box.setVisible(attempt.asking)
             self.box.refresh()
+
+    def _keys(self) -> str:
+        """How to do the task without a mouse."""
+        controls = intended(self._model.lesson, self.step, self._attempt.scene)
+        keys = ["↑ ↓ slider"] * bool(self.sliders)
+        keys += [words for control, words in _KEYS.items() if control in controls]
+        return "Keys:  " + "  ·  ".join(keys) if keys else ""
 
     def _standing(self) -> str:
         """How far the task has come."""
@@ -100,6 +116,8 @@ class StepPage(QWidget):
                 else self._model.filled(f"{{{goal.measure}}}")
             )
             return f"{_MEASURES[goal.measure]} {amount}"
+        if task and task.pulls:
+            return f"{min(now.typed_pulls, task.pulls)} of {task.pulls}"
         if task and task.predictions:
             return f"{min(now.predictions, task.predictions)} of {task.predictions}"
         if task and task.round and now.replay.player.human:
@@ -123,11 +141,13 @@ class StepPage(QWidget):
             value = self._attempt.values[place]
             slider = NumberSlider(value, low, high, spec.log, spec.is_whole(setups), name)
             slider.changed.connect(partial(self._slide, place))
+            slider.box.returnPressed.connect(slider.slider.setFocus)  # where Enter goes on
             self.sliders.append(slider)
             beside = len(name) <= _SHORT_NAME
             row = QHBoxLayout() if beside else QVBoxLayout()
             row.addWidget(label(name, "heading", wrap=not beside))
             row.addWidget(slider, beside)
             card.body.addLayout(row)
+        card.body.addWidget(self.keys)
         card.body.addWidget(self.why)
         return card

@@ -79,8 +79,9 @@ class DecisionPicture(QWidget):
         title = f"{self.title}: {subject}" if self.title else subject[0].upper() + subject[1:]
         heading = sketch.cut_top(20)
         if sketch.chosen is not None:
-            sketch.text(heading, f"{sketch.motive}s", 14, sketch.motive, RIGHT, bold=True)
-            heading.setRight(heading.right() - 70 * sketch.unit)
+            verdict = "a tie in Q" if trace.tied else f"{sketch.motive}s"
+            sketch.text(heading, verdict, 14, sketch.motive, RIGHT, bold=True)
+            heading.setRight(heading.right() - 84 * sketch.unit)
         sketch.text(heading, title, 13, "muted", LEFT, bold=True)
         deciding = draw is not draw_estimates and not (trace.later and self.phase is Phase.UPDATE)
         if deciding and self._toss and trace.decision.exploration:

@@ -10,13 +10,15 @@ from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.game_view.curves import drift_marks
 
 _MOST_LINES = 8
+# The most jagged Q is that of the machine pulled most, so it keeps its width until it is a blot.
+_JAGGED_PIXELS = 40_000
 
 
 class EstimatesView(Card):
     def __init__(self, model: LearnModel) -> None:
         super().__init__()
         self._model = model
-        self.chart = LineChart("Round", "Q")
+        self.chart = LineChart("Round", "Q", _JAGGED_PIXELS)
         self.chart.picked.connect(lambda x: model.go(round(x)))
         self.body.addWidget(self.chart)
 

@@ -76,7 +76,7 @@ class HistoryView(QWidget):
     def lend(self, example: str) -> None:
         """Show a lesson's history, until `restore` brings the user's own back."""
         self._own, self.review, self._asked = False, None, None
-        self.text.setPlainText(example)
+        self.text.setPlainText(example and example.rstrip() + " ")  # ready for the next pull
 
     def restore(self) -> None:
         self.text.setPlainText(str(self._settings.value(_KEY, "")))
