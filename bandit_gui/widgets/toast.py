@@ -22,7 +22,7 @@ class Toast(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._host = parent
-        self._clearance = 0
+        self._clearance, self._at_top = 0, False
         self._on_action: Callable[[], object] | None = None
         self._icon = QLabel()
         self._badge: list[str] = []
@@ -48,6 +48,7 @@ class Toast(QFrame):
         action: str | None = None,
         on_action: Callable[[], object] | None = None,
         seconds: float | None = None,
+        at_top: bool = False,
     ) -> None:
         """`kind` is "info" or "error". `seconds` overrides how long it stays."""
         role, *self._badge = _KINDS[kind]
@@ -55,7 +56,7 @@ class Toast(QFrame):
         self.message.setText(text)
         self.action.setText(literal(action or ""))
         self.action.setVisible(bool(action))
-        self._on_action = on_action
+        self._on_action, self._at_top = on_action, at_top
         self._timer.stop()
         if seconds or not (action or kind == "error"):
             self._timer.start(round(1000 * (seconds or 2.5 + len(text) / 20)))
@@ -97,4 +98,5 @@ class Toast(QFrame):
         layout.activate()
         height = max(self.heightForWidth(width), self.dismiss.sizeHint().height() + 20)
         bottom = self._host.height() - theme.px(self._clearance)
-        self.setGeometry((self._host.width() - width) // 2, bottom - height, width, height)
+        top = theme.px(4) if self._at_top else bottom - height
+        self.setGeometry((self._host.width() - width) // 2, top, width, height)

@@ -16,6 +16,8 @@ TERMS = {
     "Fixed regret": "Regret against the one best machine of the whole run, not each round's.",
     "Realised regret": "Regret with the reward in place of the pulled machine's mean. It can be "
     "negative.",
+    "Accuracy": "In a duel, how well a player decided, going only by what they had seen and been "
+    "told. 100 is the best pull every time, and 0 is no better than random.",
     "Luck": "What a player won beyond the means of the machines that they pulled.",
     "Best machine %": "The share of a player's pulls that went to a machine whose mean was highest "
     "then. Ties all count. It is also called best share.",

@@ -12,7 +12,7 @@ from bandit_gui.widgets.painting import LEFT, RIGHT, panel, write
 from bandit_gui.widgets.text import label
 
 _METHOD = (
-    "A bar is a policy's share of the evidence (by BIC) among these few. "
+    "A bar is a policy's share of the evidence among these few, by BIC: lower is a better fit. "
     "You may have been doing something else."
 )
 

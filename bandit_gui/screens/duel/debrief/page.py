@@ -137,6 +137,7 @@ class DebriefPage(QWidget):
                 action="Back",
                 on_action=partial(self._context.show_screen, "duel"),
                 seconds=_READING_SECONDS,
+                at_top=True,  # clear of the picture that it speaks of
             )
 
     def _show_likeness(self, likeness: Likeness) -> None:

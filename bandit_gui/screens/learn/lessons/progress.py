@@ -44,7 +44,8 @@ class LessonProgress:
         self._settings.remove(_EXPLORED)
 
     def _all(self) -> dict[str, LessonPlace]:
-        with suppress(ValueError, TypeError, AttributeError):  # the file may have been edited
+        # The file may have been edited.
+        with suppress(ValueError, TypeError, AttributeError, OverflowError):
             kept = json.loads(str(self._settings.value(_KEY, "{}")))
             return {
                 key: LessonPlace(max(int(step), 0), bool(done))
