@@ -15,6 +15,7 @@ from bandit_core.game.rounds import NO_CONTEXT, Agent, Choice, Feedback
 from bandit_core.game.trace import Decision, Terms, Update, numbers, watch
 from bandit_core.numerics.types import Floats
 from bandit_core.policies import ArrayPolicy, Policy, ProblemSpec, selection
+from bandit_core.policies.conformity import reads_prepared
 from bandit_core.policies.posteriors import highest_chances
 from bandit_core.policies.state import ArrayState, MachineState, PolicyState
 
@@ -150,7 +151,10 @@ class PolicyAgent:
         if self._weighs_to_learn:
             self._weigh(self.scores(feedback.t))
         elif feedback.t != self._prepared:
-            self._prepare(feedback.t)
+            if self._learns_unprepared and self._since <= feedback.t < self._until:
+                state.t, self._prepared = feedback.t, 0
+            else:
+                self._prepare(feedback.t)
         self._update(state, state.machines[pulled], reward)
         if self._update_each:
             for machine in state.machines:
@@ -218,6 +222,9 @@ class PolicyAgent:
         self._samples, self._weighs_to_learn = policy.samples, policy.learns_from_chances
         self._attempt, self._update, self._rule = policy.score, policy.update, policy.rule.weight
         self._score = self._sample if policy.samples else policy.score
+        self._learns_unprepared = not reads_prepared(
+            policy.prepare, policy.update, policy.update_each
+        )
         self._by_chance = policy.rule.by_chance
         self._together: Any = policy.scores if isinstance(policy, ArrayPolicy) else None
         self._prepare_settings = policy.prepare if policy.overrides("prepare") else None

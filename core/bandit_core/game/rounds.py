@@ -7,7 +7,7 @@ tests pin the two together.
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, count, repeat
+from itertools import chain, count, islice, repeat
 from math import inf
 from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
@@ -18,6 +18,7 @@ from bandit_core.numerics.types import Floats
 
 SAT_OUT = -1  # the choice of a person who did not pull in that round
 BOOKMARK_EVERY = 256  # rounds between snapshots of an agent; bounds the cost of any jump
+_STRIDE = 16  # it divides that
 NO_CONTEXT = np.zeros(0)
 Pulls = Iterable[tuple[int, float]]  # a machine and its reward, round by round
 
@@ -140,14 +141,26 @@ class Cursor(Generic[A]):
         """`rounds`, on to round `stop` or until the deadline. `ledger` has the pulls ahead."""
         if self.rounds >= stop:
             return
-        bookmarks, options = self._bookmarks, options | {"pending": self._pending}
-        for step in rounds(self.environment, self.agent, ledger, start=self.rounds + 1, **options):
-            self.rounds = t = step.t
-            if bookmarks is not None and t == (len(bookmarks) + 1) * BOOKMARK_EVERY:
-                bookmarks.append((self.agent.snapshot(), tuple(self._pending)))
+        for step in self._rounds(ledger, **options):
+            self._reach(t := step.t)
             yield step
             if t >= stop or (deadline < inf and perf_counter() > deadline):
                 return
 
     def replay(self, stop: int, ledger: Pulls, deadline: float = inf) -> None:
-        deque(self.steps(stop, ledger, deadline), 0)
+        """As `steps`, but it looks up from the loop only for a bookmark or the deadline."""
+        steps = self._rounds(ledger)
+        while self.rounds < stop:
+            stride = min(_STRIDE - self.rounds % _STRIDE, stop - self.rounds)
+            self._reach(deque(islice(steps, stride), 1)[0].t)
+            if perf_counter() > deadline:
+                return
+
+    def _rounds(self, ledger: Pulls, **options: Any) -> Iterator[Step]:
+        options |= {"start": self.rounds + 1, "pending": self._pending}
+        return rounds(self.environment, self.agent, ledger, **options)
+
+    def _reach(self, t: int) -> None:
+        self.rounds, bookmarks = t, self._bookmarks
+        if bookmarks is not None and t == (len(bookmarks) + 1) * BOOKMARK_EVERY:
+            bookmarks.append((self.agent.snapshot(), tuple(self._pending)))

@@ -54,6 +54,14 @@ def breaches(
 
 
 @cache
+def reads_prepared(prepare: Function, *functions: Function) -> bool:
+    """Whether any of the functions reads a setting that `prepare` sets."""
+    written = {name for each in with_helpers(prepare) for name in _uses(each.__code__).written}
+    helpers = (each for function in functions for each in with_helpers(function))
+    return any(written & _uses(each.__code__).read for each in helpers)
+
+
+@cache
 def with_helpers(function: Function) -> tuple[Function, ...]:
     """A policy's function, then those that it calls in its own package."""
     package = function.__module__.rpartition(".")[0] or function.__module__
