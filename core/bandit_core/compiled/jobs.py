@@ -66,7 +66,7 @@ class CompiledPlayer:
             totals=part.totals,
             pulls=part.pulls,
         )
-        compiled_simulate()(job, plan.arrays, plan.schedule)
+        compiled_simulate(job.fixed)(job, plan.arrays, plan.schedule)
         return part
 
 

@@ -405,6 +405,11 @@ def _take_totals(job: Job, start: int, counted: int, sign: float) -> None:
             job.totals[place, start + lane] += sign * job.measured[place, _TOTAL, lane]
 
 
+def _nothing_to_find(job: Job, arrays: MachineArrays, schedule: Any, environment: Any) -> None:
+    pass
+
+
 @cache
-def compiled_simulate() -> Any:
-    return compile_entry(simulate, {})
+def compiled_simulate(fixed: bool) -> Any:
+    """The search for the best fixed machine is slow to compile, so it is left out until needed."""
+    return compile_entry(simulate, {} if fixed else {"_find_fixed": _nothing_to_find})
