@@ -45,7 +45,7 @@ def experiment(setup, path):
 
 def sheets(setup, path):
     results = run_experiment(setup)
-    return lambda: [save_sheet(results, name, path) for name in SHEETS]
+    return lambda: [save_sheet(results, name, path.with_suffix(".csv")) for name in SHEETS]
 
 
 def game(setup, path):
@@ -54,11 +54,14 @@ def game(setup, path):
 
 def save_and_open(setup, path):
     game = played(setup)
-    return lambda: (save_game(game, path), load_game(path))
+    return lambda: (
+        save_game(game, path.with_suffix(".bandit")),
+        load_game(path.with_suffix(".bandit")),
+    )
 
 
 def score(setup, path):
-    save_game(played(setup), path)
+    save_game(played(setup), path.with_suffix(".bandit"))
     return lambda: mark_games([path])
 
 
