@@ -54,20 +54,17 @@ def game(setup, path):
 
 def save_and_open(setup, path):
     game = played(setup)
-    return lambda: (
-        save_game(game, path.with_suffix(".bandit")),
-        load_game(path.with_suffix(".bandit")),
-    )
+    return lambda: (save_game(game, path), load_game(path))
 
 
 def score(setup, path):
-    save_game(played(setup), path.with_suffix(".bandit"))
+    save_game(played(setup), path)
     return lambda: mark_games([path])
 
 
 def trace(setup, path):
     player = played(setup).players[0]
-    return lambda: write_csv(path, trace_rows(player))
+    return lambda: write_csv(path.with_suffix(".csv"), trace_rows(player))
 
 
 def explain(setup, path):
@@ -123,4 +120,4 @@ def main(path):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder, "scratch"))
+        main(Path(folder, "scratch.bandit"))

@@ -71,6 +71,12 @@ class PolicyAgent:
     """Runs a built-in policy. Choosing changes nothing, and always gives the same answer."""
 
     chooses_in_replay = False
+    policy: Policy  # the form of it that is in force
+    _prepared: int  # the round that the settings are ready for, or 0
+    _weighs_to_learn: bool
+    _learns_unprepared: bool
+    _update: Callable[..., None]
+    _update_each: Callable[..., None] | None
 
     def __init__(
         self,
@@ -191,7 +197,7 @@ class PolicyAgent:
             terms.update(self._own_numbers() | numbers(inner))
 
         before = [self._numbers(each) for each in self.state.machines]
-        self._update: Callable[..., None] = watched_update
+        self._update = watched_update
         try:
             self.observe(feedback)
         finally:
