@@ -40,7 +40,7 @@ def test_a_typed_history_outlasts_a_lesson_and_the_window(
         '[[steps]]\nshow = { view = "history", history = "1:0 2:1" }'
     )
     window.context.open_files([path])
-    assert text.toPlainText() == "1:0 2:1"
+    assert text.toPlainText() == "1:0 2:1 "  # ready for the next pull
     if not lesson_open:
         learn.lessons.leave()
         assert text.toPlainText() == "1:5, 2:0"

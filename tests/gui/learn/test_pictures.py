@@ -35,15 +35,17 @@ def test_bars_start_from_zero_unless_they_would_look_alike(values, start):
     assert baseline(values) == start
 
 
-def test_bars_that_do_not_start_from_zero_say_so(learn, open_policy, written):
+def test_bars_that_do_not_start_from_zero_say_so(learn, open_policy, written, qtbot):
     open_policy("epsilon-first", {"kind": "gaussian", "mean": [99, 100, 101]})
     learn.model.go(60)
+    qtbot.waitUntil(lambda: not learn.model.busy)
     assert any(text.startswith("The bars start at 9") for text in written())
 
 
-def test_beliefs_are_drawn_in_the_units_of_the_rewards(learn, open_policy, written):
+def test_beliefs_are_drawn_in_the_units_of_the_rewards(learn, open_policy, written, qtbot):
     open_policy("thompson")
     learn.model.go(60)
+    qtbot.waitUntil(lambda: not learn.model.busy)
     assert {"5", f"{5 * max(learn.model.trace.decision.scores):.2f}"} <= set(written())
 
 
