@@ -111,6 +111,7 @@ def test_many_machines_are_drawn(learn, open_policy, qtbot, policy, count):
 def test_a_number_key_branches_and_the_original_is_kept(learn, open_policy, press, qtbot):
     replay = open_policy("ucb1")
     learn.model.go(20)
+    qtbot.waitUntil(lambda: not learn.model.busy)
     press("1")
     qtbot.waitUntil(lambda: not learn.model.busy)
     original, branch = (picture.trace for picture in learn.tabs.stage.what_if.pictures)
@@ -120,9 +121,10 @@ def test_a_number_key_branches_and_the_original_is_kept(learn, open_policy, pres
     assert replay.players == [replay.player]
 
 
-def test_a_parameter_changes_from_the_start_or_as_a_what_if(learn, open_policy):
+def test_a_parameter_changes_from_the_start_or_as_a_what_if(learn, open_policy, qtbot):
     replay = open_policy("epsilon-greedy")
     learn.model.go(20)
+    qtbot.waitUntil(lambda: not learn.model.busy)
     learn.tabs.side.turn_to("choices")
     learn.tabs.choices.form.changed.emit(replay.player.policy.changed(explore="others"))
     assert "Moerland" in learn.tabs.choices.choices[1].text()
@@ -203,6 +205,7 @@ def test_too_many_machines_leave_the_game_alone(window, learn):
 
 def test_the_trace_is_exported(window, learn, qtbot, tmp_path):
     learn.model.go(25, Phase.UPDATE)
+    qtbot.waitUntil(lambda: not learn.model.busy)
     TraceExport(window.context, learn.model.replay, path := tmp_path / "trace.csv")
     qtbot.waitUntil(path.exists)
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
