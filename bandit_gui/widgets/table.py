@@ -47,7 +47,7 @@ class ReadOnlyTable(QTableWidget):
         super().__init__()
         self.headings: list[Heading] = []
         self._row: Callable[[int], Sequence[Cell | str]] = lambda _: ()
-        self._stretch, self._least = stretch, least
+        self._count, self._stretch, self._least = 0, stretch, least
         self._written: dict[tuple[int, int], Cell] = {}
         self._current: set[int] = set()  # the rows written since `show_rows`
         self._widths: list[float] = []
@@ -69,7 +69,7 @@ class ReadOnlyTable(QTableWidget):
         self, headings: Sequence[Heading], count: int, row: Callable[[int], Sequence[Cell | str]]
     ) -> None:
         """`row` gives the cells of the row with that index."""
-        self._row, self._current = row, set()
+        self._count = 0  # Reshaping scrolls, and no row may be written meanwhile.
         if (list(headings), count) != (self.headings, self.rowCount()):
             self.headings = list(headings)
             self._forget()
@@ -81,6 +81,7 @@ class ReadOnlyTable(QTableWidget):
                 item.setToolTip(tooltip(heading.tip or TERMS.get(heading.title, "")))
                 self.setHorizontalHeaderItem(column, item)
             self.updateGeometry()
+        self._row, self._count, self._current = row, count, set()
         self._write_visible()
 
     def texts(self, row: int) -> list[str]:
@@ -114,8 +115,9 @@ class ReadOnlyTable(QTableWidget):
         QGuiApplication.clipboard().setText(text.getvalue())
 
     def _write_visible(self) -> None:
-        top, count = max(self.rowAt(0), 0), self.viewport().height() // theme.px(ROW_HEIGHT) + 2
-        for row in range(top, min(top + count, self.rowCount())):
+        count = self.viewport().height() // theme.px(ROW_HEIGHT) + 2
+        top = max(min(self.rowAt(0), self.rowCount() - count), 0)  # a shrunk table scrolls back
+        for row in range(top, min(top + count, self._count, self.rowCount())):
             if row not in self._current:
                 self._current.add(row)
                 for column, cell in enumerate(self._row(row)):

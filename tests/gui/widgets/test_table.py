@@ -29,3 +29,13 @@ def test_copying_gives_a_spreadsheet_the_table_or_the_selected_rows(show, press)
     table.selectRow(0)
     press("Shift+Down", "Ctrl+C")
     assert QGuiApplication.clipboard().text() == start
+
+
+def test_a_scrolled_table_can_shrink(show, qtbot):
+    table = show(ReadOnlyTable("Luck"))
+    table.show_rows(HEADINGS, 500, lambda row: ["A", str(row)])
+    qtbot.wait(1)
+    table.scrollToBottom()
+    table.selectRow(499)
+    table.show_rows(HEADINGS[:1], 2, [["B"], ["C"]].__getitem__)
+    assert [table.item(row, 0).text() for row in (0, 1)] == ["B", "C"]
