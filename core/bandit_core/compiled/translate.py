@@ -8,25 +8,22 @@ A global that cannot be digested is refused.
 import dis
 import hashlib
 import inspect
-import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from pickle import UnpicklingError
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
-import platformdirs
-from numba.core.caching import FunctionCache
 from numba.core.ccallback import CFunc
 from numba.extending import is_jitted
 
 from bandit_core.compiled import primitives
+from bandit_core.compiled.cache import KernelCache
 from bandit_core.compiled.linking import LinkedOnly
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -78,35 +75,10 @@ def compile_entry(function: Any, bindings: Mapping[str, Any], signature: Any = N
             shape = signature.args, signature.return_type
             entry = CFunc(copy, shape, locals={}, options={"error_model": "numpy"})
         with suppress(RuntimeError):  # no folder will take the cache
-            entry._cache = _Cache(copy)
+            entry._cache = KernelCache(copy)
         if signature is not None:
             entry.compile()
     return entry
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's disk cache, in the user's folder. A full disk or a cut entry costs only time."""
-
-    def __init__(self, function: FunctionType):
-        usual = numba.config.CACHE_DIR
-        ours = platformdirs.user_cache_path("bandit-arcade", appauthor=False) / "kernels"
-        numba.config.CACHE_DIR = os.environ.get("NUMBA_CACHE_DIR") or str(ours)
-        try:
-            super().__init__(function)
-        finally:
-            numba.config.CACHE_DIR = usual
-
-    def load_overload(self, *arguments: Any) -> Any:
-        try:
-            return super().load_overload(*arguments)
-        except (OSError, EOFError, UnpicklingError):
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, *arguments: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(*arguments)
 
 
 def _translate(
