@@ -11,7 +11,7 @@ READY := $(VENV)/.installed
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 LIBRARIES := -m bandit_gui.app.install_libraries
 
-.PHONY: run test quick lint bench soak screenshots pins clean
+.PHONY: run test test-windows quick lint bench soak screenshots pins clean
 
 run: $(RUNNABLE)
 	@$(BIN)/python $(LIBRARIES) --window
@@ -20,6 +20,10 @@ run: $(RUNNABLE)
 test: $(READY)
 	@$(BIN)/python $(LIBRARIES) --check
 	$(BIN)/python -m pytest $(or $(ARGS),-n auto --maxprocesses 4)
+
+# The tests on Windows Python, under Wine. tools/wine.sh says what it needs.
+test-windows:
+	tools/wine.sh python -m pytest $(or $(ARGS),-n auto --maxprocesses 4)
 
 quick: $(READY)
 	@$(BIN)/python $(LIBRARIES) --check
