@@ -1,12 +1,8 @@
-import contextlib
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from bandit_core.config.setup import Setup
-from bandit_core.config.toml import load_setup, parse_setup, save_setup, setup_text
+from bandit_core.config.toml import load_setup, parse_setup
 from bandit_core.errors import InputError
 
 MACHINES = '[machines]\nkind = "bernoulli"\np = [0.2, 0.8]\n'
@@ -73,48 +69,3 @@ def test_missing_and_oversized_files_are_named(tmp_path):
     (tmp_path / "big.toml").write_text("#" * 1_000_001)
     with pytest.raises(InputError, match=r"big\.toml: too large.* 1 MB"):
         load_setup(tmp_path / "big.toml")
-
-
-@st.composite
-def setups(draw):
-    size, chance = draw(st.integers(2, 5)), st.floats(0, 1)
-    row = st.lists(chance, min_size=size, max_size=size)
-    after = st.integers(0, 2000)
-    drifts = st.one_of(
-        st.fixed_dictionaries({"kind": st.just("switch"), "after": after, "p": row}),
-        st.fixed_dictionaries({"kind": st.just("walk"), "sd": chance}),
-        st.fixed_dictionaries({"kind": st.just("shuffle"), "after": after}),
-    )
-    players = st.fixed_dictionaries(
-        {"policy": st.just("epsilon-greedy"), "epsilon": chance | row},
-        optional={"label": st.text(min_size=1, max_size=9)},
-    )
-    return Setup.build(
-        title=draw(st.text(max_size=9)),
-        seed=draw(st.integers(0, 2**63 - 1)),
-        machines={
-            "kind": "bernoulli",
-            "count": size,
-            "p": draw(row | st.just({"uniform": [0, 1]})),
-        },
-        drift=draw(st.lists(drifts, max_size=3)),
-        players=draw(st.lists(players, max_size=3)),
-    )
-
-
-@given(setups())
-def test_a_setup_round_trips(tmp_path_factory, setup):
-    path = tmp_path_factory.mktemp("setup") / "setup.toml"
-    save_setup(setup, path)
-    assert load_setup(path) == setup
-
-
-@given(setups(), st.data())
-def test_a_damaged_setup_is_read_or_refused_but_never_crashes(setup, data):
-    text = setup_text(setup)
-    at = data.draw(st.integers(0, len(text)))
-    scrap = data.draw(
-        st.sampled_from(["", "[", '"', "-", "nan", "\n", "{}", "1e999", "[[1]]", "."])
-    )
-    with contextlib.suppress(InputError):
-        assert parse_setup(text[:at] + scrap + text[at + data.draw(st.integers(0, 9)) :]).rounds

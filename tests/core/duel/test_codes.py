@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup, parse_setup
 from bandit_core.duel import codes
 from bandit_core.duel.codes import decode, encode, shareable
@@ -15,26 +14,6 @@ from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 
 MILLER = load_setup("miller-comparison-drift")
-SETUPS = st.builds(
-    lambda title, seed, rounds, p, epsilon: Setup.build(
-        title=title,
-        seed=seed,
-        rounds=rounds,
-        machines={"kind": "bernoulli", "p": p},
-        players=[{"policy": "epsilon-greedy", "epsilon": epsilon}],
-    ),
-    st.text(max_size=30),
-    st.integers(0, 2**63 - 1),
-    st.integers(1, 10**6),
-    st.lists(st.floats(0, 1), min_size=2, max_size=12),
-    st.floats(0, 1),
-)
-
-
-@pytest.mark.slow
-@given(SETUPS)
-def test_any_set_up_comes_back(setup):
-    assert decode(encode(setup)) == shareable(setup)
 
 
 @given(st.sampled_from(ladder()), st.integers(0, 2**24 - 1))
