@@ -8,6 +8,11 @@ from PySide6.QtWidgets import QWidget
 Keys = str | QKeySequence.StandardKey
 
 
+def key_text(keys: str) -> str:
+    """As this system writes them: "Ctrl+N" is ⌘N on a Mac."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def add_action(
     owner: QWidget,
     text: str,

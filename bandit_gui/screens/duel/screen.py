@@ -33,7 +33,7 @@ from bandit_gui.screens.duel.model import DuelModel, DuelPage
 from bandit_gui.services.context import AppContext
 from bandit_gui.services.pictures import PictureMenu
 from bandit_gui.services.screen import Hook, Screen
-from bandit_gui.widgets.actions import add_action
+from bandit_gui.widgets.actions import add_action, key_text
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.events import ENTER
 
@@ -261,7 +261,7 @@ class Navigation(QWidget):
         self.duel = button("Last duel", "sword-cross", tip="Go back to your duel")
         self.results = button("Class results", "podium", tip="Go back to the leaderboard")
         self.ladder = button(
-            "Challenges", "stairs-up", tip="The ladder. Your duel is kept. (Ctrl+L)"
+            "Challenges", "stairs-up", tip=f"The ladder. Your duel is kept. ({key_text('Ctrl+L')})"
         )
         self.duel.clicked.connect(model.return_to_game)
         self.results.clicked.connect(lambda: model.turn_to(DuelPage.CLASS))

@@ -11,6 +11,7 @@ from bandit_core.numerics.formatting import number
 from bandit_gui import theme
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.timeline import RoundSlider
+from bandit_gui.widgets.actions import key_text
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.game_view.curves import drift_marks
 from bandit_gui.widgets.numbers import NumberBox
@@ -55,7 +56,7 @@ class LearnTransport(QWidget):
         self.totals.installEventFilter(self)
         self.drift = button("DRIFT", "lightning-bolt", "drift", "Change the machines from here (D)")
         self.luck = button(
-            "New luck (Ctrl+N)", "dice-multiple", tip="Play it again with fresh luck"
+            f"New luck ({key_text('Ctrl+N')})", "dice-multiple", tip="Play it again with fresh luck"
         )
         self.luck.clicked.connect(self.luck_wanted)
         self._round_label, self.subject = label("  Round", "muted"), ElidedLabel(role="heading")

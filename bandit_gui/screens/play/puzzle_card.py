@@ -10,6 +10,7 @@ from bandit_core.numerics.ties import ties_with
 from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.screens.play.pull_grid import PullGrid
+from bandit_gui.widgets.actions import key_text
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import label
 
@@ -31,7 +32,9 @@ class PuzzleCard(Card):
         self.key, self.grid = label(role="caption", wrap=True), PullGrid()
         self.meaning = label(role="muted", wrap=True)
         self.confirm = button(role="accent")
-        self.leave = button("Leave the puzzle", role="flat", tip="Back to an open game (Ctrl+N)")
+        self.leave = button(
+            "Leave the puzzle", role="flat", tip=f"Back to an open game ({key_text('Ctrl+N')})"
+        )
         tip = "UCB1, on new machines, with the answer hidden until the finish"
         self.race = button("Race an algorithm", "flag-checkered", "accent", tip)
         self.lesson = button("Lesson 1", "school", tip="What makes this hard?")

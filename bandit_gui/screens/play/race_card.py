@@ -9,6 +9,7 @@ from bandit_core.game.player import Player
 from bandit_core.numerics.formatting import brief, total
 from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.model import PlayModel
+from bandit_gui.widgets.actions import key_text
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import label
 
@@ -22,7 +23,9 @@ class RaceCard(Card):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Rounds raced")
         self.progress.setMaximumHeight(8)
-        self.again = button("Race again", "flag-checkered", "accent", "A new game (Ctrl+N)")
+        self.again = button(
+            "Race again", "flag-checkered", "accent", f"A new game ({key_text('Ctrl+N')})"
+        )
         tip = "Play on with no finish line. Run then lets the algorithms play alone."
         self.leave = button(tip=tip, on_click=model.end_race)
         row = QHBoxLayout()

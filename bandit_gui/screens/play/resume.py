@@ -6,6 +6,7 @@ from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.model import PlayModel
 from bandit_gui.services.autosave import Autosaved
 from bandit_gui.services.context import AppContext
+from bandit_gui.widgets.actions import key_text
 from bandit_gui.widgets.controls import Card, button
 from bandit_gui.widgets.text import ElidedLabel
 
@@ -19,7 +20,7 @@ class ResumeCard(Card):
         self.setAccessibleName("Your last game")
         self.title = ElidedLabel(role="heading")
         self.when = ElidedLabel(role="muted")
-        tip = "Carry on where you left off (Ctrl+R)"
+        tip = f"Carry on where you left off ({key_text('Ctrl+R')})"
         self.button = button("Resume", "history", "accent", tip, self.resume)
         row = QHBoxLayout()
         row.addWidget(self.title, 1)

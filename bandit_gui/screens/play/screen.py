@@ -168,7 +168,7 @@ class PlayScreen(Screen):
         self._hiding = add_action(menu, "&Hide the answer", self._hide, "H", checked=False)
         menu.addSeparator()
         add = add_action(menu, "&Add an algorithm…", self.players.add.showMenu, "A")
-        add_action(menu, "&Remove the player", self.players.remove_selected, "Del")
+        add_action(menu, "&Remove the player", self.players.remove_selected, "Del", "Backspace")
         add_action(menu, "&Next player", self._select_next, "P")
         add_action(menu, "Next &chart", self.chart.next_tab, "C")
         menu.addSeparator()

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
 from bandit_gui import theme
 from bandit_gui.jobs.driver import FLAT_OUT, GameDriver
+from bandit_gui.widgets.actions import key_text
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
@@ -31,7 +32,9 @@ class PlayTransport(QWidget):
         self.drift.setAccessibleName("Drift")
         self.drift.setToolTip("Change the machines without telling anyone how (D)")
         theme.set_role(self.drift, "drift")
-        self.new = button("New game", "restart", tip="The same players on fresh luck (Ctrl+N)")
+        self.new = button(
+            "New game", "restart", tip=f"The same players on fresh luck ({key_text('Ctrl+N')})"
+        )
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.run, self.step, self.slider, self.readout):

@@ -180,9 +180,10 @@ def test_save_asks_before_overwriting_another_windows_game(
     assert load_game(path).rounds == 1
 
 
-def test_a_pull_seats_the_person_again(play, press):
+@pytest.mark.parametrize("remove", ["Del", "Backspace"])
+def test_a_pull_seats_the_person_again(play, press, remove):
     play.players.add_by_name("ucb1")
-    press("1", "Del", "3")
+    press("1", remove, "3")
     assert play.game.person.ledger.choices.tolist() == [-1, 2]
 
 
