@@ -28,6 +28,8 @@ from typing import IO, Any, Literal
 
 from bandit_core.errors import InputError
 
+# In a bundle `sys.executable` is the program itself, which takes Python's `-P -m module`.
+BUNDLED: bool = getattr(sys, "frozen", False)
 Kind = Literal["run", "cancel", "progress", "done", "failed"]
 _numbers = count(1)
 

@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
-from bandit_core.game.saved import load_game
+from bandit_core.config.toml import load_preset
+from bandit_core.game.game import Game
+from bandit_core.game.saved import load_game, save_game
 from bandit_gui.services.folders import data_folder
 
 CLI = "import sys; from bandit_gui.__main__ import main; sys.exit(main())"
@@ -118,3 +120,52 @@ def test_the_first_screen_leaves_the_table_reader_unloaded():
         "sys.exit('bandit_core.tables.reader' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+WATCHED = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QMessageBox
+from bandit_gui.__main__ import main
+from bandit_gui.app.application import Application
+from bandit_gui.app.window import MainWindow
+
+def watch(app):
+    [window] = [each for each in app.topLevelWidgets() if isinstance(each, MainWindow)]
+    for file in SENT:
+        app.postEvent(app, QFileOpenEvent(file))
+
+    def look():
+        boxes = [box.text() for box in window.findChildren(QMessageBox)]
+        if boxes or window.current.current_game().rounds:
+            print(app.desktopFileName(), boxes or window.current.current_game().rounds)
+            app.exit(0)
+
+    QTimer(window, interval=20, timeout=look).start()
+    return run()
+
+run, Application.exec = Application.exec, watch
+sys.exit(main())
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("by_event", [False, True], ids=["command", "event"])
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["a é.bandit"], "bandit-arcade 7"),
+        (["cut.bandit"], "cut.bandit"),
+        (["a.x", "b.x"], "several"),
+    ],
+)
+def test_a_file_manager_opens_a_game_or_hears_why_not(tmp_path, by_event, names, expected):
+    game = Game(load_preset("miller-comparison"))
+    game.advance(7)
+    save_game(game, tmp_path / "a é.bandit")
+    (tmp_path / "cut.bandit").write_text("{")
+    files = [str(tmp_path / name) for name in names]
+    sent, words = (files, []) if by_event else ([], ["--open", *files])
+    done = python(f"SENT = {sent!a}{WATCHED}", *words)
+    assert done.returncode == 0 and expected in done.stdout, done.stderr

@@ -14,6 +14,7 @@ from bandit_core.custom.child.activity import now
 from bandit_core.custom.child.driver import Unfit
 from bandit_core.custom.child.source import MISSING
 from bandit_core.custom.errors import PolicyFault
+from bandit_core.process import BUNDLED
 
 _LONGEST = 300
 _PACKAGES = {"sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "yaml": "pyyaml"}
@@ -71,10 +72,15 @@ def _missing(module: str) -> str:
     top = module.partition(".")[0]
     if top in sys.modules:
         return f"{top} has no module {module}."
+    remedy = f"install it with: {sys.executable} -m pip install {_PACKAGES.get(top, top)}"
+    if BUNDLED:
+        remedy = (
+            "this download cannot add it. It has NumPy, SciPy, matplotlib and Numba; "
+            "for others, see Installing in the manual."
+        )
     return (
         f"it needs {top}, which is not installed. If that is a file of your own or of your course, "
-        f"put it in the same folder. If it is a package, install it with: "
-        f"{sys.executable} -m pip install {_PACKAGES.get(top, top)}"
+        f"put it in the same folder. If it is a package, {remedy}"
     )
 
 
