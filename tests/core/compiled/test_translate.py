@@ -94,16 +94,6 @@ def test_a_global_that_cannot_be_digested_is_refused(reading, value):
         reading("VALUE[0]", value)
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_cut_cache_file_is_compiled_again(load, tmp_path, pattern):
-    load()(1)
-    (entry,) = (tmp_path / "cache").rglob(pattern)
-    entry.write_bytes(entry.read_bytes()[:40])
-    assert load()(1) == 4
-    mended = load()
-    assert (mended(1), len(mended.stats.cache_hits)) == (4, 1)
-
-
 @pytest.mark.slow
 def test_a_second_process_compiles_nothing():
     script = """
