@@ -1,5 +1,6 @@
 """Work done while the new window is idle, so that a first visit to a screen only builds it."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,11 +11,13 @@ from PySide6.QtCore import QObject, QTimer
 from bandit_core.config.toml import load_preset
 from bandit_core.policies import policy_class
 from bandit_gui.app.screens import screen_class
+from bandit_gui.app.window import MainWindow
+from bandit_gui.services.context import AppContext
 
 _FIRST_MS, _GAP_MS = 400, 60
 
 
-def warm_up(window: QObject) -> None:
+def warm_up(window: MainWindow) -> None:
     chores: list[Callable[[], object]] = [
         *(partial(screen_class, name) for name in ("learn", "lab", "duel", "play")),
         # A model's validator is built when first used.
@@ -22,7 +25,16 @@ def warm_up(window: QObject) -> None:
         policy_class("thompson").build,
         lambda: import_module("bandit_core.lessons.catalogue").built_in(),
     ]
+    if os.environ.get("BANDIT_ARCADE_PREPARE") != "0":
+        chores.append(partial(_prepare_kernels, window.context))
     QTimer.singleShot(_FIRST_MS, window, partial(_do_first, window, chores))
+
+
+def _prepare_kernels(context: AppContext) -> None:
+    from bandit_gui.jobs.preparation import Preparation
+    from bandit_gui.screens.lab.document import FIRST_PRESET
+
+    context.closing.connect(Preparation(context.worker, FIRST_PRESET).close)
 
 
 def _do_first(window: QObject, chores: list[Callable[[], object]]) -> None:

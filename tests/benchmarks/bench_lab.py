@@ -1,4 +1,4 @@
-"""The Lab through the window, the command line and Python. Takes about a minute.
+"""The Lab through the window, the command line and Python. Takes about two minutes.
 
 It uses the display if there is one, and otherwise draws offscreen.
 """
@@ -6,6 +6,7 @@ It uses the display if there is one, and otherwise draws offscreen.
 import os
 import subprocess
 import sys
+from functools import partial
 from statistics import median
 from time import perf_counter, sleep
 
@@ -120,6 +121,18 @@ class Bench:
         report("  memory of window and worker", f"{memory / 1e6:,.0f} MB")
 
 
+def after_playing(seconds):
+    """A first start, in which the window compiles ahead."""
+    with scratch_home() as home:
+        os.environ["NUMBA_CACHE_DIR"] = str(home / "kernels")
+        with idle_window(seconds) as window:
+            bench = Bench(window)
+            show = partial(window.show_screen, "lab")
+            took = bench.time(show, lambda: bench.lab.plot.lines.series)
+            what = f"First curve of a first start, after {seconds} s in Play"
+            report_time(what, took, 1 if seconds >= 30 else None)
+
+
 def time_process(what, *words):
     began = perf_counter()
     subprocess.run([sys.executable, *words], check=True, capture_output=True)
@@ -137,6 +150,9 @@ def without_the_window(folder):
 
 
 def main():
+    for seconds in ("3", "30"):
+        subprocess.run([sys.executable, __file__, seconds], check=True)
+    os.environ["BANDIT_ARCADE_PREPARE"] = "0"
     with scratch_home() as home:
         os.environ["NUMBA_CACHE_DIR"] = str(home / "kernels")
         with idle_window() as window:
@@ -149,4 +165,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    after_playing(int(sys.argv[1])) if sys.argv[1:] else main()

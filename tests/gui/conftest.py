@@ -24,6 +24,12 @@ def garbage_on_this_thread_only():
     gc.enable()
 
 
+@pytest.fixture(autouse=True)
+def no_compiling_ahead(monkeypatch):
+    """For the tests that start the whole program."""
+    monkeypatch.setenv("BANDIT_ARCADE_PREPARE", "0")
+
+
 @pytest.fixture
 def make_window(qtbot, monkeypatch):
     """Opens a shown, active 1280x720 window. A second one shares the first's user folders."""
