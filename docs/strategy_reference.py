@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from bandit_core.explain.glossary import TERMS
-from bandit_core.policies import ByEstimate, Parameter, Policy
-from bandit_core.policies.base import GROUPS, show_value
+from bandit_core.policies import ByEstimate, Parameter
+from bandit_core.policies.base import show_value
 from bandit_core.policies.registry import BUILT_IN
 
 PAGE = Path(__file__).with_name("strategies.md")
 GLOSSARY = PAGE.with_name("glossary.md")
 MARK = "<!-- The rest is written by `python docs/strategy_reference.py`. -->\n"
-HEADER = ["| Key | Symbol | Default | Allowed | Meaning |", "|---|---|---|---|---|"]
+HEADER = ["| Policy | Key | Default | Allowed |", "|---|---|---|---|"]
 
 
 def allowed(p: Parameter) -> str:
@@ -21,26 +21,21 @@ def allowed(p: Parameter) -> str:
     return f"{low} to {'below ' * p.high_excluded}{p.high:g}".replace("e+0", "e").replace("e+", "e")
 
 
-def row(p: Parameter) -> str:
+def row(owner: str, p: Parameter) -> str:
     default = "required" if p.kind == "list" else p.unset or show_value(p.default)
     default = str(p.default).lower() if p.kind == "flag" else default
-    each = ", or one for each machine" * p.each
-    return f"| `{p.name}` | {p.symbol} | {default} | {allowed(p)}{each} | {p.help} |"
-
-
-def entry(policy: type[Policy]) -> list[str]:
-    shared = ByEstimate.parameters()
-    own = [row(p) for p in policy.parameters() if p not in shared]
-    also = " It takes `initial` and `step_size`." if shared[0] in policy.parameters() else ""
-    lines = [f"**{policy.title}** (`{policy.name}`). {policy.summary()}{also}", ""]
-    return lines + ([*HEADER, *own, ""] if own else [])
+    symbol = f" ({p.symbol})" if p.symbol != p.name else ""
+    return f"| {owner} | `{p.name}`{'†' * p.each}{symbol} | {default} | {allowed(p)} |"
 
 
 def page() -> str:
-    lines = ["", "### Start and update", "", *HEADER, *map(row, ByEstimate.parameters()), ""]
-    for group in GROUPS:
-        if members := [policy for policy in BUILT_IN if policy.group == group]:
-            lines += [f"### {group}", "", *(line for policy in members for line in entry(policy))]
+    shared = ByEstimate.parameters()
+    lines = ["", *HEADER, *(row("By Q", p) for p in shared)]
+    for policy in BUILT_IN:
+        own = [p for p in policy.parameters() if p not in shared]
+        lines += [row(f"`{policy.name}`" if p is own[0] else "", p) for p in own]
+    by_q = [f"`{policy.name}`" for policy in BUILT_IN if shared[0] in policy.parameters()]
+    lines += ["", f"*By Q* stands for {', '.join(by_q)}.", ""]
     return PAGE.read_text("utf-8").partition(MARK)[0] + MARK + "\n".join(lines)
 
 

@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PROGRAM = [sys.executable, str(ROOT / "main.py")]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
+NAMED_CODE = re.compile(r"`(\w+\.py)`:\n\n```python\n(.*?)^```", re.M | re.S)
 
 
 def examples(page):
@@ -52,6 +53,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     hand_in_a_game(tmp_path / "returns")
     Path("submissions").mkdir()
     Path("submissions/student.py").write_text("def choose(t):\n    return 0\n", "utf-8")
+    for name, code in NAMED_CODE.findall(text):
+        Path(name).write_text(code, "utf-8")
     for kind, code in blocks:
         if kind in ("csv", "toml"):  # under whichever name the page gives it
             for name in {f"example.{kind}", *re.findall(rf"[` ](\w+\.{kind})\b", text)}:
@@ -69,7 +72,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
                 run([*PROGRAM, *words])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     text = BLOCK.sub("", page.read_text("utf-8"))
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
@@ -79,3 +82,8 @@ def test_links_lead_somewhere(page):
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             slugs = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
             assert anchor in slugs, f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", PAGES[0].read_text("utf-8")))
+    assert linked == {page.name for page in PAGES[1:]}

@@ -5,24 +5,21 @@ from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QVBoxLayout, QWidget
 
 from bandit_gui import theme
-from bandit_gui.app.header import SCREENS
 from bandit_gui.app.manual_page import FOLDER, ManualPage
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button
 from bandit_gui.widgets.text import label
 
-_FIRST = (
-    *SCREENS,
-    "problems",
-    "glossary",
-    "strategies",
-    "teaching",
-    "marking",
-    "lessons",
-    "your-algorithm",
-    "data",
+_GUIDES = ("play", "learn", "assignment", "teaching")
+_LOOK_UPS = (
+    *("glossary", "strategies", "beyond"),
+    *("games", "duel", "grading", "traces"),
+    *("lab", "figures", "problems", "presets"),
+    *("your-algorithm", "checking", "data"),
+    *("challenges", "marking", "exercises", "slides", "lessons"),
+    *("setups", "files", "commands", "python", "limits"),
+    *("installing", "performance", "architecture"),
 )
-_LAST = ("installing", "performance", "architecture")
 
 
 class Manual(QDialog):
@@ -31,8 +28,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual")
-        others = sorted({path.stem for path in FOLDER.glob("*.md")} - {*_FIRST, *_LAST})
-        names = (*_FIRST, *others, *_LAST)
+        names = (*_GUIDES, *_LOOK_UPS)
         self._texts = {name: (FOLDER / f"{name}.md").read_text("utf-8") for name in names}
         self.search = QLineEdit(placeholderText="Search")
         self.search.setAccessibleName("Search")
@@ -40,6 +36,10 @@ class Manual(QDialog):
         self.contents.setAccessibleName("Pages")
         self.contents.ensurePolished()  # or its rows are measured without their padding
         self.contents.addItems([text.partition("\n")[0][2:] for text in self._texts.values()])
+        bold = self.contents.font()
+        bold.setBold(True)
+        for row in range(len(_GUIDES)):
+            self.contents.item(row).setFont(bold)
         self.nothing = label("No page has those words.", "muted", wrap=True)
         self.page = ManualPage()
         self.back = button(icon="arrow-left", tip="Back", on_click=self.page.backward)

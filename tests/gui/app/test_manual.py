@@ -44,6 +44,13 @@ def test_links_lead_between_pages_and_to_headings_and_back(manual, qtbot):
     assert "Hiding the answer" in (top.text(), top.next().text())
 
 
+def test_every_page_is_listed_after_the_four_guides(manual):
+    listed = [manual.contents.item(row).text() for row in range(manual.contents.count())]
+    titles = [page.read_text("utf-8").partition("\n")[0][2:] for page in FOLDER.glob("*.md")]
+    assert listed[:4] == ["Play", "Learn", "Do an assignment", "Teach a class"]
+    assert sorted(listed) == sorted(titles)
+
+
 def test_the_glossary_says_what_the_window_says(window, press):
     press("Ctrl+G")
     assert TERMS["Regret"] in window.findChild(Manual).page.toPlainText()
