@@ -39,7 +39,7 @@ class ManualPage(QTextBrowser):
         super().__init__(openExternalLinks=True)
         self.setAccessibleName("Page")
         self.document().setDocumentMargin(18)
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
         self._restyle()
 
     def doSetSource(self, name: QUrl | str, /, type: Resource = Resource.UnknownResource) -> None:

@@ -4,7 +4,6 @@ from bandit_gui.theme.current import (
     MAX_SCALE,
     MIN_SCALE,
     apply,
-    changed,
     colour,
     colours,
     exact_font,
@@ -23,13 +22,13 @@ from bandit_gui.theme.current import (
 )
 from bandit_gui.theme.icons import app_icon, icon, player_icon
 from bandit_gui.theme.markers import draw_marker, marker_shape
+from bandit_gui.theme.restyling import on_change
 
 __all__ = [
     "MAX_SCALE",
     "MIN_SCALE",
     "app_icon",
     "apply",
-    "changed",
     "colour",
     "colours",
     "draw_marker",
@@ -42,6 +41,7 @@ __all__ = [
     "marker_shape",
     "motion",
     "name",
+    "on_change",
     "player_colour",
     "player_icon",
     "player_style",

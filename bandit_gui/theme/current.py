@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from bandit_gui.theme.restyling import repolish, restyle_all
 from bandit_gui.theme.stylesheet import stylesheet
 from bandit_resources.palette import THEMES, Colours, PlayerStyle, style_of
 
@@ -22,35 +22,30 @@ class _Look:
     motion: bool = True
 
 
-class _Announcer(QObject):
-    changed = Signal()
-
-
 _look = _window_look = _Look()
-_announcer = _Announcer()
-changed = _announcer.changed
 
 
 def apply(name: str | None = None, scale: float | None = None, motion: bool | None = None) -> None:
     """Dress the application. What is left out stays as it is."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
+    before = _look.name, _look.scale
     if name in THEMES:
         _look.name = name
     if scale is not None:
         _look.scale = min(max(scale, MIN_SCALE), MAX_SCALE)
     if motion is not None:
         _look.motion = motion
-    sheet = stylesheet(colours(), _look.scale)
-    if sheet != app.styleSheet():
-        if not app.styleSheet():
-            app.setStyle("Fusion")
-        # Swapping one sheet for another restyles each widget once for every ancestor.
-        app.setStyleSheet("")
-        app.setPalette(_palette(colours()))
-        app.setFont(font())
-        app.setStyleSheet(sheet)
-    changed.emit()
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    elif (_look.name, _look.scale) == before:
+        return
+    app.setPalette(_palette(colours()))
+    app.setFont(font())
+    # A new sheet restyles every widget that the style remembers, so it first forgets them all.
+    app.style().unpolish(app)
+    app.setStyleSheet(stylesheet(colours(), _look.scale))
+    restyle_all()
 
 
 def export_look(name: str, scale: float) -> AbstractContextManager[None]:
@@ -133,9 +128,7 @@ def set_role(widget: QWidget, role: str | None) -> None:
     """Give a widget one of the stylesheet's looks."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
-        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
-            widget.style().unpolish(widget)
-            widget.style().polish(widget)
+        repolish(widget)
 
 
 def _palette(theme: Colours) -> QPalette:

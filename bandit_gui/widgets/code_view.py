@@ -20,7 +20,7 @@ class CodeView(QPlainTextEdit):
         self.setAccessibleName("Code")
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
         self.set_code(code)
 
     def set_code(self, code: str) -> None:

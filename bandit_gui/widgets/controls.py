@@ -87,7 +87,7 @@ class ProgressLine(QProgressBar):
         super().__init__(maximum=0, textVisible=False)
         self._width = width
         self.setAccessibleName(name)
-        theme.changed.connect(self._resize)
+        theme.on_change(self._resize)
         self._resize()
 
     def _resize(self) -> None:

@@ -34,7 +34,7 @@ class Formula(QWidget):
         self._renderer = QSvgRenderer(self)
         self._drawn = False
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        theme.changed.connect(self._load)
+        theme.on_change(self._load)
         self.set_latex(latex)
 
     def set_latex(self, latex: str) -> None:

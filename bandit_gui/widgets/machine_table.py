@@ -37,7 +37,7 @@ class MachineTable(QTableWidget):
         self.horizontalHeader().setDefaultAlignment(LEFT)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.cellChanged.connect(self.edited)
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
         self._restyle()
 
     def set_titles(self, titles: Sequence[str]) -> None:

@@ -62,7 +62,7 @@ class ReadOnlyTable(QTableWidget):
         self.horizontalHeader().setHighlightSections(False)
         self.verticalHeader().hide()
         self.verticalScrollBar().valueChanged.connect(self._write_visible)
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
         self._restyle()
 
     def show_rows(

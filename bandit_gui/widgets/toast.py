@@ -38,7 +38,7 @@ class Toast(QFrame):
         self._timer.timeout.connect(self.hide)
         self.setAccessibleName("Message")
         parent.installEventFilter(self)
-        theme.changed.connect(self._place)
+        theme.on_change(self._place)
         self.hide()
 
     def show_message(

@@ -5,9 +5,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import QLabel, QMenu, QStackedWidget
+from shiboken6 import delete
 
 from bandit_gui import theme
 from bandit_gui.widgets.controls import button
+from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.text import label
 from bandit_resources.palette import THEMES, style_of
 
@@ -100,6 +103,70 @@ def test_text_grows_with_the_scale(qtbot, role):
     before = words.sizeHint().width()
     theme.apply(scale=2)
     assert words.sizeHint().width() == pytest.approx(2 * before, rel=0.12)
+
+
+class Page(QLabel):
+    def __init__(self):
+        super().__init__("Regret")
+        self.widths = []
+        theme.on_change(self.measure)
+
+    def measure(self):
+        self.widths.append(self.sizeHint().width())
+
+
+@pytest.fixture
+def pages(qtbot):
+    qtbot.addWidget(stack := QStackedWidget())
+    for _ in range(3):
+        stack.addWidget(Page())
+    with qtbot.waitExposed(stack):
+        stack.show()
+    yield stack
+
+
+def test_a_hidden_widget_is_restyled_when_shown_or_else_soon(qtbot, pages):
+    first, second, third = map(pages.widget, range(3))
+    before = first.sizeHint().width()
+    theme.apply(scale=2)
+    assert first.widths == [pytest.approx(2 * before, rel=0.12)]
+    assert second.widths == third.widths == []
+    pages.setCurrentWidget(third)
+    assert (second.widths, third.widths) == ([], first.widths)
+    qtbot.waitUntil(lambda: second.widths == first.widths)
+    assert third.widths == first.widths
+
+
+def test_a_hidden_widget_skips_to_the_last_look_and_may_be_deleted_meanwhile(qtbot, pages):
+    theme.apply(scale=2)
+    theme.apply(scale=1.5)
+    delete(pages.widget(1))
+    qtbot.waitUntil(lambda: pages.widget(1).widths == pages.widget(0).widths[1:])
+
+
+def test_a_closed_menu_is_restyled_at_once(pages):
+    menu = QMenu(pages)
+    menu.addAction("Regret")
+    before = menu.sizeHint().width()
+    theme.apply(scale=2)
+    assert menu.sizeHint().width() == pytest.approx(2 * before, rel=0.2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("screen", ["duel", "learn"])
+def test_a_hidden_screen_looks_as_if_built_in_the_new_look(qtbot, make_window, screen):
+    def picture(window):
+        window.show_screen(screen).setFocus()
+        qtbot.waitUntil(lambda: all(each.is_ready() for each in window.findChildren(Formula)))
+        qtbot.wait(200)
+        return window.current.grab().toImage()
+
+    changed = make_window(screen)
+    changed.show_screen("play")
+    changed.look.set_light(True)
+    changed.look.set_zoom(1.25)
+    changed.toaster.hide()
+    assert picture(changed) == picture(make_window())
 
 
 def test_the_scale_stays_usable():

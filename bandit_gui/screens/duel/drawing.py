@@ -18,7 +18,7 @@ class Painted(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        theme.changed.connect(self.refresh)
+        theme.on_change(self.refresh)
         offer(self)
 
     def draw(self, painter: QPainter, box: QRectF) -> None:

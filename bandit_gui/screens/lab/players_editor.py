@@ -49,7 +49,7 @@ class PlayersEditor(QWidget):
         self.picker.picked.connect(self._change_policy)
         self.name.editingFinished.connect(self._rename)
         self.form.changed.connect(self._replace)
-        theme.changed.connect(self._size_list)
+        theme.on_change(self._size_list)
 
     def _arrange(self) -> None:
         buttons = QHBoxLayout()

@@ -42,7 +42,7 @@ class ProblemList(Editor):
         for key, tick in self.own.items():
             tick.clicked.connect(lambda _=False, key=key: self._own(key))
         document.reloaded.connect(self._show)
-        theme.changed.connect(self._size_list)
+        theme.on_change(self._size_list)
         self._show()
 
     def _arrange(self) -> None:

@@ -58,7 +58,7 @@ class RankingCard(Card):
         self.table.activated.connect(lambda: self._open("median_run", "learn"))
         self.machines.ready.connect(self._explain)
         self.machines.ready.connect(self._ask_for_height)
-        theme.changed.connect(self._ask_for_height)
+        theme.on_change(self._ask_for_height)
         self.show_answer(None)
 
     def _arrange(self) -> None:

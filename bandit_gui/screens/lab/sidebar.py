@@ -58,7 +58,7 @@ class Sidebar(Card):
         document.opened.connect(lambda: self.players.listing.setCurrentRow(0))
         document.reloaded.connect(self._show)
         document.changed.connect(self._follow)
-        theme.changed.connect(self._resize)
+        theme.on_change(self._resize)
         self._resize()
         self._show()
 

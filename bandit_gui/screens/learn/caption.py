@@ -34,7 +34,7 @@ class Caption(QFrame):
         row.addWidget(self.entry)
         row.addWidget(self.check)
         self.say("")
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
         self._restyle()
 
     def say(self, text: str, role: str | None = None, asking: str = "") -> None:

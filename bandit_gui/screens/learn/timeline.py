@@ -23,7 +23,7 @@ class RoundSlider(QAbstractSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        theme.changed.connect(self.updateGeometry)
+        theme.on_change(self.updateGeometry)
 
     def show_game(self, round: int, span: int, played: int) -> None:
         """The scale holds still during a drag, which might otherwise chase its own end."""

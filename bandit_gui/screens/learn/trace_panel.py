@@ -32,7 +32,7 @@ class TracePanel(QWidget):
             column.addWidget(widget, {self.own_code: 2, self.lines: 1}.get(widget, 0))
         column.addWidget(self.legend)
         self.own_code.hide()
-        theme.changed.connect(self._fit)
+        theme.on_change(self._fit)
 
     def show_trace(self, trace: RoundTrace | None, phase: Phase, hiding: bool = False) -> None:
         """While `hiding`, the scores are left for the student to work out."""

@@ -42,7 +42,7 @@ class PlayControls(QWidget):
         self.reveal.clicked.connect(model.set_revealed)
         model.changed.connect(self._refresh)
         model.started.connect(self._restore_seed)
-        theme.changed.connect(self._restore_seed)
+        theme.on_change(self._restore_seed)
         self._restore_seed()
 
     def _refresh(self) -> None:

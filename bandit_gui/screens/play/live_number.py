@@ -15,7 +15,7 @@ class LiveNumber(QWidget):
         super().__init__(accessibleName=name)
         self._text, self._size, self._align = "", size, align
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        theme.changed.connect(self.updateGeometry)
+        theme.on_change(self.updateGeometry)
 
     def text(self) -> str:
         return self._text

@@ -22,7 +22,7 @@ class PullGrid(QWidget):
         super().__init__(accessibleName="Your pulls")
         self.cells: list[tuple[str, str, str]] = []  # the machine, a figure and its colour
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        theme.changed.connect(self.updateGeometry)
+        theme.on_change(self.updateGeometry)
         offer(self, (400, 225))
 
     def show_pulls(self, ledger: Ledger, counted: int | None) -> None:

@@ -356,7 +356,7 @@ class PlayScreen(Screen):
         model.driver.running_changed.connect(lambda: self.title_bar.refresh(model))
         self.chart.set_tab(str(self.context.settings.value("play/chart")))
         self.chart.tabs.currentChanged.connect(self._remember_chart)
-        theme.changed.connect(self._size_side)
+        theme.on_change(self._size_side)
 
     def _lay_out(self) -> None:
         self._stage = stage = QVBoxLayout()

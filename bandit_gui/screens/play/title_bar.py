@@ -26,7 +26,7 @@ class TitleBar(QWidget):
         row.addWidget(self.title)
         row.addWidget(self.hint, 1)
         row.addWidget(self.round)
-        theme.changed.connect(self._resize)
+        theme.on_change(self._resize)
         self._resize()
 
     def refresh(self, model: PlayModel) -> None:

@@ -42,7 +42,7 @@ class PlayTransport(QWidget):
         row.addStretch()
         row.addWidget(self.drift)
         row.addWidget(self.new)
-        theme.changed.connect(self._resize)
+        theme.on_change(self._resize)
         self._resize()
         self._key = ""
         self.set_racing(False)

@@ -78,7 +78,7 @@ class Chart(QWidget):
         self.canvas.reset.connect(self.reset_zoom)
         self.canvas.resized.connect(self._refit)
         self.legend.pointed.connect(self._emphasise)
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
 
     def set_labels(self, x: str, y: str) -> None:
         if x != self._x_label:
@@ -110,7 +110,7 @@ class Chart(QWidget):
             self._refit()
 
     def refresh_look(self) -> None:
-        """Take up the look in force, as on `theme.changed`, with nothing pointed at."""
+        """Take up the look in force, as after a change of theme, with nothing pointed at."""
         self._point_at(None)
         self.legend.point_at(None)
         self._restyle()

@@ -39,7 +39,7 @@ class Legend(QWidget):
         self.setAccessibleName("Legend")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
-        theme.changed.connect(self._arrange)
+        theme.on_change(self._arrange)
 
     def set_entries(self, entries: Sequence[Entry], hidden: Collection[str] | None = None) -> None:
         """With `hidden`, the labels that are switched off, a click switches an entry."""

@@ -50,7 +50,7 @@ class DriftSchedule(Editor):
         self.setTabOrder(self.listing, self.add)
         self.listing.currentRowChanged.connect(self._open)
         self.editor.changed.connect(self._replace)
-        theme.changed.connect(self._size_list)
+        theme.on_change(self._size_list)
         self.set_drifts(drifts)
 
     def set_drifts(

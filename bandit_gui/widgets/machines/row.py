@@ -55,7 +55,7 @@ class MachineRow(QWidget):
         self.clock.shaken.connect(self.update)
         self.setAccessibleName("Machines")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        theme.changed.connect(self._restyle)
+        theme.on_change(self._restyle)
         self.set_machines(2)
 
     @property

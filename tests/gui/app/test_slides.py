@@ -99,9 +99,10 @@ def test_the_key_copies_in_the_chosen_style_and_leaves_the_theme(window, press, 
     clipboard.clear()
     choose(window.current.tabs.stage.decision.picture, f"For {style}")
     window.activateWindow()
-    with qtbot.assertNotEmitted(theme.changed):
-        press("Ctrl+Shift+C")
-        qtbot.waitUntil(lambda: not clipboard.image().isNull())
+    sheet = QApplication.instance().styleSheet()
+    press("Ctrl+Shift+C")
+    qtbot.waitUntil(lambda: not clipboard.image().isNull())
+    assert QApplication.instance().styleSheet() == sheet
     image = clipboard.image()
     clipboard.clear()
     assert (image.width(), image.height()) == (1920, 1080)

@@ -93,7 +93,7 @@ class MistakeButton(QAbstractButton):
         grid.addWidget(self.cost, 0, 1)
         grid.addWidget(self.reason, 1, 0, 1, 2)
         grid.setColumnStretch(0, 1)
-        theme.changed.connect(self._make_room)
+        theme.on_change(self._make_room)
         self._make_room()
 
     def show_mistake(self, mistake: Mistake) -> None:

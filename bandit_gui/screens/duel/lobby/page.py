@@ -165,7 +165,7 @@ class Lobby(QWidget):
         layout.setSpacing(10)
         layout.addLayout(left, 1)
         layout.addWidget(self._card)
-        theme.changed.connect(self._resize)
+        theme.on_change(self._resize)
         self._resize()
 
     def _details(self) -> Card:

@@ -68,7 +68,7 @@ class Guide(QWidget):
         stage.turned.connect(self._report_view)
         stage.reviewed.connect(self._report_view)
         stage.measured.connect(model.set_results)
-        theme.changed.connect(self._fit)
+        theme.on_change(self._fit)
 
     def open_file(self, path: Path) -> None:
         entry = catalogue.read_lesson(path.resolve())

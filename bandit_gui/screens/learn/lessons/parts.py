@@ -64,7 +64,6 @@ class WordyButton(QPushButton):
             label(role="heading"),
             label(text, "heading" if note else None, True),
         )
-        self.mark.setMinimumWidth(theme.px(20))
         self.mark.setAlignment(CENTRE)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(9, 6, 9, 6)
@@ -82,6 +81,11 @@ class WordyButton(QPushButton):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        theme.on_change(self._size_mark)
+        self._size_mark()
+
+    def _size_mark(self) -> None:
+        self.mark.setMinimumWidth(theme.px(20))
 
     def set_mark(self, mark: str, role: str | None = None) -> None:
         self.mark.setText(mark)

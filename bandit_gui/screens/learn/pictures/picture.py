@@ -44,7 +44,7 @@ class DecisionPicture(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         if row:
             row.arranged.connect(self.update)
-        theme.changed.connect(self.update)
+        theme.on_change(self.update)
         offer(self, self._alone)
 
     def show_trace(

@@ -45,7 +45,7 @@ class PracticePage(QWidget):
         model.loaded.connect(self._list_topics)
         model.posed.connect(self._pose)
         model.marked.connect(self._count)
-        theme.changed.connect(self._fit)
+        theme.on_change(self._fit)
 
     def make_sheets(self) -> None:
         setup = self.model.setup if self.isVisible() else None

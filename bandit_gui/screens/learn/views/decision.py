@@ -41,7 +41,7 @@ class DecisionView(QWidget):
         column.addWidget(self.machines, 2)
         column.addWidget(self.picture, 3)
         column.addWidget(self.caption)
-        theme.changed.connect(self._limit_machines)
+        theme.on_change(self._limit_machines)
         offer(self, self._slide)
 
     def refresh(self) -> None:

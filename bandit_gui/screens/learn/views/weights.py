@@ -22,7 +22,7 @@ class _Plane(QWidget):
         super().__init__()
         self._model = model
         self.setAccessibleName("Fitted weights")
-        theme.changed.connect(self.update)
+        theme.on_change(self.update)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         model, replay, unit = self._model, self._model.replay, theme.scale() * growth(self)
