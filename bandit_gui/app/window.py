@@ -14,6 +14,7 @@ from bandit_gui import theme
 from bandit_gui.app.header import HeaderBar
 from bandit_gui.app.keys import KeyArbiter
 from bandit_gui.app.look import Look
+from bandit_gui.app.memory import keep_trimming
 from bandit_gui.app.menus import Menus
 from bandit_gui.app.opening import Opener
 from bandit_gui.app.screens import ColumnWidget, ScreenStack
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self.context, self.stack)
         self.menus = Menus(self, self.context, self.stack, self.look, self.opener)
         KeyArbiter(self)
+        keep_trimming(self.context)
         self.show_screen(first)
         for feature in (table_import, own_policy, duel_files, homework):
             feature.install(self.context)

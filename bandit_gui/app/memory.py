@@ -1,0 +1,23 @@
+"""Hands freed memory back to the system."""
+
+import ctypes
+import sys
+
+from PySide6.QtCore import QTimer
+
+from bandit_gui.services.context import AppContext
+
+_EVERY_MS = 5000
+
+
+def keep_trimming(context: AppContext) -> None:
+    """By itself glibc gives back only what is free at the top of its heap.
+
+    So the results of one large experiment, once dropped, would count against the window for good.
+    """
+    if sys.platform == "linux":
+        trim = ctypes.CDLL(None).malloc_trim
+        timer = QTimer(context, interval=_EVERY_MS)
+        timer.timeout.connect(lambda: trim(ctypes.c_size_t(0)))
+        context.closing.connect(timer.stop)
+        timer.start()
