@@ -26,12 +26,12 @@ class ScreenStack(QStackedWidget):
     def current(self) -> Screen:
         return self.screens[self.current_name]
 
-    def show_screen(self, name: ScreenName) -> Screen:
+    def show_screen(self, name: ScreenName, *, greet: bool = True) -> Screen:
         previous, toaster = self.screens.get(self.current_name), self._context.toaster
         if name != self.current_name and toaster.action.isVisible():
             toaster.hide()  # Its button would act on a screen that is out of sight.
         try:
-            screen = self.screens.get(name) or self._build(name)
+            screen = self.screens.get(name) or self._build(name, greet)
         except Exception:
             self._header.select(self.current_name)
             raise
@@ -47,8 +47,10 @@ class ScreenStack(QStackedWidget):
             screen.shown()
         return screen
 
-    def _build(self, name: ScreenName) -> Screen:
+    def _build(self, name: ScreenName, greet: bool) -> Screen:
         screen = screen_class(name)(self._context)
+        if greet:
+            screen.greet()
         screen.setAccessibleName(name.title())
         screen.abilities_changed.connect(self.abilities_changed)
         # On a small display, a screen scrolls rather than push the window off its edge.

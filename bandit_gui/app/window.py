@@ -64,8 +64,8 @@ class MainWindow(QMainWindow):
     def current_name(self) -> ScreenName:
         return self.stack.current_name
 
-    def show_screen(self, name: ScreenName) -> Screen:
-        return self.stack.show_screen(name)
+    def show_screen(self, name: ScreenName, *, greet: bool = True) -> Screen:
+        return self.stack.show_screen(name, greet=greet)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         self.opener.open(paths)

@@ -48,7 +48,7 @@ class Shell(Protocol):
 
     @property
     def current(self) -> Destination: ...
-    def show_screen(self, name: ScreenName) -> Destination: ...
+    def show_screen(self, name: ScreenName, *, greet: bool = True) -> Destination: ...
     def open_files(self, paths: Sequence[Path]) -> None: ...
     def add_action(self, menu: MenuName, action: QAction) -> None: ...
     def add_status(self, status: QWidget) -> None: ...
@@ -108,11 +108,11 @@ class AppContext(QObject):
         """
         keeps_secret = screen == "duel" or (screen == "play" and not match.is_blind(game))
         if keeps_secret or not self.refuses(game):
-            self._shell.show_screen(screen).open_game(game, round, player)
+            self._handed(screen).open_game(game, round, player)
 
     def open_setup(self, screen: ScreenName, setup: Setup, path: Path | None = None) -> None:
         """Start a screen from a set-up."""
-        self._shell.show_screen(screen).open_setup(setup, path)
+        self._handed(screen).open_setup(setup, path)
 
     def one_problem(self, setup: Setup) -> Setup:
         """For a screen that plays one problem: the first, with a remark if there are more."""
@@ -124,7 +124,7 @@ class AppContext(QObject):
 
     def open_lesson(self, stem: str) -> None:
         """Show a built-in lesson in Learn, named by its file's stem, such as `02-greedy`."""
-        self._shell.show_screen("learn").open_lesson(stem)
+        self._handed("learn").open_lesson(stem)
 
     def seat_policy(self, policy: Policy) -> None:
         """Let a policy play on the screen on show."""
@@ -132,11 +132,14 @@ class AppContext(QObject):
 
     def score_games(self, paths: Sequence[Path]) -> None:
         """Rank a class's hand-ins in Duel."""
-        self._shell.show_screen("duel").score_games(paths)
+        self._handed("duel").score_games(paths)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """Open files as if they had been dropped on the window."""
         self._shell.open_files(paths)
+
+    def _handed(self, screen: ScreenName) -> Destination:
+        return self._shell.show_screen(screen, greet=False)
 
     # The window
 

@@ -113,6 +113,9 @@ class Screen(QWidget):
 
     # Life cycle
 
+    def greet(self) -> None:
+        """The screen has just been built, and not in order to be handed anything."""
+
     def shown(self) -> None:
         """The screen has come to the front."""
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 
+import bandit_core.config.toml_writing  # noqa: F401  # slow, so not left to the first edit
 from bandit_core.config.players import PlayerEntry
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import parse_setup, setup_text

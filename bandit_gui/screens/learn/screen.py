@@ -52,8 +52,6 @@ class LearnScreen(Screen):
         column.setContentsMargins(10, 4, 10, 8)
         column.addWidget(self.tabs)
         model.resume()
-        if self.lessons.progress.newcomer:
-            self.tabs.show_lessons()
 
     def can(self, hook: Hook) -> bool:
         if not self.tabs.staged:
@@ -130,6 +128,10 @@ class LearnScreen(Screen):
             ("Enter", "In a lesson, check the answer, or go on"),
             ("PgDown, PgUp", "In a lesson, turn the page"),
         ]
+
+    def greet(self) -> None:
+        if self.lessons.progress.newcomer:
+            self.tabs.show_lessons()
 
     def shown(self) -> None:
         self.model.resume()
