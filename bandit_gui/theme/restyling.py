@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 _CHILDREN = Qt.FindChildOption.FindDirectChildrenOnly
+_PAINTED_MS = 50  # by when the new look is on the screen
 
 
 def on_change(method: Callable[[], Any]) -> None:
@@ -28,6 +29,7 @@ def restyle_all() -> None:
     for window in QApplication.topLevelWidgets():
         if isValid(window) and window.parentWidget() is None:
             backlog.restyle(window)
+    backlog.resume(_PAINTED_MS)
 
 
 def repolish(widget: QWidget) -> None:
@@ -46,12 +48,15 @@ class _Backlog(QObject):
     def __init__(self) -> None:
         super().__init__(QApplication.instance())
         self._waiting: dict[QObject, None] = {}
-        self._timer = QTimer(self, singleShot=True, interval=1)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._restyle_next)
 
     def clear(self) -> None:
         for widget in list(self._waiting):
             self._release(widget)
+
+    def resume(self, milliseconds: int) -> None:
+        self._timer.start(milliseconds)
 
     def restyle(self, widget: QWidget) -> None:
         """With all that is shown when it is. A popup is measured before it is shown, so counts."""
@@ -63,7 +68,6 @@ class _Backlog(QObject):
             if child.isHidden() and child.windowType() != Qt.WindowType.Popup:
                 self._waiting[child] = None
                 child.installEventFilter(self)
-                self._timer.start()
             else:
                 self.restyle(child)
         for name in vars(widget).get("_on_change", ()):
@@ -76,7 +80,7 @@ class _Backlog(QObject):
 
     def _restyle_next(self) -> None:
         if self._waiting:
-            self._timer.start()
+            self.resume(0)
             self._catch_up(next(iter(self._waiting)))
 
     def _catch_up(self, widget: QObject) -> None:

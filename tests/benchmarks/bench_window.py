@@ -1,4 +1,4 @@
-"""The window's speed: opening, frames, autosaving and memory. Takes about two minutes.
+"""The window's speed: opening, frames, autosaving, memory and restyling. Takes three minutes.
 
 It uses the display if there is one, and otherwise draws offscreen.
 """
@@ -6,6 +6,7 @@ It uses the display if there is one, and otherwise draws offscreen.
 import os
 import subprocess
 import sys
+from functools import partial
 from statistics import median
 from time import perf_counter, sleep
 
@@ -20,6 +21,7 @@ from measuring import (
     report,
     report_time,
     scratch_home,
+    timed,
 )
 
 LONG_GAME = int(os.environ.get("ROUNDS", 10**6))
@@ -162,11 +164,37 @@ def reopening(context, game):
     report_time("  the window's longest pause meanwhile", pause, ACTION)
 
 
+def restyling(window):
+    """With every screen built, and on each of them in turn."""
+    look, context = window.look, window.context
+
+    def longest(action):
+        until = perf_counter() + 1  # by when the hidden widgets have been restyled too
+        first = timed(action) + timed(window.repaint)
+        return max(first, longest_pause(lambda: perf_counter() < until))
+
+    screens = ("duel", "learn", "lab", "play")
+    for name in screens[:-1]:
+        pause = longest(partial(window.show_screen, name))
+        report_time(f"First sight of {name.title()}", pause, ACTION)
+    for what, change, values in (
+        ("theme", look.set_light, (True, False)),
+        ("zoom", look.set_zoom, (1.25, 1.0)),
+        ("presentation mode", context.set_presenting, (True, False)),
+    ):
+        pauses = []
+        for name in screens:
+            window.show_screen(name)
+            pauses += [longest(partial(change, value)) for value in values]
+        report_time(f"A change of {what}, at worst", max(pauses), ACTION)
+
+
 def main():
     with scratch_home():
         opening()
         with idle_window() as window:
             playing(window.context)
+            restyling(window)
 
 
 if __name__ == "__main__":
