@@ -12,6 +12,7 @@ from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_gui import theme
+from bandit_gui.screens.learn.names import with_names
 from bandit_gui.screens.learn.pictures import DecisionPicture
 from bandit_gui.screens.learn.pictures.weights import true_weights
 from bandit_gui.screens.learn.pseudocode_view import PseudocodeView
@@ -46,7 +47,7 @@ class Slides:
         box = box.adjusted(px(8), 0, -px(8), 0)
         _draw_heading(painter, QRectF(_cut_top(box, px(38))), title, phase)
         foot = QRect(box.left(), box.bottom() - px(56), box.width(), px(56))
-        _draw_words(painter, foot, narrate(trace, phase), 19, "text")
+        _draw_words(painter, foot, with_names(narrate(trace, phase), self._game), 19, "text")
         box.setBottom(foot.top() - px(6))
         box.setTop(box.top() + px(4))
         if self._working:

@@ -279,3 +279,13 @@ def test_no_estimate_is_dashed_like_a_true_mean(learn, open_policy, qtbot):
     estimates = [each for each in learn.tabs.stage.estimates.chart.series if not each.faint]
     assert estimates[-1].label == "Machine 12"
     assert not any(theme.player_style(each.style).dash for each in estimates)
+
+
+@pytest.mark.parametrize(
+    ("names", "first"),
+    [(["Pizza", "Soup"], "Pizza"), (["9.99", "Soup"], "machine 1"), (["P" * 25, "S"], "machine 1")],
+)
+def test_a_sentence_calls_a_machine_by_its_name(learn, open_policy, press, names, first):
+    open_policy("ucb1", {"kind": "bernoulli", "p": [1, 0], "names": names})
+    press("Right")
+    assert said(learn) == f"It tries each machine once, in order, and {first} is next."

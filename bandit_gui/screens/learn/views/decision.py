@@ -10,6 +10,7 @@ from bandit_gui import theme
 from bandit_gui.screens.learn.caption import Caption
 from bandit_gui.screens.learn.growth import growth
 from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.names import with_names
 from bandit_gui.screens.learn.pictures import DecisionPicture
 from bandit_gui.screens.learn.pictures.weights import true_weights
 from bandit_gui.screens.learn.round_machines import dress, show_round
@@ -126,15 +127,15 @@ class DecisionView(QWidget):
             reached = f"Replaying the game: round {replay.player.recalled:,} of {replay.round:,}…"
             caption.say(model.problem or reached, "error" if model.problem else "muted")
         elif verdict := model.verdict:
-            caption.say(verdict.text, "good" if verdict.right else "error")
+            caption.say(with_names(verdict.text, replay.game), "good" if verdict.right else "error")
         elif isinstance(asked := model.question, WhichMachine):
             keyed = replay.game.spec.size <= _KEYED_MACHINES
             how = " Click it, or press its number." if keyed else ""
             caption.say(asked.prompt + how, asking="" if keyed else "Machine")
         elif asked:
-            caption.say(asked.prompt, asking="New Q")
+            caption.say(with_names(asked.prompt, replay.game), asking="New Q")
         else:
-            caption.say(narrate(model.trace, replay.phase))
+            caption.say(with_names(narrate(model.trace, replay.phase), replay.game))
         if caption.entry.isVisible():
             if caption.sentence.text() != said:
                 caption.entry.setFocus()

@@ -14,6 +14,7 @@ from bandit_gui import theme
 from bandit_gui.screens.learn.caption import Caption
 from bandit_gui.screens.learn.growth import growth
 from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.names import with_names
 from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.charts.items import Items
 from bandit_gui.widgets.charts.legend import Entry
@@ -123,7 +124,8 @@ class RegretView(Card):
         numbers = "totals" not in model.masks
         self.chart.set_drifts(drift_marks(game.drifts, done, self.chart.zoom))
         self.chart.show_pulls(ledger, done, game.setup.machines.labels, numbers)
-        self.caption.say(self._sentence(done) if numbers and "sentence" not in model.masks else "")
+        told = self._sentence(done) if numbers and "sentence" not in model.masks else ""
+        self.caption.say(with_names(told, game))
 
     def _sentence(self, t: int) -> str:
         replay = self._model.replay

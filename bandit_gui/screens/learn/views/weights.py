@@ -10,6 +10,7 @@ from bandit_gui import theme
 from bandit_gui.screens.learn.caption import Caption
 from bandit_gui.screens.learn.growth import growth
 from bandit_gui.screens.learn.model import LearnModel
+from bandit_gui.screens.learn.names import with_names
 from bandit_gui.screens.learn.pictures.sketch import Sketch
 from bandit_gui.screens.learn.pictures.weights import draw_weights, has_plane, true_weights
 from bandit_gui.widgets.painting import LEFT, SMOOTH, grown, panel
@@ -59,4 +60,5 @@ class WeightsView(QWidget):
         if trace and not fit:
             self.caption.say(_NONE, "muted")
         else:
-            self.caption.say(narrate(trace, phase) if trace and not model.withholding else "")
+            told = narrate(trace, phase) if trace and not model.withholding else ""
+            self.caption.say(with_names(told, model.replay.game))
