@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from bandit_core.errors import InputError
 from bandit_core.files import replacing
+from bandit_core.report.file_names import file_stem
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
@@ -72,10 +72,6 @@ def chosen_style(context: AppContext) -> str:
 
 def choose_style(context: AppContext, style: str) -> None:
     context.settings.setValue("pictures/style", style)
-
-
-def file_name(title: str, suffix: str) -> str:
-    return "-".join(re.findall(r"\w+", title.lower().replace("'", "")))[:80] + suffix
 
 
 def write(context: AppContext, steps: Steps[bytes], path: Path) -> Export:
@@ -174,7 +170,7 @@ class PictureMenu(QMenu):
         add_action(menu, "&Copy picture", partial(copy_picture, self._context, picture))
         ask, save = self._context.files.ask_to_save, partial(save_picture, self._context, picture)
         for suffix, kind in zip(FIGURE_SUFFIXES, ("&PNG", "&SVG", "PD&F"), strict=True):
-            name = file_name(picture.title, suffix)
+            name = file_stem(picture.title, "picture") + suffix
             add_action(menu, f"Save as {kind}…", partial(ask, "Save the picture", name, save))
 
     def _add_styles(self, menu: QMenu) -> None:

@@ -89,7 +89,7 @@ class MarkDialog(QDialog):
         for title, form in (("Assignment", self.assignment), ("To pass", self.thresholds)):
             cards.addWidget(card := Card(title))
             card.body.addWidget(form)
-        cards.addStretch()
+        cards.addStretch(1)
         column = QVBoxLayout(side := QWidget())
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(Scroller(settings), 1)

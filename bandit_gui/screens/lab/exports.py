@@ -12,6 +12,7 @@ from bandit_core.config.figure_spec import MAX_FIGURES, PLOTS, FigureSpec
 from bandit_core.config.toml import save_setup
 from bandit_core.lab import Results
 from bandit_core.report import export
+from bandit_core.report.file_names import file_stem
 from bandit_core.report.ranking_table import RankBy
 from bandit_gui.screens.lab.model import LabModel, LabResults
 from bandit_gui.services.context import AppContext
@@ -67,9 +68,7 @@ class ExportMenu(QMenu):
     def _ask_figure(self, kind: str) -> None:
         answer, view = self._answer, self._view()
         write = partial(export.save_view, answer.results, view, styles=answer.styles)
-        self._ask(
-            f"{export.file_stem(view.title, view.plot)}.{kind}", PLOTS[view.plot].title, write
-        )
+        self._ask(f"{file_stem(view.title, view.plot)}.{kind}", PLOTS[view.plot].title, write)
 
     def _copy_figure(self) -> None:
         def done(png: bytes) -> None:
@@ -118,7 +117,7 @@ class ExportMenu(QMenu):
         return Results.of(results.setup.changed(figures=figures), players)
 
     def _stem(self) -> str:
-        return export.file_stem(self._answer.results.setup.title, "experiment")
+        return file_stem(self._answer.results.setup.title, "experiment")
 
     def _write(self, call: Callable[[], Any], path: Path, folder: Path) -> None:
         def done(_result: object) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar
 
 from bandit_core.lab import PlayerResult
 from bandit_core.report import words
-from bandit_core.report.ranking_table import RankBy, RankingTable, ranking_table
+from bandit_core.report.ranking_table import RankBy, RankingTable, ranking_table, table_gains
 from bandit_core.tables import gain
 from bandit_gui import theme
 from bandit_gui.screens.lab.model import LabResults
@@ -132,6 +132,8 @@ class RankingCard(Card):
         if len(selected) < 2 and (gained := self._gains.get(self._subject().label)):
             return gain.sentence(gained, setup)
         pair = list({player.label: player for player in [*selected[:2], *players[:2]]}.values())
+        if len(pair) < 2 and not self._answer.complete and len(setup.entrants()) > 1:
+            return "The other players have no runs yet."
         if len(pair) < 2:
             return "Add another player, or sweep a parameter, to compare."
         span = "In rounds {:,} to {:,}, ".format(*setup.window) if setup.window else ""
@@ -145,6 +147,5 @@ class RankingCard(Card):
 def _rank(answer: LabResults | None, by: RankBy) -> tuple[RankingTable, list[gain.Gain]]:
     if answer is None or not len(results := answer.results):
         return RankingTable([], []), []
-    split = any(player.policy.name == gain.EVEN_SPLIT for player in results)
-    gains = gain.gains(results) if split and results.setup.machines.kind == "data" else []
+    gains = table_gains(results)
     return ranking_table(results, gains, by), gains

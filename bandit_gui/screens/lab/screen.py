@@ -14,7 +14,7 @@ from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.lab import PlayerResult
 from bandit_core.policies import Policy
-from bandit_core.report.export import file_stem
+from bandit_core.report.file_names import file_stem
 from bandit_core.report.problem_plots import positions
 from bandit_gui.screens.lab.document import LabDocument
 from bandit_gui.screens.lab.exports import ExportMenu

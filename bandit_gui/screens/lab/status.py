@@ -72,7 +72,7 @@ class Status(QWidget):
         self.problem = label(role="error", wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.doing = label(role="muted")
-        self.bar = ProgressLine("Progress", 150)
+        self.bar = ProgressLine("Progress", 80)
         self.cancel = button("Cancel", "stop", tip="Stop (Space)", on_click=model.stop)
         self.run = button("Run", "play", "primary", "Run (Space)", self.run_requested.emit)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
@@ -96,14 +96,20 @@ class Status(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(10)
         row.addLayout(lines, 1)
-        for each in (self.doing, self.bar, self.cancel, self.run, self.picker):
+        progress = QVBoxLayout()  # one above the other, to leave the title its room
+        progress.setSpacing(2)
+        progress.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        for sign in (self.doing, self.bar):
+            progress.addWidget(sign, alignment=Qt.AlignmentFlag.AlignRight)
+        row.addLayout(progress)
+        for each in (self.cancel, self.run, self.picker):
             row.addWidget(each)
 
     def _show_setup(self) -> None:
         setup = self._document.setup
         self.title.show_title()
         self.description.setText(setup.description or f"{words.problem(setup)}.")
-        self.description.setToolTip(tooltip(setup.description))
+        self.description.setToolTip(tooltip(self.description.text()))
 
     def _restart(self) -> None:
         if not self._model.batch.busy:

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QProgressDialog
 
 from bandit_core.errors import InputError
 from bandit_core.explain.round_trace import Phase, RoundTrace
+from bandit_core.report.file_names import file_stem
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.slides import Slides
 from bandit_gui.services.context import AppContext
-from bandit_gui.services.pictures import STYLES, choose_style, chosen_style, file_name, write
+from bandit_gui.services.pictures import STYLES, choose_style, chosen_style, write
 from bandit_gui.widgets.controls import open_once
 from bandit_gui.widgets.editor import Choice, Editor, EditorDialog
 from bandit_gui.widgets.numbers import NumberBox
@@ -101,7 +102,8 @@ def ask_for_slides(context: AppContext, model: LearnModel) -> None:
         choose_style(context, order.style)
         title = f"{player.label} rounds {order.rounds[0]} to {order.rounds[-1]}"
         save = partial(save_slides, context, model, order)
-        context.files.ask_to_save("Save the slides", file_name(title, order.suffix), save)
+        name = file_stem(title, "slides") + order.suffix
+        context.files.ask_to_save("Save the slides", name, save)
 
     model.set_running(False)
     editor = OrderEditor(min(replay.round, end), end, chosen_style(context))

@@ -1,7 +1,6 @@
 """Results as files: figures, CSV, and the set-up that reproduces them."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
@@ -15,6 +14,7 @@ from bandit_core.errors import InputError
 from bandit_core.files import check_replaceable, replacing
 from bandit_core.lab import Results
 from bandit_core.report import sheets
+from bandit_core.report.file_names import file_stem
 from bandit_core.report.latex import latex_table
 from bandit_core.report.manifest import Manifest
 from bandit_core.report.plots import make_plot
@@ -169,10 +169,6 @@ def _views(setup: Setup) -> dict[str, FigureSpec]:
     if not any(entry.sweeps() for entry in entries):
         skipped.add("parameter")
     return views | {kind: setup.default_figure(kind) for kind in USUAL_PLOTS if kind not in skipped}
-
-
-def file_stem(title: str | None, otherwise: str) -> str:
-    return "-".join(re.findall(r"\w+", (title or "").lower()))[:60].strip("-") or otherwise
 
 
 def free_folder(parent: Path, stem: str) -> Path:

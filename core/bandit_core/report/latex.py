@@ -4,12 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from bandit_core.environment.machines import DataMachines
 from bandit_core.lab import Results
 from bandit_core.report import words
 from bandit_core.report.problem_tables import overview
-from bandit_core.report.ranking_table import RankBy, ranking_table
-from bandit_core.tables.gain import EVEN_SPLIT, gains
+from bandit_core.report.ranking_table import RankBy, ranking_table, table_gains
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma "
@@ -41,9 +39,7 @@ def latex_table(results: Results, by: RankBy = "regret") -> str:
         found = overview(results)
         names = [problem.label for problem in results.problems]
         return _tabular(results, [found.title, *found.players], names, found.cells)
-    split = any(player.policy.name == EVEN_SPLIT for player in results)
-    gained = gains(results) if split and isinstance(results.setup.machines, DataMachines) else []
-    table = ranking_table(results, gained, by)
+    table = ranking_table(results, table_gains(results), by)
     names = [f"{each.place}. {each.player.label}" for each in table.standings]
     cells = list(zip(*(column.cells for column in table.columns), strict=True))
     return _tabular(results, ["Player", *(column.title for column in table.columns)], names, cells)

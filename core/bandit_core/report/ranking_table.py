@@ -11,7 +11,7 @@ from bandit_core.lab.reported import reports_stopping
 from bandit_core.measures import MEASURES
 from bandit_core.report import words
 from bandit_core.report.scores import score
-from bandit_core.tables.gain import Gain, cell
+from bandit_core.tables.gain import EVEN_SPLIT, Gain, cell, gains
 
 RankBy = Literal["regret", "error", "stopped"]
 _RANKED: dict[RankBy, str] = {"regret": "Regret", "error": "Error", "stopped": "Rounds to stop"}
@@ -34,6 +34,12 @@ class RankingTable:
     @property
     def players(self) -> list[PlayerResult]:
         return [standing.player for standing in self.standings]
+
+
+def table_gains(results: Results) -> list[Gain]:
+    """Over the even split, if the machines are a table's and it has played. Nothing is run."""
+    split = any(player.policy.name == EVEN_SPLIT for player in results)
+    return gains(results) if split and results.setup.machines.kind == "data" else []
 
 
 def ranking_table(

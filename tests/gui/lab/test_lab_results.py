@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import psutil
 import pytest
 from PySide6.QtCore import Qt
 
 from bandit_core import Setup, load_setup
+from bandit_core.lab import Results
 
 LONG = 90_000
 
@@ -150,3 +153,14 @@ def test_a_labelled_tables_machines_fit_their_card(lab, settle, qtbot, tmp_path)
     card.tabs.setCurrentIndex(1)
     assert card.verdict.text() == lab.sidebar.setup.machines.observed.labelled.summary
     qtbot.waitUntil(lambda: card.machines.verticalScrollBar().maximum() == 0)
+
+
+@pytest.mark.slow
+def test_the_ranking_asks_for_another_player_only_if_there_is_none(lab, settle):
+    results = settle(lab)
+    first = Results.of(results.setup, [results.players[:1]])
+    lab.ranking.show_answer(replace(lab.model.answer, results=first, complete=False))
+    assert lab.ranking.verdict.text() == "The other players have no runs yet."
+    lab.open_setup(results.setup.changed(players=results.setup.players[:1], figures=[]))
+    settle(lab)
+    assert lab.ranking.verdict.text().startswith("Add another player")
