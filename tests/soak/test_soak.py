@@ -18,7 +18,15 @@ def test_a_short_random_walk_meets_no_fault():
     command = [sys.executable, HERE / "walk.py", "--actions", "1000"]
     done = subprocess.run(command, capture_output=True, errors="replace", timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "1,000 actions" in done.stdout
+    assert "1,000 actions" in done.stdout and "Widgets never on show" in done.stdout
+
+
+@pytest.mark.parametrize(("leak", "grows"), [(0, False), (0.2, True)])
+def test_a_leak_counts_as_growth_and_a_large_experiment_does_not(monkeypatch, leak, grows):
+    monkeypatch.syspath_prepend(HERE)
+    script = run_path(str(HERE / "walk.py"))
+    megabytes = [min(150 + at, 350) + 500 * (800 < at < 950) + leak * at for at in range(1000)]
+    assert script["keeps_growing"](script["quarterly_floors"](megabytes)) == grows
 
 
 @pytest.mark.parametrize("kind", ["play", "duel"])

@@ -1,20 +1,26 @@
-"""A user with no plan: real clicks, drags and keys on whatever is in front."""
+"""A curious user with no plan: real clicks, drags and keys on whatever is in front."""
 
 import random
+import re
+from collections import Counter
 from pathlib import Path
+from time import monotonic
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QComboBox,
+    QDialog,
     QFileDialog,
     QLabel,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
     QScrollArea,
+    QTabBar,
     QWidget,
 )
 
@@ -28,14 +34,20 @@ TEXTS = [
     *["1:5 3:0 2:1", "1:", "99:1", "ucb", "{0}", "x" * 300],
 ]
 SAVE_NAMES = ["one", "two", "week 1.2", "李雷", "<b>Al", "missing/three"]
+PATIENCE_SECONDS = 3  # for the worker's results
 
 
 class Walker(QObject):
-    """The seed fixes its dice. What is on screen also depends on timing, so walks may part."""
+    """It prefers what it has used least.
+
+    The seed fixes its dice. What is on screen also depends on timing, so walks may part.
+    """
 
     def __init__(self, window, seed, folder):
         super().__init__(window)
         self.window, self.dice, self.folder = window, random.Random(seed), Path(folder)
+        self.used, self._held, self._patient_until = Counter(), [], 0
+        self._files = sorted(self.folder.glob("*.*"))
         window.installEventFilter(self)
         window.resize(1280, 720)
 
@@ -44,28 +56,61 @@ class Walker(QObject):
             event.ignore()
         return quitting
 
+    def is_waiting(self):
+        return monotonic() < self._patient_until and bool(self.window.context.worker.jobs)
+
     def plan(self):
         """The next action: words for it, and a function that does it."""
         dice, window = self.dice, self.window
         if popup := QApplication.activePopupWidget():
             return self._in_popup(popup)
-        top = QApplication.activeModalWidget() or window
+        top = self.top()
         if isinstance(top, QFileDialog):
             return self._choose_file(top)
         if QApplication.activeWindow() is not top:  # a window manager's job
             top.activateWindow()
+        if self._held and top is window:
+            return _key(top, self._held.pop())
         if top is not window:
-            moves = {self._click: 50, self._type: 15, self._form_key: 25, self._escape: 6}
+            moves = {self._click: 50, self._type: 15, self._form_key: 20, self._escape: 2}
         else:
-            moves = {self._click: 30, self._type: 4, self._form_key: 10, self._game_key: 42}
-            moves |= {self._menu: 5, self._drag: 4, self._screen: 1, self._resize: 0.1}
+            moves = {self._click: 30, self._type: 4, self._form_key: 10, self._game_key: 32}
+            moves |= {self._menu: 6, self._drag: 4, self._screen: 1, self._resize: 0.1}
+            moves |= {self._drop: 2, self._right_click: 1, self._hold_a_key: 0.2}
+        moves |= {self._choose: 8, self._wheel: 1, self._wait: 0.3}
         return dice.choices(list(moves), list(moves.values()))[0](top)
+
+    def top(self):
+        """A modal dialog, or else any other that is open, or else the window."""
+        dialogs = self.window.findChildren(QDialog)
+        others = [each for each in dialogs if each.isVisible()]
+        return QApplication.activeModalWidget() or (others or [self.window])[-1]
+
+    def _least_used(self, things, name):
+        weights = [1 / (1 + self.used[name(thing)]) for thing in things]
+        thing = self.dice.choices(things, weights)[0]
+        self.used[name(thing)] += 1
+        return thing
+
+    def _item(self, menu):
+        """A submenu weighs as much as all that is in it."""
+
+        def weight(item):
+            if item.isSeparator() or not item.isEnabled():
+                return 0
+            inner = QMenu.menuInAction(item)
+            own = 1 / (1 + self.used[item.iconText()])
+            return own + (sum(map(weight, inner.actions())) ** 0.5 if inner else 0)
+
+        item = self.dice.choices(menu.actions(), [weight(a) + 1e-9 for a in menu.actions()])[0]
+        self.used[item.iconText()] += 1
+        return item
 
     def _in_popup(self, popup):
         if self.dice.random() < 0.1:
             return self._escape(popup)
-        if isinstance(popup, QMenu) and (items := [a for a in popup.actions() if a.isEnabled()]):
-            item = self.dice.choice(items)
+        if isinstance(popup, QMenu) and popup.actions():
+            item = self._item(popup)
             place = popup.actionGeometry(item).center()
             return f"choose {item.iconText()!r}", lambda: _click(popup, place)
         return self._form_key(popup) if self.dice.random() < 0.4 else self._click(popup)
@@ -79,19 +124,24 @@ class Walker(QObject):
         elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             path = self.folder / self.dice.choice(SAVE_NAMES)
         else:
-            path = self.dice.choice([self.folder / "missing", *sorted(self.folder.glob("*.*"))])
+            files = sorted(self.folder.glob("*.*"))
+            wanted = re.findall(r"\*(\.\w+)", dialog.selectedNameFilter())
+            fitting = [file for file in files if file.suffix in wanted]
+            any_file = not fitting or self.dice.random() < 0.2
+            path = self.dice.choice([self.folder / "missing", *files] if any_file else fitting)
         field = dialog.findChild(QLineEdit, "fileNameEdit")
 
         def answer():
             field.setText(str(path))
             QTest.keyClick(field, Qt.Key.Key_Return)
 
-        return f"{dialog.windowTitle()}: file {path.suffix or path.name}", answer
+        return f"{dialog.windowTitle()}: file {path.name}", answer
 
     def _target(self, top, kinds=QWidget):
         """A control, and a point of it that can be seen."""
         shown = [w for w in top.findChildren(kinds) if w.isVisible() and w.window() is top]
-        widget = self.dice.choice([w for w in shown if not isinstance(w, QLabel)] or [top])
+        controls = [w for w in shown if w.isEnabled() and not isinstance(w, QLabel)]
+        widget = self._least_used(controls or [top], _name)
         parent = widget
         while parent := parent.parentWidget():
             if isinstance(parent, QScrollArea):
@@ -113,6 +163,55 @@ class Walker(QObject):
                 handle, LEFT, PLAIN, place
             )
         return f"click {_name(widget)}", lambda: _click(top, place)
+
+    def _choose(self, top):
+        """A tab, or a row of a drop-down list."""
+        widget, _ = self._target(top, self.dice.choice([QTabBar, QComboBox]))
+        if widget is top or not widget.count():
+            return self._click(top)
+        text = widget.tabText if isinstance(widget, QTabBar) else widget.itemText
+        index = self._least_used(range(widget.count()), lambda index: (_name(widget), text(index)))
+        words = f"pick {text(index)[:30]!r} in {_name(widget)}"
+        if isinstance(widget, QTabBar):
+            return words, lambda: _click(top, widget.mapTo(top, widget.tabRect(index).center()))
+
+        def pick():
+            widget.showPopup()
+            widget.view().setCurrentIndex(widget.model().index(index, 0))
+            QTest.keyClick(widget.view(), Qt.Key.Key_Return)
+
+        return words, pick
+
+    def _right_click(self, top):
+        widget, place = self._target(top)
+        under, point = top.childAt(place) or top, top.mapToGlobal(place)
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, under.mapFrom(top, place), point)
+        return f"right-click {_name(widget)}", lambda: QApplication.sendEvent(under, event)
+
+    def _wheel(self, top):
+        (widget, place), turn = self._target(top), QPoint(0, self.dice.choice([-360, 120, 360]))
+        return f"wheel {turn.y()} on {_name(widget)}", lambda: QTest.wheelEvent(
+            top.windowHandle(), place, turn
+        )
+
+    def _drop(self, top):
+        path, data = self._least_used(self._files, str), QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        copy = Qt.DropAction.CopyAction
+        return f"drop {path.name}", lambda: top.dropEvent(
+            QDropEvent(top.rect().center(), copy, data, LEFT, PLAIN)
+        )
+
+    def _hold_a_key(self, top):
+        """Long enough to finish a duel. Each press is an action of its own."""
+        self._held = [self.dice.choice(["1", "2", "Right"])] * self.dice.choice([30, 30, 110])
+        return _key(top, self._held.pop())
+
+    def _wait(self, _top):
+        def wait():
+            self._patient_until = monotonic() + PATIENCE_SECONDS
+
+        return "wait for the worker", wait
 
     def _drag(self, top):
         widget, start = self._target(top)
@@ -143,7 +242,7 @@ class Walker(QObject):
 
     def _menu(self, top):
         bar = top.menuBar()
-        item = self.dice.choice(bar.actions())
+        item = self._item(bar)
         place = bar.mapTo(top, bar.actionGeometry(item).center())
         return f"open the menu {item.iconText()}", lambda: _click(top, place)
 
