@@ -75,3 +75,13 @@ def test_gamma_draws_from_blocks_have_the_bits_that_saved_games_depend_on():
     quick = samples(lambda: [RANDOM.gammavariate(a, 1.0) for a in (1, 1, 7.5) * 5], 300)
     plain = samples(lambda: [gamma_from_single_draws(a) for a in (1, 1, 7.5) * 5], 300)
     assert quick.tolist() == plain.tolist()
+
+
+@pytest.mark.parametrize("d", [2 / 3, 0.7, 1, 5, 1e3, 1e6, 1e9])
+def test_the_squeeze_accepts_only_what_the_logarithms_would(d):
+    near = np.geomspace(1e-9, 0.1, 1000)
+    x = np.r_[np.linspace(-2.4, 2.4, 100_001), near, -near]
+    x = x[script_random.squeeze(x, d) < 1]
+    root = 1.0 + x / math.sqrt(9.0 * d)
+    v = root * root * root
+    assert all(np.log(1.0 - script_random.squeeze(x, d)) < 0.5 * x * x + d - d * v + d * np.log(v))

@@ -165,8 +165,13 @@ def gammavariate(alpha: float, beta: float) -> float:
         v = root * root * root
         if v <= 0:
             put_back()
-        elif math.log(1.0 - u) < 0.5 * x * x + d - d * v + d * math.log(v):
+        elif u > squeeze(x, d) or math.log(1.0 - u) < 0.5 * x * x + d - d * v + d * math.log(v):
             return d * v * scale
+
+
+def squeeze(x: float, d: float) -> float:
+    """A `u` above this is sure to pass the test by logarithms, even as that is rounded."""
+    return 0.0331 * x * x * x * x + 1e-12 * d
 
 
 def betavariate(alpha: float, beta: float) -> float:
