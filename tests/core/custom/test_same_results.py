@@ -1,5 +1,7 @@
 """Code that means something else to Numba. Each line acts only after the trial's rounds."""
 
+from textwrap import dedent
+
 import pytest
 
 from bandit_core.compiled.plan import Plan
@@ -147,3 +149,33 @@ def test_a_chance_that_halves_keeps_halving_past_64_bits(own, miller, caplog):
     assert "in round 530" in caplog.text
     live = [results.game(results[0], run).players[0].regret for run in range(10)]
     assert results[0].per_run["regret"].tolist() == pytest.approx(live)
+
+
+def test_arrays_and_lists_of_any_size_may_live_at_once(own, caplog):
+    source = """
+        import numpy as np
+        def choose(q, t, k):
+            rows = [q + a for a in range(t % 7 + 1)]
+            grown = [a * t for a in range(t)]
+            while len(grown) > t % 50 + 1:
+                grown.pop()
+            wide, total = np.arange(t) * 0.5, 0.0
+            for row in rows:
+                total += (row * 2)[t % k] + (wide + 1)[-1]
+            return int(total + sum(grown) + rows[0][0]) % k
+    """
+    compiled = outcome(own(source))
+    assert not caplog.text
+    assert compiled == outcome(own(interpreted(dedent(source))))
+
+
+def test_an_edit_to_a_helpers_helper_is_compiled(own):
+    source = """
+        def inner():
+            return {}
+        def outer():
+            return inner()
+        def choose():
+            return outer()
+    """
+    assert [outcome(own(source.format(a)))[1].index(260) for a in (1, 2)] == [1, 2]

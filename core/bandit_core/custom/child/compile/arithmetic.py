@@ -28,11 +28,11 @@ def by_type(choose: Callable[..., Any]) -> Any:
         raise NotImplementedError
 
     function.__name__ = function.__qualname__ = choose.__name__
-    overload(function, strict=False, jit_options={"error_model": "python"})(choose)
+    overload(function, strict=False, jit_options=overloads.OPTIONS)(choose)
     return function
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@overloads.jitable
 def small(value: Any) -> Any:
     if not -LARGEST < value < LARGEST:
         raise OverflowError
@@ -74,7 +74,7 @@ def unshared(value: Any) -> Any:
     return (lambda value: value.copy()) if isinstance(value, types.Array) else lambda value: value
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@overloads.jitable
 def real_power(a: float, b: float) -> float:
     """By the C library's `pow`, as in Python. A known 2 or 0.5 would get a short cut instead."""
     result = math.pow(a * overloads.one(), b * overloads.one())
@@ -114,12 +114,12 @@ def dividend(value: Any) -> Any:
     return (lambda value: small(value)) if isinstance(value, types.Float) else lambda value: value
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@overloads.jitable
 def shift_left(a: int, b: int) -> Any:
     return multiply(integer(a), power(2, integer(b)))
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@overloads.jitable
 def shift_right(a: int, b: int) -> Any:
     if b < 0:
         raise ValueError
@@ -168,7 +168,7 @@ def fitting(container: Any, index: Any) -> Any:
     return mask if masks else lambda container, index: index
 
 
-@register_jitable(boundscheck=True)  # type: ignore[untyped-decorator]
+@register_jitable(boundscheck=True, **overloads.OPTIONS)  # type: ignore[untyped-decorator]
 def item_of(container: Any, index: Any) -> Any:
     return container[fitting(container, index)]
 

@@ -18,9 +18,7 @@ from bandit_core.custom.policy import OwnPolicy
 from bandit_core.custom.script import ENTRIES, Script
 from bandit_core.policies import ProblemSpec
 
-_OPTIONS = dict.fromkeys(
-    ("boundscheck", "forceinline", "no_cfunc_wrapper", "no_cpython_wrapper"), True
-)
+_jit = numba.njit(boundscheck=True, forceinline=True, **overloads.OPTIONS)
 _compiled: dict[str, list[Any] | str] = {}
 
 
@@ -55,21 +53,21 @@ def compile_policy(policy: OwnPolicy, spec: ProblemSpec) -> Compiled:
 
 
 def _compile(rewriter: Rewriter) -> list[Any] | str:
-    file, identity = str(rewriter.script.path), rewriter.identity
     scope: dict[str, Any] = rewriter.known | {
         "__name__": __name__,
         "_machine": overloads.as_machine,
     }
-    scope |= {"_whole": overloads.whole, "_real": overloads.real, "_average": numba.njit(average)}
+    scope |= {"_whole": overloads.whole, "_real": overloads.real, "_average": _jit(average)}
     scope |= library.FIRST
     scope |= {operators.PREFIX + name: value for name, value in vars(arithmetic).items()}
-    exec(compile(rewriter.tree, file, "exec", dont_inherit=True), scope)
+    exec(compile(rewriter.tree, str(rewriter.script.path), "exec", dont_inherit=True), scope)
     exec(rewriter.callers, scope)
     for name, value in scope.items():
         if isinstance(value, FunctionType) and value.__globals__ is scope:
             # Machine code is linked by name, so two versions of a file must not share one.
+            identity = rewriter.identities[name]
             value.__qualname__ = f"{name}_{identity}"
-            scope[name] = numba.njit(error_model="python", **_OPTIONS)(value)
+            scope[name] = _jit(value)
             scope[name].cache_name = identity
     bindings = {name.upper(): scope[f"_call_{name}"] for name in ENTRIES}
     bindings["ARRAYS"] = len(rewriter.script.arrays)

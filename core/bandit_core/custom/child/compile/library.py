@@ -5,12 +5,10 @@ raise, which `argsort` (ties), `set` (order), `round(x, 2)` and `dot` (rounding)
 """
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numba.core import types
-from numba.extending import register_jitable
 
 from bandit_core.custom.child.compile.arithmetic import (
     add,
@@ -20,9 +18,7 @@ from bandit_core.custom.child.compile.arithmetic import (
     real_power,
     small,
 )
-
-_jitable: Callable[[Any], Any] = register_jitable(error_model="python")
-
+from bandit_core.custom.child.compile.overloads import jitable
 
 # Where `math` raises an error, the compiler's own would carry on with inf, NaN or a wrong integer.
 
@@ -34,29 +30,29 @@ def _finite(function: Any) -> Any:
             raise ValueError
         return result
 
-    return _jitable(checked)
+    return jitable(checked)
 
 
 def _to_whole(function: Any) -> Any:
-    return _jitable(lambda x: function(small(x)))
+    return jitable(lambda x: function(small(x)))
 
 
 _ln = _finite(math.log)
 
 
-@_jitable
+@jitable
 def _log(x: float, base: float | None = None) -> Any:
     if base is None:
         return _ln(x)
     return _ln(x) / _ln(base)
 
 
-@_jitable
+@jitable
 def _isclose(a: float, b: float, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
     return a == b or (math.inf > abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
 
 
-@_jitable
+@jitable
 def _divmod(a: float, b: float) -> Any:
     return divmod(dividend(a), b)
 
@@ -79,7 +75,7 @@ def _extreme(sign: int) -> Any:
     def between(a: Any, b: Any) -> Any:
         return b if (b > a if sign > 0 else b < a) else a
 
-    return _jitable(among), _jitable(between)
+    return jitable(among), jitable(between)
 
 
 EXTREMES = {max: _extreme(1), min: _extreme(-1)}
@@ -111,7 +107,7 @@ def _total(items: Any) -> Any:
     return real if compensates else lambda items: sum(items)
 
 
-@_jitable
+@jitable
 def _sorted(items: Any, reverse: bool = False) -> Any:
     for item in items:
         if item != item:
@@ -142,13 +138,13 @@ def _count(items: Any, item: Any) -> Any:
     return None if isinstance(items, types.Array) else search
 
 
-@_jitable
+@jitable
 def _remove(items: Any, item: Any) -> None:
     items.pop(index(items, item))
 
 
 def _first(among: Any) -> Any:
-    return _jitable(lambda items, keys: items[index(keys, among(keys))])
+    return jitable(lambda items, keys: items[index(keys, among(keys))])
 
 
 FIRST = {f"_first_{which.__name__}": _first(among) for which, (among, _) in EXTREMES.items()}
@@ -158,7 +154,7 @@ FIRST = {f"_first_{which.__name__}": _first(among) for which, (among, _) in EXTR
 # NumPy.
 
 
-@_jitable
+@jitable
 def _flatnonzero(a: Any) -> Any:
     """With one allocation, where the compiler's own makes several."""
     values = np.asarray(a)
@@ -169,7 +165,7 @@ def _flatnonzero(a: Any) -> Any:
     return found[:count]
 
 
-@_jitable
+@jitable
 def _pairwise(a: Any) -> Any:
     """In NumPy's order, which decides whether q[a] >= q.mean() when all estimates are equal."""
     if a.ndim != 1 or len(a) > 128:  # beyond which NumPy halves the array
@@ -196,17 +192,17 @@ def _holds_whole(a: Any) -> bool:
     return isinstance(getattr(a, "dtype", None), types.Integer | types.Boolean)
 
 
-@_jitable
+@jitable
 def _mean(a: Any) -> Any:
     return _sum(a) / np.asarray(a).size
 
 
-@_jitable
+@jitable
 def _var(a: Any) -> Any:
     return _mean(np.square(np.asarray(a) - _mean(a)))
 
 
-@_jitable
+@jitable
 def _std(a: Any) -> Any:
     return np.sqrt(_var(a))
 

@@ -1,5 +1,6 @@
 """The memory that compiled users' code shares with Python, and compiled random functions."""
 
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
@@ -9,9 +10,19 @@ from numba import carray, njit
 from numba.core import cgutils, types
 from numba.extending import intrinsic, overload, register_jitable
 
+from bandit_core.compiled.linking import LinkedOnly
 from bandit_core.compiled.primitives import float_of
 from bandit_core.custom.child import control, script_random
 from bandit_core.numerics import rng
+
+OPTIONS = {
+    "error_model": "python",
+    "pipeline_class": LinkedOnly,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
+"""For all that a user's steps call."""
+jitable: Callable[[Any], Any] = register_jitable(**OPTIONS)
 
 _ONE, FIRST_NUMBER, MOST_NUMBERS = 3, 4, 256
 _CONTROL = FIRST_NUMBER + MOST_NUMBERS
@@ -35,7 +46,7 @@ def _memory(typer: Any) -> Any:
     return types.CPointer(types.int64)(), build
 
 
-@njit(forceinline=True)  # type: ignore[untyped-decorator]
+@njit(forceinline=True, **OPTIONS)  # type: ignore[untyped-decorator]
 def seek_random(key: int, t: int, slot: int) -> None:
     cursor = _memory()
     cursor[script_random.KEY] = key
@@ -43,23 +54,23 @@ def seek_random(key: int, t: int, slot: int) -> None:
     cursor[script_random.SLOT] = slot
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@jitable
 def whole(place: int) -> Any:
     return _memory()[FIRST_NUMBER + place]
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@jitable
 def real(place: int) -> Any:
     return float_of(_memory()[FIRST_NUMBER + place])
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@jitable
 def one() -> float:
     """A 1 that the optimiser cannot see through."""
     return float(_memory()[_ONE])
 
 
-@njit(forceinline=True)  # type: ignore[untyped-decorator]
+@njit(forceinline=True, **OPTIONS)  # type: ignore[untyped-decorator]
 def compiled_control_block() -> Any:
     return carray(_memory(), _CONTROL + control.SIZE)[_CONTROL:]
 
@@ -135,7 +146,7 @@ _OWN: dict[Any, Any] = {
     as_machine: _as_machine,
 }
 for _function, _overload in _OWN.items():
-    overload(_function, strict=False)(_overload)
+    overload(_function, strict=False, jit_options=OPTIONS)(_overload)
 for _function in (rng.draw, rng.uniform, *vars(script_random).values()):
     if isinstance(_function, FunctionType) and _function not in _OWN:
-        register_jitable(error_model="python")(_function)
+        jitable(_function)

@@ -83,8 +83,8 @@ class Rewriter(ast.NodeTransformer):
         self.callers = "\n".join(map(self._caller, ENTRIES))
         if len(self.numbers) > overloads.MOST_NUMBERS:
             raise Uncompilable(f"it has more than {overloads.MOST_NUMBERS} numbers at its top")
-        text = f"{ast.dump(self.tree)}{self.callers}{len(self.script.arrays)}"
-        self.identity = hashlib.sha256(_FOUNDATION + text.encode()).hexdigest()[:20]
+        self.identities = _identities([*self.tree.body, *ast.parse(self.callers).body])
+        self.identity = f"{self.identities}{len(self.script.arrays)}"
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, _REFUSED):
@@ -251,6 +251,20 @@ class Rewriter(ast.NodeTransformer):
             f"{'_real' if isinstance(value, float) else '_whole'}({list(self.numbers).index(name)})"
         )
         return f"({call} != 0)" if isinstance(value, bool) else call
+
+
+def _identities(code: list[ast.stmt]) -> dict[str, str]:
+    """A digest of each function and of those that it reaches, so an edit renews no other."""
+    functions = {each.name: each for each in code if isinstance(each, ast.FunctionDef)}
+    found = {}
+    for name in functions:
+        reached = [name]
+        for each in reached:
+            named = {node.id for node in ast.walk(functions[each]) if isinstance(node, ast.Name)}
+            reached += sorted(named.intersection(functions).difference(reached))
+        text = "".join(ast.dump(functions[each]) for each in reached)
+        found[name] = hashlib.sha256(_FOUNDATION + text.encode()).hexdigest()[:20]
+    return found
 
 
 def _is_numeric(value: object) -> bool:

@@ -14,6 +14,7 @@ from bandit_core.compiled.primitives import bits_of, float_of
 from bandit_core.custom.child import control as slots
 from bandit_core.custom.child import script_random
 from bandit_core.custom.child.compile.overloads import compiled_control_block, seek_random
+from bandit_core.custom.child.compile.recycling import recycle_memory
 
 KEY, PICK, REWARD, STOPPED, ANSWER, RUN_ROWS = range(6)
 MACHINE_ROWS = 2  # Q, and whether it is dropped
@@ -40,6 +41,7 @@ def close_round(control: Any, t: int) -> None:
 
 
 def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+    recycle_memory()
     control = compiled_control_block()
     open_block(control, width)
     for lane in range(control[slots.LIVE]):
@@ -49,6 +51,7 @@ def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int)
 
 
 def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+    recycle_memory()
     control, t = compiled_control_block(), bits_of(shared[0])
     for lane in range(0 if control[slots.FAILED] else control[slots.LIVE]):
         arrays = _enter(control, row, shared, notes, lane, t, script_random.CHOOSING)
@@ -59,6 +62,7 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
 
 
 def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
+    recycle_memory()
     control, t = compiled_control_block(), bits_of(shared[0])
     for lane in range(0 if control[slots.FAILED] else control[slots.LIVE]):
         arrays = _enter(control, row, shared, notes, lane, t, script_random.UPDATING)
