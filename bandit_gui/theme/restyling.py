@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
@@ -36,6 +37,9 @@ def repolish(widget: QWidget) -> None:
     """Look its rules up again. One that was never polished will be when it is first shown."""
     if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
         widget.style().unpolish(widget)
+        # One that has had a sheet of its own, as in an export, would keep the old font.
+        if not widget.testAttribute(Qt.WidgetAttribute.WA_SetFont):
+            widget.setFont(QFont())
         widget.style().polish(widget)
 
 

@@ -144,6 +144,14 @@ def test_a_hidden_widget_skips_to_the_last_look_and_may_be_deleted_meanwhile(qtb
     qtbot.waitUntil(lambda: pages.widget(1).widths == pages.widget(0).widths[1:])
 
 
+def test_a_widget_that_once_had_its_own_sheet_still_grows(pages):
+    before = pages.widget(0).sizeHint().width()
+    pages.setStyleSheet("QLabel { font-size: 40px }")
+    pages.setStyleSheet("")
+    theme.apply(scale=2)
+    assert pages.widget(0).sizeHint().width() == pytest.approx(2 * before, rel=0.12)
+
+
 def test_a_closed_menu_is_restyled_at_once(pages):
     menu = QMenu(pages)
     menu.addAction("Regret")
