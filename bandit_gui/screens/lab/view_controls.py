@@ -85,7 +85,6 @@ class ViewControls(QWidget):
         self.measure = Choice({name: each.short for name, each in SCORES.items()}, "Score")
         self.against, self.band = Choice(_AGAINST, "Across"), Choice({}, "Band")
         for choice in (self.smoothing, self.measure, self.against, self.band):
-            choice.setMinimumContentsLength(0)
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.subject = Choice({}, "Player or machine")
         self.subject.setMinimumContentsLength(20)
