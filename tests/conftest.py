@@ -1,10 +1,14 @@
 """Every test runs with no display and with user folders of its own."""
 
+import ctypes
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 from platformdirs import user_data_path
@@ -23,6 +27,29 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+
+
+def give_qt_fonts():
+    """Offscreen on Windows, Qt has only the fonts of one folder, and takes the first by default."""
+    import matplotlib
+
+    (folder := Path(matplotlib.get_cachedir(), "qt-fonts")).mkdir(exist_ok=True)
+    for style in ("", "-Bold", "-Oblique", "Mono"):
+        if not (copy := folder / f"DejaVuSans{style}.ttf").exists():
+            shutil.copy(Path(matplotlib.get_data_path(), "fonts", "ttf", copy.name), copy)
+    os.environ["QT_QPA_FONTDIR"] = str(folder)
+
+
+def times_of_threads(process):
+    """Asked for another process's times, Wine 8 gives the asker's own. Its threads' are right."""
+    threads = process.threads()
+    return sum(t.user_time for t in threads), sum(t.system_time for t in threads), 0.0, 0.0
+
+
+if sys.platform == "win32":
+    give_qt_fonts()
+    if hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        psutil.Process.cpu_times = times_of_threads
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -55,3 +82,26 @@ def unloading():
     yield
     POLICIES.clear()
     POLICIES.update(before)
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """`with held_open(path) as release` has it open, which on Windows bars replacing it."""
+    from bandit_core import files
+
+    held, replace = {}, Path.replace
+
+    def as_on_windows(self, target):
+        if target in held and not held[target].closed:
+            raise PermissionError(13, "Access is denied")
+        return replace(self, target)
+
+    @contextmanager
+    def hold(path):
+        with path.open("rb") as held[path.resolve()]:
+            yield held[path.resolve()].close
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(files, "ON_WINDOWS", True)
+        monkeypatch.setattr(Path, "replace", as_on_windows)
+    return hold

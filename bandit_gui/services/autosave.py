@@ -17,6 +17,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from bandit_core.errors import InputError
+from bandit_core.files import InUse
 from bandit_core.game.game import Game
 from bandit_core.game.saved import SUFFIX, Snapshot
 from bandit_gui.jobs.threads import Task, in_background
@@ -24,6 +25,7 @@ from bandit_gui.services.folders import data_folder
 
 DELAY_MS = 500
 RETRY_MS = 2000
+QUIET_TRIES = 10  # at a file that another program has open, as a sync tool does for a while
 RECENT_GAMES = 15
 _LITTER = re.compile(rf"(.+\{SUFFIX})\.lock|\.(.+\{SUFFIX})\.\w+\.partial")
 
@@ -84,7 +86,7 @@ class Autosaver(QObject):
         self._slots: WeakKeyDictionary[Game, _Slot] = WeakKeyDictionary()
         self._waiting: dict[Game, None] = {}
         self._writing: tuple[Task, list[Game]] | None = None
-        self._failing = False
+        self._failures, self._told = 0, False  # in this spell
         self._ticks = count(1)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_writing)
@@ -178,13 +180,17 @@ class Autosaver(QObject):
         self, games: list[Game], problem: BaseException | None, quietly: bool = False
     ) -> None:
         self._writing = None
-        if problem is not None:
+        if problem is None:
+            self._failures, self._told = 0, False
+        else:
             self._waiting |= dict.fromkeys(games)
-            if not self._failing and not quietly:
-                self.failed.emit(_explain(problem))
-        self._failing = problem is not None
+            self._failures += 1
+            if not self._told and (self._failures > QUIET_TRIES or not isinstance(problem, InUse)):
+                self._told = True
+                if not quietly:
+                    self.failed.emit(_explain(problem))
         if self._waiting and not self._timer.isActive():
-            self._timer.start(RETRY_MS if self._failing else 0)
+            self._timer.start(RETRY_MS if self._failures else 0)
 
 
 def _new_slot(stem: str) -> _Slot:
@@ -221,6 +227,8 @@ def _sweep_up() -> None:
 def _explain(problem: BaseException) -> str:
     cause = problem.__context__ if isinstance(problem, InputError) else problem
     reason = cause.strerror if isinstance(cause, OSError) else problem
+    if isinstance(problem, InUse):
+        reason = "its file may be open in another program"
     return (
         f"Your game cannot be autosaved in {data_folder()}: {reason}.\n\n"
         "You can play on, and autosaving will start again as soon as it can. "

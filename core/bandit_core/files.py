@@ -2,14 +2,30 @@
 
 import hashlib
 import os
+import re
 import secrets
 import stat
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from bandit_core.errors import InputError
+
+ON_WINDOWS = os.name == "nt"
+_PATIENCE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)  # seconds between tries at a file in use
+_NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]|[. ]$')
+_DEVICE = re.compile(r"^(?=(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|$))", re.IGNORECASE)
+
+
+class InUse(InputError):
+    """Another program has the file open, and Windows then lets no other file take its place."""
+
+
+def storable(name: str) -> str:
+    """One name of a file or folder, with `_` for whatever this system would refuse or misread."""
+    return _DEVICE.sub("_", _NOT_ON_WINDOWS.sub("_", name)) if ON_WINDOWS else name
 
 
 def read_limited(path: Path, limit: int, what: str) -> bytes:
@@ -78,6 +94,13 @@ def check_replaceable(
     raise InputError(f"{path}: cannot be saved: {it} {cause}, and is unchanged. Save elsewhere.")
 
 
+def check_not_in_use(path: Path) -> None:
+    """For before long work, whose results could not be saved over a file that is open in Excel."""
+    if ON_WINDOWS:
+        with suppress(FileNotFoundError):
+            _when_free(path, lambda: path.open("r+b").close())
+
+
 @contextmanager
 def replacing(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only once everything is on the disk.
@@ -94,12 +117,30 @@ def replacing(path: Path, suffix: str, inputs: Iterable[Path] = ()) -> Iterator[
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             partial.chmod(target.stat().st_mode)
-        partial.replace(target)
+        _when_free(path, lambda: partial.replace(target))
     except OSError as error:
         raise _unsaved(path, error) from None
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _when_free(path: Path, act: Callable[[], object]) -> None:
+    """A virus scanner or a sync tool opens each new file for a moment, so wait for it."""
+    for seconds in _PATIENCE if ON_WINDOWS else ():
+        with suppress(PermissionError):
+            act()
+            return
+        time.sleep(seconds)
+    try:
+        act()
+    except PermissionError:
+        if not ON_WINDOWS:
+            raise
+        raise InUse(
+            f"{path}: cannot be saved, and is unchanged. If it is open in another program, "
+            "close it there and save again."
+        ) from None
 
 
 def _starts_with(path: Path, heading: bytes) -> bool:

@@ -192,6 +192,21 @@ def test_a_full_disk_leaves_the_old_file(window, press, messages, tmp_path, full
     assert list(tmp_path.iterdir()) == [file]
 
 
+@pytest.mark.slow
+def test_a_sync_tool_interrupts_no_game_unless_it_stays(
+    window, press, messages, held_open, monkeypatch
+):
+    monkeypatch.setattr("bandit_gui.services.autosave.QUIET_TRIES", 1)
+    flush = window.context.autosaver.flush
+    press("1")
+    flush()
+    with held_open(*data_folder().glob("*.bandit")):
+        press("2")
+        assert not flush() and messages() == []
+        assert not flush() and "open in another program" in messages()[0]
+    assert flush() and autosaves() == [[0, 1]]
+
+
 def test_an_unwritable_home_is_reported_once_and_saving_recovers(window, press, messages):
     data_folder().parent.write_text("a file stands where the folder should")
     press("1")
