@@ -40,7 +40,7 @@ def test_a_generator_streams_until_it_is_cancelled(child):
 def test_printing_and_large_messages_leave_the_pipe_whole(child, capfd):
     child.submit(partial(print, "hello", flush=True)).result()
     assert child.submit(partial(bytes, big := os.urandom(3_000_000))).result() == big
-    assert capfd.readouterr() == ("", "hello\n")
+    assert capfd.readouterr() == ("", f"hello{os.linesep}")
 
 
 def test_closing_fails_running_waiting_and_later_requests(child):

@@ -6,6 +6,8 @@ Each is a module here, named as the command with `_` for `-`, holding `configure
 
 from __future__ import annotations
 
+import re
+import shlex
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -34,6 +36,21 @@ COMMANDS = {
 def interrupted() -> int:
     print(f"{PROGRAM}: interrupted", file=sys.stderr, flush=True)
     return INTERRUPTED
+
+
+def is_watched() -> bool:
+    """Whether progress would be seen. With no console on Windows there is no standard error."""
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def command_line(*words: str) -> str:
+    """The program with these arguments, for the user to copy. Command Prompt keeps a ' as it is."""
+    if sys.platform != "win32":
+        return shlex.join([PROGRAM, *words])
+    escaped = (word.replace('"', '\\"') for word in (PROGRAM, *words))
+    return " ".join(
+        word if re.fullmatch(r"[\w.:=/\\-]+", word) else f'"{word}"' for word in escaped
+    )
 
 
 class Launch(NamedTuple):

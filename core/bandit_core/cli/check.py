@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import shlex
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from bandit_core.cli import PROGRAM, Launch
+from bandit_core.cli import Launch, command_line
 from bandit_core.custom import PolicyFault, check_policy, load_policy, reference_for, report
 from bandit_core.custom.comparison import ROUNDS, CheckResult, given_arguments
 from bandit_core.custom.exposure import game_of_history
@@ -102,11 +101,11 @@ def _as_json(found: CheckResult) -> dict[str, Any]:
 
 
 def _learn_command(args: argparse.Namespace) -> str:
-    words = [PROGRAM, "check", str(args.file), "--against", args.against]
+    words = ["check", str(args.file), "--against", args.against]
     for name, value in args.set:
         words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
     words += ["--rounds", str(args.rounds)] * (args.rounds != ROUNDS)
-    return shlex.join([*words, "--learn"])
+    return command_line(*words, "--learn")
 
 
 def setting(text: str) -> tuple[str, Any]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bandit_core.cli import interrupted
+from bandit_core.cli import interrupted, is_watched
 from bandit_core.cli.check import setting
 from bandit_core.cli.terminal import plain_console, printable, progress_bar, text_table
 from bandit_core.homework.marking import (
@@ -125,7 +125,7 @@ def _mark(book: Gradebook) -> bool:
             for marks in marking:
                 book.marks |= marks
                 show(book.summary, len(book.marks) / len(submissions))
-                if marks and not sys.stderr.isatty():
+                if marks and not is_watched():
                     print(book.summary, file=sys.stderr, flush=True)
     except KeyboardInterrupt:
         return False

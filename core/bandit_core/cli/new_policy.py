@@ -2,9 +2,9 @@
 
 import argparse
 import os
-import shlex
 from pathlib import Path
 
+from bandit_core.cli import command_line
 from bandit_core.custom import write_template
 from bandit_core.errors import InputError
 
@@ -22,9 +22,11 @@ def main(args: argparse.Namespace) -> int:
     if path.suffix.casefold() != ".py":
         raise InputError(f"{path}: a policy is a Python file, so end its name in .py.")
     write_template(path)
-    name = shlex.quote(str(path))
     print(f"Wrote {path}. Edit it, and try it with:")
-    print(f"  bandit-arcade --policy {name}")
-    print(f"  bandit-arcade run miller-comparison --policy {name}")
-    print(f"  bandit-arcade check {name} --against epsilon-greedy")
+    for words in (
+        ("--policy", str(path)),
+        ("run", "miller-comparison", "--policy", str(path)),
+        ("check", str(path), "--against", "epsilon-greedy"),
+    ):
+        print(f"  {command_line(*words)}")
     return 0

@@ -1,6 +1,7 @@
 """Parses the command line, runs what it asks for, and turns errors into exit statuses."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -19,23 +20,36 @@ PIPE_CLOSED = 141  # what a shell reports for SIGPIPE
 def run(argv: Sequence[str] | None, open_window: Callable[[Launch], int]) -> int:
     """Run a command or open the window, and return the exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A console that cannot show an ε or a player's name should still get the table.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _set_encodings()
     try:
         outcome = _run_command(*words) if words and words[0] in COMMANDS else _no_command(words)
         status = open_window(outcome) if isinstance(outcome, Launch) else outcome
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again at exit, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+        print(end="", flush=True)  # With no console on Windows there is no sys.stdout to flush.
     except (InputError, OSError) as error:
+        if _is_closed_pipe(error):
+            # Python flushes again at exit, and would complain a second time.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
         print(f"{PROGRAM}: {error}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return interrupted()
     return status
+
+
+def _set_encodings() -> None:
+    """UTF-8 in a file or a pipe, where Windows would use a code page that has no ε."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            # A terminal that cannot show an ε or a player's name should still get the table.
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and error.winerror is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _run_command(name: str, *words: str) -> int | Launch:

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from bandit_core.cli import add_policy_option, interrupted
+from bandit_core.cli import add_policy_option, interrupted, is_watched
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_setup
 from bandit_core.environment.machines import DataMachines
@@ -112,7 +112,7 @@ def _play(setup: Setup) -> Results:
 
     with ExitStack() as stack:
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, leave))
-        if not sys.stderr.isatty():
+        if not is_watched():
             return run_experiment(setup)
         from bandit_core.cli.terminal import progress_bar
 

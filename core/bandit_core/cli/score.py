@@ -1,5 +1,6 @@
 """`bandit-arcade score`: replay saved games and rank them."""
 
+import glob
 import json
 import os
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from rich.table import Table
 
+from bandit_core.cli import is_watched
 from bandit_core.cli.terminal import plain_console, printable, progress_bar, text_table
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import table_files
@@ -54,8 +56,9 @@ def main(args: Namespace) -> int:
     if args.csv and args.csv.suffix.lower() == SUFFIX:
         # `--csv *.bandit`, with the name forgotten, would overwrite the first student's game.
         raise InputError(f"--csv {args.csv}: that is a saved game. Name a file such as marks.csv.")
+    games = [path for given in args.games for path in _expanded(given)]
     challenge = read_challenge(args.challenge) if args.challenge else None
-    inputs = [*args.games, *([Path(args.challenge), *table_files(challenge)] if challenge else [])]
+    inputs = [*games, *([Path(args.challenge), *table_files(challenge)] if challenge else [])]
     if args.csv:
         check_replaceable(args.csv, ".csv", inputs, csv_bytes([COLUMNS[:3]]).rstrip())
     if args.figure:
@@ -63,7 +66,7 @@ def main(args: Namespace) -> int:
     outputs = [os.path.realpath(path) for path in (args.csv, args.figure) if path]
     if len(set(outputs)) < len(outputs):
         raise InputError(f"{args.csv}: --csv and --figure both name it. Give each its own file.")
-    marks = _mark(args.games, challenge)
+    marks = _mark(games, challenge)
     skipped = [each for each in marks.skipped if os.path.realpath(each.path) not in outputs]
     marks = replace(marks, skipped=skipped)
     damaged = [f"{g.path}: {g.flags[0].detail}" for g in marks.games if g.challenge is None]
@@ -83,8 +86,15 @@ def main(args: Namespace) -> int:
     return 0
 
 
+def _expanded(given: Path) -> list[Path]:
+    """The shells of Windows leave `*.bandit` to the program."""
+    pattern = str(given).replace("[", "[[]")
+    found = [] if os.path.lexists(given) else sorted(glob.glob(pattern))  # noqa: PTH207
+    return [*map(Path, found)] or [given]
+
+
 def _mark(games: list[Path], challenge: Setup | None) -> Marks:
-    if not sys.stderr.isatty():
+    if not is_watched():
         return mark_games(games, challenge)
     with progress_bar() as show:
         return mark_games(games, challenge, lambda share: show("Replaying", share))

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
+from bandit_core.cli import is_watched
 from bandit_core.cli.terminal import printable, progress_bar
 from bandit_core.config.toml import load_setup
 from bandit_core.exercises.sheets import MAX_VARIANTS, write_sheets
@@ -30,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     writing = write_sheets(load_setup(args.file), args.out, args.variants, args.seed)
-    with progress_bar() if sys.stderr.isatty() else nullcontext(lambda *_: None) as show:
+    with progress_bar() if is_watched() else nullcontext(lambda *_: None) as show:
         try:
             while True:
                 show("Writing the sheets", next(writing))

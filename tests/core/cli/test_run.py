@@ -105,7 +105,7 @@ def test_a_setup_from_notepad_opens(run, tmp_path):
     ],
 )
 def test_bad_input_names_the_file_and_the_field(run, tmp_path, text, told):
-    (file := tmp_path / "bad.toml").write_text(text)
+    (file := tmp_path / "bad.toml").write_text(text, "utf-8")
     status, out, err = run(file, "--json")
     assert (status, out) == (2, "")
     assert "bad.toml" in err
