@@ -1,9 +1,12 @@
 """A host is a child process that runs users' code. This is its parent's side."""
 
+import subprocess
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from bandit_core.custom.errors import Forgotten, Place, PolicyFault
+from bandit_core.custom.pauses import PauseWatch
 from bandit_core.process import ChildProcess
 from bandit_core.process import Request as Request
 
@@ -29,6 +32,9 @@ class Host(ChildProcess):
         self.on_fault: Callable[[str], object] = lambda message: None
         """Called, on any thread, when a player of this host's policy stops with a fault."""
         self._stuck_seconds = 0.0
+        self.was_paused = False
+        """Whether the computer slept during the life of the process that ended last."""
+        self._watches: dict[subprocess.Popen[bytes], PauseWatch] = {}
 
     @property
     def place(self) -> Place | None:
@@ -49,6 +55,28 @@ class Host(ChildProcess):
         self.fail_waiting(PolicyFault(f"{self.file}: you stopped it."))
         self.kill("you stopped it here.")
 
+    def launch(self, **options: Any) -> subprocess.Popen[bytes]:
+        process = super().launch(**options)
+        self._watches[process] = PauseWatch()
+        return process
+
+    def terminate(self, process: subprocess.Popen[bytes]) -> None:
+        super().terminate(process)
+        self.was_paused = self._watches.pop(process).stop()
+
+    def ask_again(self, request: Request) -> None:
+        """Have a new process answer it."""
+
+        def pass_on(answer: Future[Any]) -> None:
+            if error := answer.exception():
+                request.set_exception(error)
+            else:
+                request.set_result(answer.result())
+
+        again = self.submit(request.call)
+        request.number = again.number  # for `cancel`
+        again.add_done_callback(pass_on)
+
     def on_progress(self, request: Request, progress: Heartbeat) -> None:
         previous, request.progress = request.progress, progress
         if not (progress.place and previous and previous.calls == progress.calls):
@@ -65,6 +93,8 @@ class Host(ChildProcess):
         for request in requests:
             if self.closed:  # Whoever still wants the answer asks another host.
                 request.set_exception(Forgotten())
+            elif self.was_paused and not reason:  # A child takes a long pause for a freeze.
+                self.ask_again(request)
             elif place := _place_of(request):
                 request.set_exception(place.fault(problem))
             else:

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import json
+import os
 import shutil
 import sys
 from contextlib import suppress
@@ -129,11 +130,12 @@ class SubmissionServer(HostServer):
 
     def on_orphaned(self) -> None:
         """The marker was killed, and cannot clear up."""
-        if self._folder.name.startswith(SCRATCH_PREFIX):
-            shutil.rmtree(self._folder, ignore_errors=True)
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 child.kill()
+        if self._folder.name.startswith(SCRATCH_PREFIX):
+            os.chdir(self._folder.parent)  # Windows deletes no folder that a process is in.
+            shutil.rmtree(self._folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ import psutil
 from pydantic import TypeAdapter, ValidationError
 
 from bandit_core.custom.errors import PolicyFault
-from bandit_core.custom.host import Heartbeat, Host
+from bandit_core.custom.host import Heartbeat, Host, Request
 from bandit_core.process import Kind
 
 _MAX_WRITTEN_BYTES = 100 * 10**6  # in one file, where the system can limit that
@@ -28,7 +28,10 @@ _MAX_REPLY_BYTES = 10**6
 _LOOK_SECONDS, _LOOKS_A_SEARCH = 0.05, 20  # a search for its children goes through every process
 _GARBLED = "its process sent something that is no answer."
 _Reply = tuple[int, Literal["progress", "done", "failed"], Any]
-_INHERITED = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "PYTHONHOME")  # Python may not start without
+# Without these Python may not start, and on Windows matplotlib finds no fonts.
+_INHERITED = ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "WINDIR")
+# On Windows, a hidden console of its own: it gets no Ctrl-C, and `os.system` opens no window.
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 _OWN_FOLDERS = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -58,6 +61,7 @@ class SubmissionHost(Host):
         except PolicyFault as fault:
             cause = str(fault).removeprefix(f"{self.file}: ")
             raise ChildProcessError(f"a process for marking cannot start: {cause}") from None
+        self._find_children()  # In a virtual environment on Windows, Python is a launcher's child.
 
     def allow(self, seconds: float) -> None:
         """From now on, so much time on the processor, and as much again of waiting."""
@@ -93,6 +97,7 @@ class SubmissionHost(Host):
             env=_environment(self._folder),
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=_NO_WINDOW,
         )
         with suppress(psutil.Error):
             self._process = child = psutil.Process(process.pid)
@@ -106,12 +111,16 @@ class SubmissionHost(Host):
         if hasattr(os, "killpg"):
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
+        super().terminate(process)
         for child in self._children:
             with suppress(psutil.Error):
                 child.kill()
         with suppress(psutil.Error):  # A kill takes a moment, and their folder is deleted next.
             psutil.wait_procs(self._children, timeout=2)
+
+    def ask_again(self, request: Request) -> None:
+        """A new process would know nothing of the runs so far, so the marking starts again."""
+        request.set_exception(PolicyFault(f"{self.file}: the computer slept."))
 
     def replies(self, pipe: IO[bytes]) -> Iterator[tuple[int, Kind, Any]]:
         try:

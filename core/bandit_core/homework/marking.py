@@ -162,11 +162,14 @@ def mark_class(
     unpacker = Unpacker(submissions, assignment.against, assignment.pattern, assignment.provided)
     tables = payout_tables(list(assignment.problems.values()))
     stop, pool = Event(), ThreadPoolExecutor(min(cores(), _MOST_HOSTS))
+
+    def mark(submission: Submission) -> Mark:
+        while not (found := _Marker(submission, assignment, tables).mark(unpacker, stop)):
+            pass
+        return found
+
     try:
-        waiting = {
-            pool.submit(_Marker(submission, assignment, tables).mark, unpacker, stop): index
-            for index, submission in enumerate(submissions)
-        }
+        waiting = {pool.submit(mark, each): index for index, each in enumerate(submissions)}
         while waiting:
             done = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED).done
             yield {waiting.pop(future): future.result() for future in done}
@@ -182,7 +185,8 @@ class _Marker:
         self._submission, self._assignment, self._tables = submission, assignment, tables
         self._mark = Mark(submission.student, submission.place, Finding("unsure", _NOT_COMPARED))
 
-    def mark(self, unpacker: Unpacker, stop: Event) -> Mark:
+    def mark(self, unpacker: Unpacker, stop: Event) -> Mark | None:
+        """None if the computer slept meanwhile, which may have cost the student time or all."""
         with (
             TemporaryDirectory(prefix=SCRATCH_PREFIX, ignore_cleanup_errors=True) as scratch,
             closing(SubmissionHost(Path(scratch), self._assignment.megabytes, stop)) as host,
@@ -197,7 +201,7 @@ class _Marker:
             except InputError as error:
                 text = str(error).replace(os.path.realpath(scratch) + os.sep, "")
                 self._set(finding=Finding("fails", text.partition("\n")[0], report=text))
-        return self._mark
+        return None if host.was_paused else self._mark
 
     def _load(self, host: SubmissionHost, files: Unpacked) -> None:
         assignment = self._assignment

@@ -11,7 +11,7 @@ from typing import Any
 
 from bandit_core.config.setup import Setup
 from bandit_core.errors import InputError
-from bandit_core.files import check_replaceable, replacing
+from bandit_core.files import check_not_in_use, check_replaceable, replacing, storable
 from bandit_core.homework.marking import Assignment, Mark, Regret, Result, Stopping, Thresholds
 from bandit_core.homework.sites import Student
 from bandit_core.homework.submissions import Handed
@@ -83,6 +83,7 @@ class Gradebook:
         if not path.parent.is_dir():
             raise InputError(f"{path}: cannot be saved: there is no folder {path.parent}.")
         check_replaceable(path, ".csv", [self.handed.path], csv_bytes([_FIRST_COLUMNS]).rstrip())
+        check_not_in_use(path)
 
     def save_csv(self, path: Path) -> None:
         self.check_csv(path)
@@ -134,7 +135,7 @@ class Gradebook:
         paths, seen = [], Counter[str]()
         for name, site_id in (each.student for each in self.handed.submissions):
             stem = f"{name} {site_id}" if site_id != name else name
-            stem = re.sub(r"[^\w.-]+", "_", stem).strip("._-")[:60] or "student"
+            stem = storable(re.sub(r"[^\w.-]+", "_", stem).strip("._-")[:60] or "student")
             seen[stem.casefold()] += 1
             again = f" ({seen[stem.casefold()]})" if seen[stem.casefold()] > 1 else ""
             paths.append(folder / f"{stem}{again}.txt")

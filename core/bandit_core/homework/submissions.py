@@ -18,6 +18,7 @@ from bandit_core.duel.hand_ins import (
     unpacked_name,
 )
 from bandit_core.errors import InputError
+from bandit_core.files import storable
 from bandit_core.game.saved import SUFFIX
 from bandit_core.homework.sites import Claim, Parts, Student, is_from_site, is_record, site_claims
 from bandit_core.limits import MAX_FILE_BYTES, MAX_SUBMISSIONS
@@ -165,7 +166,8 @@ def _add(submissions: dict[str, Submission], entry: HandIn | Skipped, claim: Cla
     place = entry.short.removesuffix(f"/{inner}")
     submission = submissions.setdefault(claim.key, Submission(student, place))
     if isinstance(entry, HandIn) and _is_code(entry):
-        submission.files[inner or entry.path.name] = entry
+        parts = (inner or entry.path.name).split("/")
+        submission.files["/".join(map(storable, parts))] = entry
     elif inner and isinstance(entry, Skipped) and entry.kind == "file":
         submission.others.append(inner)
 
