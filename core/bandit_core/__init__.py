@@ -8,6 +8,8 @@
 Each name is imported when it is first used, so that importing the package costs nothing.
 """
 
+import os
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +28,13 @@ if TYPE_CHECKING:
     from bandit_core.report.export import save_figure as save_figure
     from bandit_core.report.export import save_results as save_results
     from bandit_core.report.latex import latex_table as latex_table
+
+if sys.platform == "win32":
+    from importlib.util import find_spec
+
+    # Numba needs the Visual C++ runtime, which Windows may lack. Qt's wheel has a copy.
+    if (_qt := find_spec("shiboken6")) and _qt.submodule_search_locations:
+        os.add_dll_directory(_qt.submodule_search_locations[0])
 
 _HOMES = {
     "Game": "game.game",
