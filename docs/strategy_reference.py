@@ -25,7 +25,7 @@ def row(owner: str, p: Parameter) -> str:
     default = "required" if p.kind == "list" else p.unset or show_value(p.default)
     default = str(p.default).lower() if p.kind == "flag" else default
     symbol = f" ({p.symbol})" if p.symbol != p.name else ""
-    return f"| {owner} | `{p.name}`{'†' * p.each}{symbol} | {default} | {allowed(p)} |"
+    return f"| {owner} | `{p.name}`{symbol} | {default} | {allowed(p)}{'; each' * p.each} |"
 
 
 def page() -> str:
