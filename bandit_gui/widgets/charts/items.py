@@ -15,6 +15,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransfo
 
 from bandit_core.numerics.types import Floats
 from bandit_gui import theme
+from bandit_gui.widgets.charts.bands import paint_band
 from bandit_gui.widgets.charts.sizes import Sizes
 
 
@@ -75,29 +76,16 @@ class _Markers(pg.ScatterPlotItem):  # type: ignore[misc]
 
 
 class _Band(pg.GraphicsObject):  # type: ignore[misc]
-    """Painted by hand, in strips, since filling slows with the square of a jagged outline's length.
-
-    With FillBetweenItem, a frame of six noisy curves took 45 ms and not 26.
-    """
+    """FillBetweenItem fills an outline, which slows with the square of a jagged one's length."""
 
     def set_data(self, x: Floats, low: Floats, high: Floats, colour: QColor) -> None:
-        self._colour, self._smooth, self._strips = colour, len(x) < 200, []
-        step = len(x) if self._smooth else 40  # smoothed strips would show seams
-        ends = np.flatnonzero(np.diff(np.isfinite(x + low + high), prepend=False, append=False))
-        for first, stop in ends.reshape(-1, 2):
-            for start in range(first, stop - 1, step):
-                part = slice(start, min(start + step + 1, stop))
-                across = np.concatenate((x[part], x[part][::-1]))
-                up = np.concatenate((low[part], high[part][::-1]))
-                self._strips.append(pg.arrayToQPath(across, up, finiteCheck=False))
+        self._edges, self._colour = (x, low, high), colour
 
     def boundingRect(self) -> QRectF:
         return _view_of(self)
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._smooth)
-        for strip in self._strips:
-            painter.fillPath(strip, self._colour)
+        paint_band(painter, *self._edges, self._colour)
 
 
 class Items:

@@ -15,6 +15,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from bandit_core.numerics.types import Floats
 from bandit_gui import theme
+from bandit_gui.widgets.charts.bands import band_outlines
 from bandit_gui.widgets.charts.chart import Chart
 from bandit_gui.widgets.charts.items import Depth, Items, Stroke
 from bandit_gui.widgets.painting import RIGHT, grown, saved, text_width, write
@@ -81,10 +82,8 @@ class _PaintedItems(Items):
         )
 
     def band(self, x: Floats, low: Floats, high: Floats, colour: QColor) -> None:
-        ends = np.flatnonzero(np.diff(np.isfinite(x + low + high), prepend=False, append=False))
-        for part in (slice(*pair) for pair in ends.reshape(-1, 2)):
-            outline = np.append(x[part], x[part][::-1]), np.append(low[part], high[part][::-1])
-            self._fill(Depth.BAND, self._path(*outline), colour)
+        for outline in band_outlines(x, low, high):
+            self._fill(Depth.BAND, self._to_pixels.map(outline), colour)
 
     def bars(self, x: Floats, base: float, top: Floats, width: float, colour: QColor) -> None:
         path = QPainterPath()
