@@ -7,11 +7,14 @@ PINS ?= constraints.txt
 BIN := $(VENV)/bin
 RUNNABLE := $(VENV)/.runnable
 READY := $(VENV)/.installed
+BUNDLING := $(VENV)/.bundling
 # The newest release of a package may have no wheel for this system, and would then be compiled.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 LIBRARIES := -m bandit_gui.app.install_libraries
+PROVE := xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python .ci/drive_bundle.py
 
 .PHONY: run test test-windows quick lint bench soak screenshots pins clean
+.PHONY: bundle prove-bundle bundle-windows prove-bundle-windows
 
 run: $(RUNNABLE)
 	@$(BIN)/python $(LIBRARIES) --window
@@ -52,12 +55,28 @@ screenshots: $(READY)
 	@$(BIN)/python $(LIBRARIES) --check
 	$(BIN)/python docs/screenshots.py $(ARGS)
 
+# A download that needs no Python, in dist/. docs/installing.md says what the other three need.
+bundle: $(BUNDLING)
+	@env -u QT_QPA_PLATFORM -u WAYLAND_DISPLAY -u XDG_SESSION_TYPE $(BIN)/python $(LIBRARIES) --window
+	$(BIN)/python tools/bundle.py
+
+prove-bundle: $(BUNDLING)
+	$(PROVE) $$(ls -t dist/*.tar.gz | head -1) $(ARGS)
+
+bundle-windows prove-bundle-windows: export BANDIT_WINE_PACKAGES = pyinstaller
+bundle-windows:
+	tools/wine.sh python tools/bundle.py
+
+prove-bundle-windows: $(BUNDLING)
+	tools/wine.sh
+	$(PROVE) $$(ls -t dist/*.zip | head -1) --wine $(or $(BANDIT_WINE),build/wine) $(ARGS)
+
 # Pin what is installed now, after changing or upgrading a dependency.
-pins:
+pins: $(BUNDLING)
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
 clean:
-	rm -rf $(VENV) dist .*_cache .hypothesis
+	rm -rf $(VENV) dist build/bundle-* .*_cache .hypothesis
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
@@ -76,4 +95,9 @@ $(RUNNABLE): pyproject.toml | $(BIN)/pip
 $(READY): pyproject.toml $(PINS) | $(BIN)/pip
 	@echo "Installing the development tools into $(VENV). This takes a minute or two."
 	@$(INSTALL) $(addprefix -c ,$(PINS)) -e '.[dev]'
+	@touch $@ $(RUNNABLE)
+
+$(BUNDLING): pyproject.toml $(PINS) | $(BIN)/pip
+	@echo "Installing PyInstaller into $(VENV)."
+	@$(INSTALL) $(addprefix -c ,$(PINS)) -e '.[bundle]'
 	@touch $@ $(RUNNABLE)
