@@ -14,16 +14,45 @@ from bandit_core.explain.round_trace import RoundTrace
 from bandit_core.game.game import Game
 from bandit_core.lab import run_experiment
 
-NUMPY_UCB = """
-import numpy as np
-c = 1.0
-
+# By style: the source, with a number c to change, and the target.
+STYLES = {
+    "A UCB in NumPy": (
+        """
 def choose(q, n, t):
     if t <= len(q):
         return t - 1
     scores = q + c * np.sqrt(np.log(t) / n)
     return np.random.choice(np.flatnonzero(scores == scores.max()))
-"""
+""",
+        0.1,
+    ),
+    "A UCB in lists": (
+        """
+def choose(q, n, t, k):
+    if t <= k:
+        return t - 1
+    scores = [q[a] + c * math.sqrt(math.log(t) / n[a]) for a in range(k)]
+    return random.choice([a for a in range(k) if scores[a] == max(scores)])
+""",
+        0.1,
+    ),
+    "A softmax in NumPy": (
+        """
+def choose(q, k):
+    weights = np.exp((q - q.max()) / c)
+    return np.random.choice(k, p=weights / weights.sum())
+""",
+        0.1,
+    ),
+    "Thompson sampling in NumPy": (
+        """
+def choose(q, n, high):
+    wins = n * q / high
+    return np.argmax(np.random.beta(c + wins, c + n - wins))
+""",
+        None,
+    ),
+}
 MILLER = load_preset("miller-epsilon").changed(players=[], runs=2000, rounds=1000)
 
 
@@ -71,13 +100,11 @@ def main(folder):
     report_time("The same after an edit, with compiling", batch(load_policy(path)), 10)
     path.write_text(template + "choose = [choose][0]\n")
     report_time("The same interpreted", batch(load_policy(path)), 30)
-    path.write_text(NUMPY_UCB)
-    ucb = load_policy(path)
-    report_time(
-        "A UCB in NumPy, compiled, a new parameter",
-        min(batch(ucb, c=c) for c in (1.0, 2.0, 3.0)),
-        0.1,
-    )
+    for style, (source, limit) in STYLES.items():
+        path.write_text(f"import math, random\nimport numpy as np\nc = 1.0\n{source}")
+        policy = load_policy(path)
+        best = min(batch(policy, c=c) for c in (1.0, 2.0, 3.0))
+        report_time(f"{style}, compiled, a new parameter", best, limit)
     stuck(folder / "stuck.py")
 
 
