@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress, count, islice, zip_longest
-from typing import Self
+from functools import reduce
+from itertools import islice
+from operator import iadd
+from typing import Any, Self
 
 import numpy as np
 import psutil
@@ -15,25 +17,26 @@ from numpy.typing import NDArray
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES, MAX_REWARD
 from bandit_core.numerics.parsing import COMMA, MAYBE_COMMA, MAYBE_POINT, POINT
+from bandit_core.tables.bulk import Codes, Spellings, parse_all
 from bandit_core.tables.cells import (
     BLANK,
     MISSING,
-    NUMBER,
     TEXT,
     Cell,
-    Numbers,
     Row,
     is_number,
-    pack_all,
     text_of,
 )
 from bandit_core.tables.layout import Layout
 from bandit_core.tables.table import Table, column_letter
-from bandit_core.tables.words import is_summary, is_total, listed
+from bandit_core.tables.words import listed, summary_places
 
 NO_NAME = -1
 Mask = NDArray[np.bool_]
-_PEAK_COPIES = 3  # the peak of a reading, as a multiple of its parsed cells
+Fields = dict[str, NDArray[Any]]  # each field of NUMBER as an array of its own, rows x columns
+_PEAK_COPIES = 4  # the peak of a reading, as a multiple of its cells' values
+_BATCH_CELLS = 12_000  # enough to be worth NumPy's while
+PIECE = 2**20  # rows or cells to work on at once, where all together would take much memory
 
 
 def machine_key(cell: Cell) -> str:
@@ -48,19 +51,27 @@ def natural_order(name: str) -> list[tuple[int, str]]:
     return [(len(part) if i % 2 else 0, part) for i, part in enumerate(parts)]
 
 
+def sizes(codes: Codes, count: int) -> NDArray[np.int64]:
+    """How many rows have each of so many codes."""
+    found = np.zeros(count + 1, np.int64)
+    for start in range(0, len(codes), PIECE):
+        found += np.bincount(codes[start : start + PIECE] - NO_NAME, minlength=count + 1)
+    return found[1:]
+
+
 @dataclass(frozen=True)
 class Labels:
     names: list[str]  # in order of appearance
-    codes: NDArray[np.intp]  # per row: its place in `names`, or NO_NAME
+    codes: Codes  # per row: its place in `names`, or NO_NAME
     notes: list[str]
 
     @classmethod
-    def merged(cls, spellings: list[Cell], codes: NDArray[np.intp]) -> Self:
+    def merged(cls, spellings: list[Cell], codes: Codes) -> Self:
         """One machine per name, in its commonest spelling, as a pivot table would group them."""
-        seen = np.bincount(codes, minlength=len(spellings))
+        seen = sizes(codes, len(spellings))
         places: dict[str, int] = {}
         usage: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        recode = np.full(len(spellings), NO_NAME, np.intp)
+        recode = np.full(len(spellings), NO_NAME, np.int32)
         for code, cell in enumerate(spellings):
             if text := text_of(cell):
                 recode[code] = place = places.setdefault(machine_key(cell), len(places))
@@ -74,7 +85,7 @@ class Labels:
 class Body:
     """Empty rows are kept, so that an index still gives the spreadsheet's row."""
 
-    numbers: Numbers  # rows x chosen columns
+    numbers: Fields  # of the chosen columns
     labels: Labels  # of the machine column, if one was chosen
     totals: NDArray[np.bool_]  # per row: whether its first cell says "Total" or the like
     rounds: NDArray[np.bool_]  # per row, whether any cell is filled, if that was asked; no totals
@@ -83,45 +94,58 @@ class Body:
 def read_body(
     table: Table, columns: Sequence[int], machine: int | None = None, *, find_rounds: bool = False
 ) -> Body:
-    spellings: defaultdict[Cell, int] = defaultdict(count().__next__)
-    keys: set[str] = set()
-    packed, room = bytearray(), psutil.virtual_memory().available // _PEAK_COPIES
-    codes: list[int] = []
+    spellings, keys = Spellings(), set[str]()
+    values, forms, codes, used = bytearray(), bytearray(), bytearray(), bytearray()
+    units: list[tuple[int, NDArray[np.uint16]]] = []  # of the batches that have any
     totals: list[int] = []
-    used: list[bool] = []
-    # Beside a machine column, "All" is as likely to be a region or a device.
-    marks_summary = is_summary if machine is None else is_total
+    room = psutil.virtual_memory().available // _PEAK_COPIES
     for start, cells in batches_by_column(table):
-        packed += pack_all(chain.from_iterable(zip(*(cells[c] for c in columns), strict=True)))
-        if len(packed) > room:
+        parsed = parse_all(reduce(iadd, (cells[c] for c in columns), []))
+        parsed = parsed.reshape(len(columns), -1).T
+        values += parsed["value"].tobytes()
+        forms += parsed["form"].tobytes()
+        if parsed["unit"].any():
+            units.append((start, parsed["unit"].copy()))
+        if len(values) > room:
             raise table.error(
                 "the table does not fit in the free memory. Use fewer rows or columns."
             )
         if find_rounds:
-            used += (any(map(text_of, row)) for row in zip(*cells, strict=True))
+            used.extend(any(map(text_of, row)) for row in zip(*cells, strict=True))
         if table.first_column != machine:
-            totals += compress(count(start), map(marks_summary, cells[table.first_column]))
+            # Beside a machine column, "All" is as likely to be a region or a device.
+            found = summary_places(cells[table.first_column], totals_only=machine is not None)
+            totals += (start + place for place in found)
         if machine is not None:
             known = len(spellings)
-            codes += map(spellings.__getitem__, cells[machine])
+            codes += spellings.codes(cells[machine]).tobytes()
             keys.update(map(machine_key, islice(spellings, known, None)))
             _refuse_many_names(table, machine, len(keys))
-    whole = np.frombuffer(packed, NUMBER).reshape(-1, len(columns))
-    marked = np.zeros(len(whole), bool)
+    form = np.frombuffer(forms, np.uint8).reshape(-1, len(columns))
+    unit = np.zeros(form.shape, np.uint16)  # it takes no memory until it is written to
+    for start, part in units:
+        unit[start : start + len(part)] = part
+    numbers = Fields(value=np.frombuffer(values).reshape(form.shape), form=form, unit=unit)
+    marked = np.zeros(len(form), bool)
     marked[totals] = True
-    rounds = np.array(used, bool) & ~marked if find_rounds else ~marked
-    return Body(whole, Labels.merged(list(spellings), np.array(codes, np.intp)), marked, rounds)
+    rounds = np.frombuffer(used, bool) & ~marked if find_rounds else ~marked
+    labels = Labels.merged(list(spellings), np.frombuffer(codes, np.int32))
+    return Body(numbers, labels, marked, rounds)
 
 
 def batches_by_column(table: Table) -> Iterator[tuple[int, list[Row]]]:
     """Each batch's first row index, and its cells by column."""
-    width, start = len(table.names), 0
+    width, start, cells = len(table.names), 0, list[Cell]()
     for batch in table.batches():
-        cells: list[Row] = list(zip_longest(*batch, fillvalue=""))
-        for column in range(width, len(cells)):
-            _refuse_surplus(table, start, column, cells[column])
-        yield start, cells + [[""] * len(batch)] * (width - len(cells))
-        start += len(batch)
+        if set(map(len, batch)) != {width}:
+            first = start + len(cells) // width
+            batch = [_fitted(table, index, row) for index, row in enumerate(batch, first)]
+        deque(map(cells.extend, batch), 0)
+        if len(cells) >= _BATCH_CELLS:
+            yield start, [cells[column::width] for column in range(width)]
+            start, cells = start + len(cells) // width, []
+    if cells:
+        yield start, [cells[column::width] for column in range(width)]
 
 
 def _refuse_many_names(table: Table, machine: int, names: int) -> None:
@@ -133,17 +157,18 @@ def _refuse_many_names(table: Table, machine: int, names: int) -> None:
         )
 
 
-def _refuse_surplus(table: Table, start: int, column: int, cells: Row) -> None:
-    """In a text file, a cell beyond the header means that its row has slipped sideways."""
-    if table.sheet.separator is None:
-        return
-    for index, cell in enumerate(cells, start):
+def _fitted(table: Table, index: int, row: Row) -> Row:
+    """As wide as the header. In a text file, a cell beyond that means that the row has slipped."""
+    if len(row) <= (width := len(table.names)):
+        return [*row, *[""] * (width - len(row))]
+    for column, cell in enumerate(row[width:] if table.sheet.separator else (), width):
         if cell and text_of(cell):
             example = '"1,234"' if is_number(cell) else '"Buy now, pay later"'
             advice = f"put quotation marks round cells such as {example}"
             mend = advice if table.sheet.separator == "," else "remove the extra separator"
             complaint = f"lies beyond the last column name. Name the column, or {mend}."
             raise table.cell_error(index, column, complaint)
+    return row[:width]
 
 
 @dataclass(frozen=True)
@@ -152,10 +177,11 @@ class NumberColumns:
 
     table: Table
     columns: Sequence[int]
-    numbers: Numbers
+    numbers: Fields
 
     def drop_rows(self, rows: Mask) -> None:
-        self.numbers[rows] = (np.nan, MISSING, 0)
+        for field, nothing in {"value": np.nan, "form": MISSING, "unit": 0}.items():
+            self.numbers[field][np.flatnonzero(rows)] = nothing
 
     def refuse(self, cells: Mask, complaint: str) -> None:
         """Complains of the first of these cells, if there is one."""
@@ -163,19 +189,25 @@ class NumberColumns:
             raise self._error(cells, complaint)
 
     def values(self, layout: Layout, *, whole: bool = False) -> NDArray[np.float64]:
-        """NaN where a cell is empty. `whole` says that the cells are counts."""
+        """NaN where a cell is empty. `whole` says that the cells are counts.
+
+        They are worked out in place, so ask only once.
+        """
         form, unit = self.numbers["form"], self.numbers["unit"]
         mend = "delete the row" if whole else "empty the cell to leave it out"
         self.refuse(form == TEXT, f"is not a number. Correct it, or {mend}.")
         mark = layout.decimal or self.shown_mark() or self._likely_mark(layout, whole)
         contrary, thousands = (COMMA, MAYBE_COMMA) if mark == "." else (POINT, MAYBE_POINT)
         self.refuse(form == contrary, f'does not fit decimal = "{mark}". Change one of the two.')
-        values: NDArray[np.float64] = self.numbers["value"] + 0.0  # a copy, and -0 becomes 0
+        values: NDArray[np.float64] = self.numbers["value"]
+        values += 0.0  # -0 becomes 0
         values[form == thousands] = np.round(values[form == thousands] * 1000)
-        too_large = (values > MAX_REWARD) | (values < -MAX_REWARD)
+        too_large = values > MAX_REWARD
+        too_large |= values < -MAX_REWARD
         self.refuse(too_large, f"is beyond {MAX_REWARD:g}. Use a larger unit.")
-        self._refuse_mixed_units(values)
-        values[unit == ord("%")] = np.round(values[unit == ord("%")] / 100, 15)
+        if unit.any():
+            self._refuse_mixed_units(values)
+            values[unit == ord("%")] = np.round(values[unit == ord("%")] / 100, 15)
         return values
 
     def shown_mark(self) -> str | None:
@@ -189,12 +221,12 @@ class NumberColumns:
     def _likely_mark(self, layout: Layout, whole: bool) -> str:
         """The mark when no cell shows it: every number is whole, or like 1,234 or 1.234."""
         form = self.numbers["form"]
+        separator, has_commas = self.table.sheet.separator, (form == MAYBE_COMMA).any()
+        # Commas separate cells only where the decimal mark is a point.
+        if not has_commas and (separator == "," or not (form == MAYBE_POINT).any()):
+            return "."
         points, commas = form == MAYBE_POINT, form == MAYBE_COMMA
         doubtful = points | commas
-        separator = self.table.sheet.separator
-        # Commas separate cells only where the decimal mark is a point.
-        if not doubtful.any() or (separator == "," and not commas.any()):
-            return "."
         # ...unless the table was printed to three decimals, which leaves no plain number.
         some_plain = bool((~doubtful & (form < BLANK)).any())
         if separator == "," and some_plain:
@@ -214,8 +246,6 @@ class NumberColumns:
 
     def _refuse_mixed_units(self, values: NDArray[np.float64]) -> None:
         unit = self.numbers["unit"]
-        if not unit.any():
-            return
         first = unit[_first(unit > 0)]
         # A bare 5 among dollars is five dollars. Among percentages it could be 5% or 500%.
         bare_is_clear = first != ord("%") and not (unit == ord("%")).any()

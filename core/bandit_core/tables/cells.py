@@ -1,9 +1,7 @@
 """One cell as a number, however a person or a spreadsheet spelt it."""
 
 import math
-import struct
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +17,6 @@ Numbers = NDArray[np.void]
 # `unit` is the code point of a per cent or currency sign, or 0.
 BLANK, MISSING, TEXT = range(MAYBE_COMMA + 1, MAYBE_COMMA + 4)
 NUMBER = np.dtype([("value", "f8"), ("form", "u1"), ("unit", "u2")])
-_RECORD = struct.Struct("=dBH")
 
 _NOT_A_NUMBER: Parsed = (math.nan, TEXT, 0)
 # A dash is not among the missing values: accounting formats print zero that way.
@@ -50,16 +47,6 @@ def is_text(cell: Cell) -> bool:
 def is_truth(cell: Cell) -> bool:
     """Whether it is a word that counts as 0 or 1."""
     return isinstance(cell, str) and cell.strip().isalpha() and is_number(cell)
-
-
-def pack_all(cells: Iterable[Cell]) -> bytes:
-    """The cells as NUMBER records. Joining bytes is far quicker than filling an array."""
-    return b"".join(map(_packed, cells))
-
-
-@lru_cache(maxsize=4096)
-def _packed(cell: Cell) -> bytes:
-    return _RECORD.pack(*parse(cell))
 
 
 def parse(cell: Cell) -> Parsed:

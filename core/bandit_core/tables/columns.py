@@ -9,14 +9,13 @@ import numpy as np
 from bandit_core.numerics.parsing import COMMA, MAYBE_COMMA, MAYBE_POINT, POINT
 from bandit_core.numerics.types import Floats
 from bandit_core.tables import words
+from bandit_core.tables.bulk import parse_all
 from bandit_core.tables.cells import (
     BLANK,
     MISSING,
-    NUMBER,
     Row,
     is_number,
     is_text,
-    pack_all,
     text_of,
 )
 from bandit_core.tables.table import Table
@@ -55,7 +54,7 @@ def describe_columns(table: Table) -> list[ColumnProfile]:
 
 
 def describe(place: int, name: str, cells: Row, is_first: bool) -> ColumnProfile:
-    parsed = np.frombuffer(pack_all(cells), NUMBER)
+    parsed = parse_all(cells)
     form, values = parsed["form"], parsed["value"]
     texts = [text_of(cells[i]) for i in np.flatnonzero(~np.isin(form, (BLANK, MISSING))).tolist()]
     role = _role(name, texts, values, is_first)

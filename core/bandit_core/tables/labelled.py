@@ -68,9 +68,10 @@ def _labelled_rows(table: Table, columns: list[RawColumn]) -> tuple[Mask, list[s
     used = cells > 0
     for last in np.flatnonzero(used)[-1:].tolist():
         first = min(columns, key=lambda column: column.place)
-        is_alone = (first.codes == first.codes[last]).sum() == 1
+        cell = first.spellings[first.codes[last]]
         is_footer = cells[last] == 1 and len(columns) > 2 and first.filled[last]
-        if is_alone and (is_footer or is_total(first.spellings[first.codes[last]])):
+        alike = (is_footer or is_total(cell)) and first.where([x == cell for x in first.spellings])
+        if np.count_nonzero(alike) == 1:
             used[last] = False
             notes.append(f"Row {table.row_number(last)} is a total or a footnote, and is left out.")
     if len(dropped := np.flatnonzero(used & ~label.filled)):
@@ -102,8 +103,9 @@ class _Numbers:
 
     def _block(self, columns: list[RawColumn]) -> NumberColumns:
         numbers = np.zeros((len(self._rows), len(columns)), columns[0].parsed.dtype)
-        numbers[self._rows] = np.column_stack([c.parsed[c.codes] for c in columns])
-        block = NumberColumns(self._table, [column.place for column in columns], numbers)
+        numbers[self._rows] = np.column_stack([c.parsed.take(c.codes) for c in columns])
+        fields = {field: numbers[field] for field in ("value", "form", "unit")}
+        block = NumberColumns(self._table, [column.place for column in columns], fields)
         block.drop_rows(~self._rows)
         return block
 
@@ -134,7 +136,7 @@ def _classes(table: Table, label: RawColumn) -> Labels:
 
 def _bands(table: Table, label: RawColumn, values: Floats, edges: list[float]) -> Labels:
     """As in a histogram, a band holds its lower edge, and the last inner one its upper too."""
-    codes = np.searchsorted(edges, values, side="right")
+    codes = np.searchsorted(edges, values, side="right").astype(np.int32)
     texts = [f"{edge:.12g}" for edge in edges]
     names = [f"Below {texts[0]}", *(f"{a} to under {b}" for a, b in pairwise(texts))]
     if len(edges) > 1:
@@ -204,8 +206,8 @@ def _column(raw: RawColumn, numbers: Floats | None) -> tuple[Column, Floats]:
             codes == NO_NAME, np.nan, codes
         )
     seen = numbers[raw.filled]
-    mean = math.fsum(seen) / len(seen)  # exactly rounded, for the same bits on every computer
-    sd = math.sqrt(math.fsum((seen - mean) ** 2) / len(seen)) or 1.0
+    mean = math.fsum(seen.data) / len(seen)  # exactly rounded, for the same bits on every computer
+    sd = math.sqrt(math.fsum(((seen - mean) ** 2).data) / len(seen)) or 1.0
     unit = chr(raw.parsed["unit"].max()).strip("\0")
     return Column(name=raw.name, mean=mean, sd=sd, unit=unit), numbers
 

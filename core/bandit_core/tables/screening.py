@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.tables import words
+from bandit_core.tables.bulk import Codes
 from bandit_core.tables.raw_column import FEW, RawColumn
 
 _MOST_WORDS = 100
 _DATE = re.compile(r"\d+[-/.]\w+[-/.]\d")
 _CHANCE = 1e-4  # that an unrelated column would sort the labels as well
-Codes = NDArray[np.intp]
 
 
 def objection(column: RawColumn, labels: Codes) -> str | None:
@@ -31,7 +31,7 @@ def _is_id(column: RawColumn) -> bool:
         unique = variety == len(column.codes) > 3
         return unique or variety > min(max(rows // 2, FEW // 2), _MOST_WORDS)
     numbers = column.rough_numbers[column.filled]
-    if (numbers % 1).any():
+    if np.isinf(numbers).any() or (numbers % 1).any():
         return False
     if words.names_a_row(column.name) and variety > min(rows // 2, FEW):
         return True
@@ -51,7 +51,7 @@ def _gives_away(column: RawColumn, labels: Codes) -> bool:
     )
 
 
-def _settles(groups: Codes, labels: Codes, ordered: bool) -> bool:
+def _settles(groups: NDArray[np.intp], labels: Codes, ordered: bool) -> bool:
     """Each word has one label. Of numbers, each label must also take one unbroken range."""
     order = np.argsort(groups, kind="stable")
     new_group, new_label = np.diff(groups[order]) != 0, np.diff(labels[order]) != 0

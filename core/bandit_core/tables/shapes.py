@@ -12,13 +12,16 @@ from bandit_core.limits import MAX_MACHINES, MIN_MACHINES
 from bandit_core.numerics.types import Floats
 from bandit_core.tables.body import (
     NO_NAME,
+    PIECE,
     Body,
     Labels,
     Mask,
     NumberColumns,
     natural_order,
     read_body,
+    sizes,
 )
+from bandit_core.tables.bulk import Codes
 from bandit_core.tables.cells import BLANK
 from bandit_core.tables.layout import Blank, Layout, Reading
 from bandit_core.tables.observed import Observed
@@ -41,17 +44,17 @@ def read_wide(table: Table, layout: Layout) -> Reading:
     for place in np.flatnonzero(empty.all(axis=0))[:1]:
         message = "this machine has no rewards. Fill some in, or leave the column out."
         raise table.error(message, column=columns[place])
-    _refuse_unlabelled_total(table, rewards)
-    gaps = empty & rounds[:, None]
+    _refuse_unlabelled_total(table, rewards, rounds)
+    gaps = np.logical_and(empty, rounds[:, None], out=empty)
     for index, place in np.argwhere(gaps)[:1] if layout.replay else ():
         message = (
             "the cell is empty, and replay needs every reward. Fill it in, turn replay off, or "
             "set blank = 0 if an empty cell means 0."
         )
         raise table.error(message, table.row_number(index), columns[place])
-    rows = np.ascontiguousarray(rewards[rounds]) if layout.replay else None
+    rows = (rewards if rounds.all() else rewards[rounds]) if layout.replay else None
     observed = _tally([table.names[column] for column in columns], rewards.T, rows)
-    notes = _totals_note(table, body.totals) + _empty_note(int(gaps.sum()))
+    notes = _totals_note(table, body.totals) + _empty_note(int(np.count_nonzero(gaps)))
     return Reading(observed, _unused_note(table, columns) + notes)
 
 
@@ -62,25 +65,26 @@ def read_log(table: Table, machine: int | None, reward: int, layout: Layout) -> 
     block = NumberColumns(table, [reward], body.numbers)
     block.drop_rows(totals)
     values = block.values(layout)
-    names, codes = body.labels.names, np.where(totals, NO_NAME, body.labels.codes)
+    names, codes = body.labels.names, body.labels.codes
+    codes[totals] = NO_NAME
     named = codes != NO_NAME
     _refuse_unnamed(block, ~np.isnan(values), codes, machine)
     _settle_blanks(block, values, named[:, None], layout)
     rewards = values[:, 0]
-    order = sorted(np.unique(codes[named]), key=lambda code: natural_order(names[code]))
+    used = np.flatnonzero(sizes(codes, len(names)))
+    order = sorted(used, key=lambda code: natural_order(names[code]))
     if machine is None:
-        _refuse_unlabelled_total(table, values)
+        _refuse_unlabelled_total(table, values, ~np.isnan(rewards))
     else:
         check_machine_count(table, [names[code] for code in order], machine)
-    by_code = np.argsort(codes, kind="stable")
-    groups = np.split(rewards[by_code], np.searchsorted(codes[by_code], range(len(names))))[1:]
+    empty = int(np.count_nonzero(np.isnan(rewards) & named))
+    groups = _grouped(rewards, codes, len(names))
     for code in order:
-        if np.isnan(groups[code]).all():
+        if all(np.isnan(piece).all() for piece in groups[code]):
             complaint = f"has no reward in {quote(table.names[reward])}. Add one, or delete it."
             row = table.row_number(int((codes == code).argmax()))
             raise table.error(f"{quote(names[code])} {complaint}", row, machine)
-    observed = _tally([names[code] for code in order], (groups[code] for code in order))
-    empty = int(np.isnan(rewards[named]).sum())
+    observed = _tally([names[code] for code in order], (np.concatenate(groups[c]) for c in order))
     return Reading(observed, body.labels.notes + _totals_note(table, totals) + _empty_note(empty))
 
 
@@ -92,16 +96,17 @@ def read_counts(table: Table, machine: int | None, columns: list[int], layout: L
     counts = _count_values(block, layout)
     totals = body.totals
     if machine is None:
-        _refuse_unlabelled_total(table, counts)
+        _refuse_unlabelled_total(table, counts, np.asarray(~np.isnan(counts).all(axis=1)))
     else:
         totals = totals | _summary_rows(table, machine, body.labels, counts)
     counts[totals] = np.nan
-    codes = np.where(totals, NO_NAME, body.labels.codes)
+    codes = body.labels.codes
+    codes[totals] = NO_NAME
     _refuse_unnamed(block, ~np.isnan(counts), codes, machine)
     rows = np.arange(len(counts))[:, None]
     counts = _paired_counts(table, counts, rows, np.array(columns), layout)
 
-    used = np.unique(codes[codes != NO_NAME])
+    used = np.flatnonzero(sizes(codes, len(body.labels.names)))
     names = [body.labels.names[code] for code in used]
     if machine is not None:
         check_machine_count(table, names, machine)
@@ -132,7 +137,7 @@ def read_sideways(table: Table, labels: int, names: list[str], layout: Layout) -
         both = listed(list(layout.measures.values()))
         raise table.error(f"the rows {both} do not come in pairs.", column=labels)
     block = NumberColumns(table, columns, body.numbers)
-    block.drop_rows(~np.isin(np.arange(len(body.numbers)), found))
+    block.drop_rows(~np.isin(np.arange(len(body.totals)), found))
     values, rows = _count_values(block, layout), np.column_stack(found)
     if layout.blank == 0:  # also where a whole row is blank
         values[block.numbers["form"] == BLANK] = 0
@@ -162,7 +167,7 @@ def _labelled_body(table: Table, columns: list[int], machine: int | None) -> Bod
     body = read_body(table, columns, machine, find_rounds=machine is None)
     if machine is not None:
         return body
-    codes = np.where(body.rounds, 0, NO_NAME)
+    codes = np.where(body.rounds, 0, NO_NAME).astype(np.int32)
     return replace(body, labels=Labels([table.sheet.name or ""], codes, []))
 
 
@@ -252,30 +257,31 @@ def _paired_counts(
     return counts
 
 
-def _refuse_unnamed(
-    block: NumberColumns, filled: Mask, codes: NDArray[np.intp], machine: int | None
-) -> None:
+def _refuse_unnamed(block: NumberColumns, filled: Mask, codes: Codes, machine: int | None) -> None:
     if machine is not None:
         mend = f"Fill in {quote(block.table.names[machine])}, or delete the row."
         block.refuse(filled & (codes == NO_NAME)[:, None], f"belongs to no machine. {mend}")
 
 
-def _refuse_unlabelled_total(table: Table, rewards: Floats) -> None:
-    rounds = np.flatnonzero(~np.isnan(rewards).all(axis=1))
-    if len(rounds) <= 3:
+def _refuse_unlabelled_total(table: Table, rewards: Floats, rounds: Mask) -> None:
+    """`rounds` marks the rows that are not empty."""
+    if np.count_nonzero(rounds) <= 3:
         return
-    above, row = rewards[: rounds[-1]], rewards[rounds[-1]]
+    last = len(rounds) - 1 - int(rounds[::-1].argmax())
+    above, row = rewards[:last], rewards[last]
     adds_up = np.allclose(row, above.sum(axis=0, where=~np.isnan(above)), rtol=1e-6, atol=0)
     # Rewards of 0 and 1 add up like this by chance, but then no sum stands out.
     if adds_up and (np.abs(row) > np.nanmax(np.abs(above))).any():
         message = "this row is the sum of the rows above. Delete it, or start it with Total."
-        raise table.error(message, table.row_number(int(rounds[-1])))
+        raise table.error(message, table.row_number(last))
 
 
 def _closing_summary(labels: Labels) -> Mask:
     """Rows such as "Total" and "Mean" below the last pull. Among the pulls, those are names."""
     codes = labels.codes
     summaries = [code for code, name in enumerate(labels.names) if is_summary(name)]
+    if not summaries:
+        return np.zeros(len(codes), bool)
     pulls = np.flatnonzero(~np.isin(codes, [NO_NAME, *summaries]))
     last_pull = pulls[-1] if len(pulls) else -1
     closing = [
@@ -312,6 +318,19 @@ def _summary_rows(table: Table, machine: int, labels: Labels, counts: Floats) ->
         complaint = "is the sum of the rows above. Call it Total, or move it up if a machine."
         raise table.cell_error(last, machine, complaint)
     return found
+
+
+def _grouped(rewards: Floats, codes: Codes, count: int) -> list[list[Floats]]:
+    """Each machine's rewards, in pieces. It reorders `rewards` within each piece."""
+    groups: list[list[Floats]] = [[] for _ in range(count)]
+    for start in range(0, len(codes), PIECE):
+        own, piece = codes[start : start + PIECE].astype(np.int16), rewards[start : start + PIECE]
+        order = np.argsort(own, kind="stable")
+        piece[:] = piece[order]
+        parts = np.split(piece, np.searchsorted(own[order], range(count)))[1:]
+        for group, part in zip(groups, parts, strict=True):
+            group.append(part)
+    return groups
 
 
 def _tally(names: list[str], rewards: Iterable[Floats], rows: Floats | None = None) -> Observed:

@@ -31,19 +31,24 @@ class TextSheet:
     separator: str
     name = None
 
-    def rows(self) -> Iterator[Row]:
+    def batches(self, size: int, skipped: int = 0) -> Iterator[list[Row]]:
+        """Its rows after the first `skipped`, so many at a time."""
         with _text(self.path, self.encoding) as lines:
             # Strict, or one unclosed quotation mark would swallow the rows below it.
             reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-            number = 0
+            number, rows = skipped, islice(reader, skipped, None)
             try:
-                for row in reader:
-                    number += 1
-                    yield row
+                while True:
+                    batch: list[Row] = []
+                    batch += islice(rows, size)  # which keeps the rows before one that fails
+                    if not batch:
+                        return
+                    number += len(batch)
+                    yield batch
             except csv.Error as error:
                 raise InputError(
-                    f"{self.path.name}, row {number + 1}: this row cannot be split into cells "
-                    f'({error}). Look for a stray quotation mark (").'
+                    f"{self.path.name}, row {number + len(batch) + 1}: this row cannot be split "
+                    f'into cells ({error}). Look for a stray quotation mark (").'
                 ) from None
 
 
@@ -60,7 +65,11 @@ class Worksheet:
         with _workbook_errors(self.path):
             return self.book.get_sheet_by_name(self.name, load_merged_cells=False)
 
-    def rows(self) -> Iterator[Row]:
+    def batches(self, size: int, skipped: int = 0) -> Iterator[list[Row]]:
+        rows = islice(self._rows(), skipped, None)
+        return iter(lambda: list(islice(rows, size)), [])
+
+    def _rows(self) -> Iterator[Row]:
         if self._cells.start is None:
             return
         # The reader keeps the empty rows above a table, but not the columns to its left.

@@ -14,6 +14,7 @@ from bandit_core.tables.source import Sheet, open_sheets
 from bandit_core.tables.words import fold, no_such, quote
 
 _BATCH_CELLS = 4000
+_BATCH_ROWS = 256  # with many more alive at once, the garbage collector takes most of the time
 _HEAD_ROWS = 1000
 _HEAD_CELLS = 50_000
 
@@ -43,8 +44,8 @@ class Table:
 
     def batches(self) -> Iterator[list[Row]]:
         """The rows below the header, empty ones included, about a millisecond's work at a time."""
-        rows = islice(self.sheet.rows(), self.header_row, None)
-        while batch := list(islice(rows, max(_BATCH_CELLS // len(self.names), 16))):
+        size = min(max(_BATCH_CELLS // len(self.names), 16), _BATCH_ROWS)
+        for batch in self.sheet.batches(size, self.header_row):
             if self.pause:
                 self.pause()
             yield batch
@@ -62,7 +63,7 @@ class Table:
     @cached_property
     def is_short(self) -> bool:
         """Whether `head` holds all its rows."""
-        return not any(map(reach, islice(self.sheet.rows(), max(self.head, default=0), None)))
+        return not any(reach(row) for [row] in self.sheet.batches(1, max(self.head, default=0)))
 
     def has_column(self, name: str) -> bool:
         return fold(name) in map(fold, self.names)
@@ -147,7 +148,7 @@ def _named_sheet(path: Path, sheets: list[Sheet], name: str) -> Sheet:
 def _head(sheet: Sheet) -> dict[int, Row]:
     head: dict[int, Row] = {}
     cells = 0
-    for number, row in enumerate(sheet.rows(), 1):
+    for number, [row] in enumerate(sheet.batches(1), 1):
         if width := reach(row):
             head[number] = row[:width]
             cells += width

@@ -1,11 +1,12 @@
 """What the usual names of columns and rows mean."""
 
 import re
+import string
 import unicodedata
 from difflib import get_close_matches
 from functools import lru_cache
 
-from bandit_core.tables.cells import Cell, text_of
+from bandit_core.tables.cells import Cell, Row, text_of
 
 
 def _words(text: str) -> frozenset[str]:
@@ -56,6 +57,7 @@ _TOTAL = re.compile(
 _SUMMARY = re.compile(
     rf"{_TOTAL.pattern}|\s*(?:all|overall|average|avg|mean)[\s:.]*", re.IGNORECASE
 )
+_NO_LETTERS = str.maketrans("", "", string.digits + string.punctuation + " ")
 
 
 def fold(cell: Cell) -> str:
@@ -93,6 +95,15 @@ def is_total(cell: Cell) -> bool:
 
 def is_summary(cell: Cell) -> bool:
     return isinstance(cell, str) and _SUMMARY.fullmatch(cell) is not None
+
+
+def summary_places(cells: Row, *, totals_only: bool) -> list[int]:
+    """Where in a column a cell says "Total" or the like. Cells without a letter are passed over."""
+    texts = set(cells)
+    if set(map(type, texts)) == {str} and not "".join(map(str, texts)).translate(_NO_LETTERS):
+        return []
+    found = set(filter(is_total if totals_only else is_summary, texts))
+    return [place for place, cell in enumerate(cells) if cell in found] if found else []
 
 
 def quote(text: str) -> str:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MAX_FILE_BYTES
+from bandit_core.tables import read_table
 
 LOG = {"machine": "ad_id", "reward": "paid"}
 CLEAN = "ad_id,place,paid\nA,1,1.5\nB,2,0\nA,1,2\n"
@@ -157,3 +158,22 @@ def test_excel_s_text_files_keep_their_names(read, names, code_page):
 def test_the_first_accent_may_come_late(read, encoding):
     text = "ad_id,paid\n" + "A rather long name,1\n" * 12_000 + "Café,2\n"
     assert "Café" in read(text.encode(encoding), **LOG)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"columns": ["views", "clicks"], "replay": True},
+        {"machine": "ad", "reward": "clicks"},
+        {"machine": "ad", "trials": "views", "successes": "clicks"},
+        {"label": "ad"},
+    ],
+)
+def test_a_table_reads_the_same_in_pieces_of_any_size(tmp_path, monkeypatch, keys):
+    rows = [f"${n}.5,{'ABC'[n * n % 7 % 3]},{100 + n * 37 % 61},{n % 9}\n" for n in range(90)]
+    (path := tmp_path / "t.csv").write_text("".join(["cost,ad,views,clicks\n", *rows, "\n,,,,\n"]))
+    whole = read_table(path, **keys)
+    for name in ("body.PIECE", "shapes.PIECE", "body._BATCH_CELLS", "table._BATCH_ROWS"):
+        monkeypatch.setattr(f"bandit_core.tables.{name}", 7)
+    monkeypatch.setattr("bandit_core.tables.raw_column._MANY", 7)
+    assert read_table(path, **keys) == whole

@@ -236,3 +236,8 @@ def test_a_damaged_table_is_refused(saved, place, value):
 def test_a_challenge_code_does_not_drop_the_visitors(shoppers):
     with pytest.raises(InputError, match="labelled table"):
         encode(Setup(machines=shoppers))
+
+
+def test_an_infinite_feature_is_refused_by_its_cell(refusal):
+    text = PATIENTS.replace("P3,female,80,$8,A,NA", "P3,female,1e999,$8,A,30")
+    assert 'row 4, column C (Weight): "1e999" is beyond' in refusal(text, **CUT)

@@ -1,6 +1,10 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from bandit_core.tables.bulk import parse_all
+from bandit_core.tables.cells import NUMBER, parse
 
 COUNTS = {"machine": "ad", "trials": "views", "successes": "clicks"}
 
@@ -106,3 +110,18 @@ def test_amounts_read_back_in_any_locale(read, cents, marks, separator):
     cells = [f'"{c / 100:,.2f}"'.translate(str.maketrans(",.", marks)) for c in cents]
     found = read(f"a{separator}b\n{separator.join(cells)}\n")
     assert found == {"a": {cents[0] / 100: 1}, "b": {cents[1] / 100: 1}}
+
+
+DIGITS = st.text("0012789", min_size=1, max_size=4)
+SPELT = st.tuples(
+    st.sampled_from(["", "", "", "-", "+", "$", "-€", "(", " ", "−", "\0", "٣", "x"]),
+    st.lists(st.tuples(DIGITS, st.sampled_from(["", *".,.,' e", "e-"])).map("".join), max_size=3),
+    DIGITS | st.just(""),
+    st.sampled_from(["", "", "", "%", " €", ")", "-", "\n"]),
+).map(lambda parts: "".join([parts[0], *parts[1], *parts[2:]]))
+
+
+@given(st.lists(SPELT | st.sampled_from(["NA", "yes", "1e999", "(0)", 2.5]), max_size=30))
+def test_many_cells_at_once_read_as_each_does_alone(cells):
+    cells += [f"{number}.5" for number in range(30)]  # so varied that patterns are used
+    assert parse_all(cells).tobytes() == np.array(list(map(parse, cells)), NUMBER).tobytes()

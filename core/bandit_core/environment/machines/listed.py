@@ -230,10 +230,14 @@ class DataMachines(ListedMachines):
         return self.observed.values[row], self.observed.counts[row]
 
     def arrays_with(self, later: Sequence[Self]) -> MachineArrays:
-        arrays, rows = super().arrays_with(later), self.observed.rows
+        if (rows := self.observed.rows) is not None:  # There is no list of outcomes to search.
+            places = np.arange(self.size, dtype=np.float64).reshape(-1, 1)
+            rows = np.require(rows, requirements=["C", "W"])
+            return MachineArrays(fixed_levels(self.observed.means), places, rows=rows)
+        arrays = super().arrays_with(later)
         if self.observed.labelled:
             return arrays._replace(dealing=ranked_levels(self.size))
-        return arrays if rows is None else arrays._replace(rows=np.array(rows, order="C"))
+        return arrays
 
     @property
     def sampler(self) -> Sampler:
