@@ -24,7 +24,7 @@ from bandit_core.game.player import policy_key
 from bandit_core.game.rounds import rounds
 from bandit_core.game.saved import audit, load_game, save_game
 from bandit_core.lab import run_experiment
-from bandit_core.policies.registry import BUILT_IN
+from bandit_core.policies.registry import BUILT_IN, POLICIES
 
 pytestmark = pytest.mark.slow
 
@@ -299,7 +299,7 @@ def test_a_game_is_saved_opened_and_verified_and_plays_on_the_same(tmp_path, set
     assert audit(opened) == []
 
 
-@given(setups(varied=False))
+@given(setups(varied=False) | setups(POLICIES["linear-thompson"], varied=False))
 def test_looking_at_a_player_changes_none_of_its_pulls(setup):
     game = Game(setup, limit=setup.rounds)
     while game.advance(3):

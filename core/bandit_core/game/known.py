@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.environment.arrival import arrived
-from bandit_core.game.agent import PolicyAgent
+from bandit_core.game.agent import PolicyAgent, estimates
 from bandit_core.game.game import Game
 from bandit_core.game.player import Player
 from bandit_core.game.rounds import SAT_OUT
@@ -116,8 +116,7 @@ def outlook(game: Game, player: Player, at: int | None = None) -> Outlook:
         agent.policy_at(t)
     state, found = agent.state, Outlook(agent.q, agent.n)
     if isinstance(policy, RidgePolicy):
-        predictions = np.asarray(state.theta) @ game.environment.context(t)
-        return found._replace(predictions=predictions.tolist())
+        return found._replace(predictions=estimates(agent, t))
     if policy.stops:
         found = found._replace(dropped=[bool(machine.dropped) for machine in state.machines])
     if state.stopped:
