@@ -36,4 +36,5 @@ MAX_UNPLAYED_WORK = 2 * 10**8  # on rounds of which the file holds no player's r
 MAX_PROMPT_WORK = 10**7  # for a lesson's step, or one hand-in of a class
 # Sums of squares over 10^13 pulls stay far from overflow.
 MAX_REWARD = 1e12
+MIN_SCALE = 1e-100  # of a payout or a range of rewards, which policies divide by
 MAX_POISSON_MEAN = 1e6

@@ -22,6 +22,11 @@ UCB = MACHINES + '[[players]]\npolicy = "ucb"\n'
         (MACHINES.replace("[0.2, 0.8]", "0.5"), "add count"),
         (MACHINES.replace("[0.2, 0.8]", "{normal = [0, 1]}\ncount = 3"), "draw it with uniform"),
         (MACHINES.replace("[0.2, 0.8]", "0.5\ncount = 1001"), "count: must be at most 1,000"),
+        (MACHINES + "payout = [1, 1e-320]", "payout[2]: a payout is at least 1e-100"),
+        (
+            '[machines]\nkind = "discrete"\nvalues = [0, 1e-320]\nweights = [[1, 1], [1, 2]]',
+            "machines: their rewards differ by less than 1e-100",
+        ),
         (MACHINES + 'names = ["a"]', "names has 1 entries, but there are 2 machines"),
         ("rounds = 10000001\n" + MACHINES, "rounds: must be at most 10,000,000"),
         ("runs = 1000001\n" + MACHINES, "runs: must be at most 1,000,000"),

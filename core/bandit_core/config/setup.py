@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import (
     BeforeValidator,
     Field,
@@ -41,7 +42,7 @@ from bandit_core.environment.drift.spec import (
 from bandit_core.environment.environment import Environment
 from bandit_core.environment.machines import MACHINE_KINDS, DataMachines, GaussianMachines, Machines
 from bandit_core.errors import InputError
-from bandit_core.limits import MAX_PLAYERS, MAX_PROBLEMS, MAX_RUNS, MAX_SEED
+from bandit_core.limits import MAX_PLAYERS, MAX_PROBLEMS, MAX_RUNS, MAX_SEED, MIN_SCALE
 from bandit_core.numerics.ties import tolerance_for
 from bandit_core.policies import ProblemSpec
 from bandit_core.schema import Many, Model, folded, of_kind
@@ -263,7 +264,8 @@ class Setup(Model):
         walks = [drift.sd for drift in self.drift if isinstance(drift, Walk)]
         aims = [drift.mean for drift in self.drift if isinstance(drift, Retarget)]
         later = [means for means in aims if isinstance(means, list)]
-        return tolerance_for([means.tolist(), *later], [spread, *walks])
+        with np.errstate(over="ignore"):  # a spread that dwarfs the means needs no finer one
+            return tolerance_for([means.tolist(), *later], [spread, *walks])
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -286,6 +288,10 @@ class Setup(Model):
                 drift.check(self.machines)
             except InputError as error:
                 raise InputError(f"drift[{number}]: {error}") from None
+        if 0 < self.spec.high - self.spec.low < MIN_SCALE:
+            raise InputError(
+                f"machines: their rewards differ by less than {MIN_SCALE:g}; use a smaller unit"
+            )
         count = sum(math.prod(map(len, entry.sweeps().values())) for entry in self.players)
         if count > MAX_PLAYERS:
             raise InputError(

@@ -102,6 +102,7 @@ def _parse(text: bytes, form: int) -> Setup:
     try:
         table = json.loads(text)
         check_nesting(table)
+        json.dumps(table, ensure_ascii=False).encode()  # An escape may be half a character.
         machines = table["machines"]
         # A set-up may name a table to read. Someone else's code must not.
         if any(key.strip().casefold() == "file" for key in machines.keys()):  # noqa: SIM118

@@ -82,6 +82,8 @@ def parse_number(text: str, whole: bool = False, *, strict: bool = False) -> flo
         raise InputError(f'"{text[:40]}" is not a number.') from None
     if not math.isfinite(value):
         raise InputError(f'"{text[:40]}" is too large.')
+    if whole and value != int(value) and float(value).is_integer():
+        raise InputError(f'"{text[:40]}" is not a whole number.')
     return int(value) if whole and value == int(value) else float(value)
 
 

@@ -76,7 +76,11 @@ def test_a_code_cannot_make_the_program_read_a_file(tmp_path):
         decode(crafted(f'{{"machines":{{"kind":"data","File ":"{table.as_posix()}"}}}}'.encode()))
 
 
-@pytest.mark.parametrize("text", [b"[]", b"{}", b'{"machines":3}', b"\xff", b" " * 10**7])
+@pytest.mark.parametrize(
+    "text",
+    [b"[]", b"{}", b'{"machines":3}', b'{"machines":{"kind":"\\ud800"}}', b"\xff", b" " * 10**7],
+    ids=range(6),
+)
 def test_a_code_with_a_good_check_and_bad_contents_is_refused(text):
     with pytest.raises(InputError):
         decode(crafted(text))

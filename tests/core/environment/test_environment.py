@@ -140,3 +140,15 @@ def test_a_late_drift_among_frequent_ones_leaves_the_same_means_as_a_planned_one
     late.reschedule([*drifts, added], 100)
     planned = Environment(machines, [*drifts, added], 1)
     assert all((late.means(t) == planned.means(t)).all() for t in range(300, 0, -1))
+
+
+@pytest.mark.parametrize(
+    "machines",
+    [
+        {"kind": "gaussian", "mean": [0, 5e-324], "sd": [5e-324, 1]},
+        {"kind": "exponential", "mean": [5e-324, 1]},
+        {"kind": "gaussian", "count": 2, "mean": {"normal": [5e-324, 1]}, "sd": 5e-324},
+    ],
+)
+def test_a_spread_too_small_to_draw_is_one_certain_reward(machines):
+    assert environment(machines).densities(1)[0].heights.tolist() == [1]

@@ -50,3 +50,9 @@ def test_what_only_a_spreadsheet_writes_is_not_guessed_at_when_typed(text):
 
 def test_a_list_of_whole_numbers():
     assert split_numbers("5,10,100 1,2 1,000", whole=True) == ["5", "10", "100", "1", "2", "1,000"]
+
+
+@pytest.mark.parametrize("text", ["9007199254740993.5", "1.00000000000000000001", "1e-999"])
+def test_a_fraction_too_fine_for_a_float_does_not_pass_as_whole(text):
+    with pytest.raises(InputError, match="not a whole number"):
+        parse_number(text, whole=True)

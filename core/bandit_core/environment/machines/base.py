@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from bandit_core.environment.machines.arrays import ContextArrays, MachineArrays, typical_spread
 from bandit_core.errors import InputError
-from bandit_core.limits import MAX_MACHINES, MAX_REWARD, MIN_MACHINES
+from bandit_core.limits import MAX_MACHINES, MAX_REWARD, MIN_MACHINES, MIN_SCALE
 from bandit_core.numerics.portable_math import Real, Whole
 from bandit_core.numerics.types import Floats
 from bandit_core.schema import Many, Model
@@ -22,11 +22,17 @@ def _chance(p: float) -> float:
     return p
 
 
+def _payout(payout: float) -> float:
+    if payout < MIN_SCALE:
+        raise InputError(f"a payout is at least {MIN_SCALE:g}, not {payout:g}; use a smaller unit")
+    return payout
+
+
 T = TypeVar("T")
 Chance = Annotated[float, AfterValidator(_chance)]
 Reward = Annotated[float, Field(ge=-MAX_REWARD, le=MAX_REWARD)]
 Size = Annotated[float, Field(ge=0, le=MAX_REWARD)]
-Payout = Annotated[float, Field(gt=0, le=MAX_REWARD)]
+Payout = Annotated[float, Field(gt=0, le=MAX_REWARD), AfterValidator(_payout)]
 Row = Annotated[list[T], Field(min_length=MIN_MACHINES, max_length=MAX_MACHINES)]
 Pair = Annotated[list[Reward], Field(min_length=2, max_length=2)]
 Machine = Sequence[float]  # its level, then its parameters in the order of their fields

@@ -10,7 +10,7 @@ from bandit_core.environment.machines.base import POINTS, Density, Machine, Size
 from bandit_core.environment.machines.levels import Levels
 from bandit_core.environment.machines.parametric import LevelMachines
 from bandit_core.environment.machines.poisson import poisson_divergence
-from bandit_core.limits import MAX_REWARD
+from bandit_core.limits import MAX_REWARD, MIN_SCALE
 from bandit_core.numerics.portable_math import Real, Whole
 from bandit_core.numerics.rng import exponential
 from bandit_core.numerics.types import Floats
@@ -34,7 +34,9 @@ class ExponentialMachines(LevelMachines):
 
     def density(self, machine: Machine) -> Density:
         mean, z = machine[0], np.linspace(0, 5, POINTS)
-        return Density(mean * z, np.exp(-z) / mean, continuous=True) if mean else Density.certain(0)
+        if mean < MIN_SCALE:
+            return Density.certain(0)
+        return Density(mean * z, np.exp(-z) / mean, continuous=True)
 
     def divergence(self, machine: Machine, mean: float) -> float:
         """The Poisson divergence the other way round, rescaled."""

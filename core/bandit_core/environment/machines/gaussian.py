@@ -9,13 +9,14 @@ from pydantic import Field
 from bandit_core.environment.machines.base import POINTS, Density, Machine, Reward, Size
 from bandit_core.environment.machines.levels import Levels, PerMachine
 from bandit_core.environment.machines.parametric import LevelMachines
+from bandit_core.limits import MIN_SCALE
 from bandit_core.numerics.portable_math import Real, Whole
 from bandit_core.numerics.rng import normal
 from bandit_core.numerics.types import Floats
 
 
 def bell(mean: float, sd: float) -> Density:
-    if not sd:
+    if sd < MIN_SCALE:
         return Density.certain(mean)
     z = np.linspace(-3.5, 3.5, POINTS + 1)
     return Density(mean + sd * z, np.exp(-z * z / 2) / (sd * sqrt(tau)), continuous=True)
