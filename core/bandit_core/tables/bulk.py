@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress, count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,10 @@ _AS_POINT = bytes.maketrans(b",", b".")
 _IGNORED = {
     mark: bytes(set(range(256)) - set(f"0123456789eE+-{mark}{_END}".encode())) for mark in ".,"
 }
+
+_DIGITS = set("0123456789")
+# For a column of clicks, whose cells are a character each.
+_CHARACTERS = np.array([parse(chr(code)) for code in range(128)], NUMBER)
 
 _parsed = lru_cache(maxsize=4096)(parse)
 
@@ -42,12 +47,23 @@ def parse_all(cells: Sequence[Cell]) -> Numbers:
     if len(cells) > _PIECE:
         starts = range(0, len(cells), _PIECE)
         return np.concatenate([parse_all(cells[start : start + _PIECE]) for start in starts])
-    varied = len(set(cells[:: len(cells) // _SAMPLE + 1])) > _SAMPLE // 4
-    if varied and set(map(type, cells)) == {str}:
-        text = _END.join(cells)  # type: ignore[arg-type]
-        if text.count(_END) == len(cells) - 1:
-            return _by_pattern(cells, text.encode())
+    sample = set(cells[:: len(cells) // _SAMPLE + 1])
+    varied = len(sample) > _SAMPLE // 4
+    if (varied or sample <= _DIGITS) and (text := _joined(cells)):
+        if varied:
+            return _by_pattern(cells, text)
+        if len(text) == 2 * len(cells) - 1 and 0 not in text[::2]:
+            return _CHARACTERS.take(np.frombuffer(text[::2], np.uint8))
     return _by_spelling(cells)
+
+
+def _joined(cells: Sequence[Any]) -> bytes:
+    """Empty if the cells could not be told apart again, or some are a workbook's numbers."""
+    try:
+        text = _END.join(cells).encode()
+    except TypeError:
+        return b""
+    return text if text.count(0) == len(cells) - 1 else b""
 
 
 def _by_spelling(cells: Sequence[Cell]) -> Numbers:

@@ -123,5 +123,6 @@ SPELT = st.tuples(
 
 @given(st.lists(SPELT | st.sampled_from(["NA", "yes", "1e999", "(0)", 2.5]), max_size=30))
 def test_many_cells_at_once_read_as_each_does_alone(cells):
-    cells += [f"{number}.5" for number in range(30)]  # so varied that patterns are used
-    assert parse_all(cells).tobytes() == np.array(list(map(parse, cells)), NUMBER).tobytes()
+    varied, clicks = [f"{number}.5" for number in range(30)], ["0", "1"] * 99
+    for each in (cells, cells + varied, ["1", *cells[:2], *clicks], ["1", "", "12", *clicks]):
+        assert parse_all(each).tobytes() == np.array(list(map(parse, each)), NUMBER).tobytes()
