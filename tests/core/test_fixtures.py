@@ -35,7 +35,7 @@ def test_a_kept_game_opens_whole_verifies_and_saves_again(name, tmp_path):
     game = load_game(FIXTURES / name)
     check(game, RESULTS["games"][name])
     assert audit(game) == []
-    assert sum(bool(p.fault) for p in game.players) == (name == "own-policy.bandit")
+    assert sum(bool(p.fault) for p in game.players) == name.startswith("own-policy")
     save_game(game, tmp_path / name)
     check(again := load_game(tmp_path / name), RESULTS["games"][name])
     assert again.meta == game.meta
