@@ -48,6 +48,8 @@ bench: $(READY)
 # The long trials. A shorter walk: make soak ARGS="--actions 5000 --seed 2"
 soak: $(READY)
 	@$(BIN)/python $(LIBRARIES) --check
+	$(BIN)/python tests/soak/fuzz.py
+	$(BIN)/python -m pytest tests/core -m hypothesis --hypothesis-profile long -n auto
 	$(BIN)/python tests/soak/kill.py
 	$(BIN)/python tests/soak/walk.py $(ARGS)
 

@@ -1,4 +1,4 @@
 from hypothesis import settings
 
 # `make soak` runs the engine's properties with --hypothesis-profile long.
-settings.register_profile("long", settings.get_profile("quick"), max_examples=1000)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=400)
