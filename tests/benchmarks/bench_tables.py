@@ -2,6 +2,8 @@
 
 import gc
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -9,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import xlsxwriter
-from measuring import report_time, timed
+from measuring import report, report_time, timed
 
 from bandit_core.config.setup import Setup
 from bandit_core.errors import InputError
@@ -18,6 +20,14 @@ from bandit_core.tables import read_table
 
 ROWS = 10**6
 LOG = {"machine": "item", "reward": "reward"}
+COUNTS = {"machine": "item", "trials": "n", "successes": "wins"}
+LARGEST = 199 * 10**6
+READ_ALONE = """
+import re, time
+from bandit_core.tables import read_table
+read_table({path!r}, **{keys})
+print(time.process_time(), re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
 RANDOM = np.random.default_rng(1)
 
 
@@ -130,7 +140,32 @@ def figures(folder):
     yield "Dialog's longest pause, 100 machines", longest_pause(wide), 0.1
 
 
+def report_largest(folder):
+    """Tables at the limit of size, each read by a process of its own. It needs Linux."""
+    shapes = {
+        "wide, clicks": ("a,b,c,d,e", "0,0,{click},0,1", {}),
+        "wide, amounts": ("a,b,c", "{x:.4f},{y:.4f},{n}", {"decimal": "."}),
+        "log, clicks": ("item,reward", "{item},{click}", LOG),
+        "log, quoted with decimal commas": ("item;reward", '"Ad {item}";"{n},{item}5"', LOG),
+        "counts": ("item,n,wins", "Ad {item},{n},{item}", COUNTS),
+        "labelled": ("a,b,c,y", "{x:.9f},{y:.9f},Town {item},class {click}", {"label": "y"}),
+    }
+    for name, (heading, row, keys) in shapes.items():
+        block = "".join(
+            row.format(x=x, y=y, n=int(10**5 * y) + 9, item=int(9 * z), click=int(x < 0.1)) + "\n"
+            for x, y, z in RANDOM.random((200_000, 3)).tolist()
+        )
+        (path := folder / "largest.csv").write_text(f"{heading}\n{block * (LARGEST // len(block))}")
+        command = [sys.executable, "-c", READ_ALONE.format(path=str(path), keys=keys)]
+        seconds, kilobytes = map(float, subprocess.check_output(command).split())
+        size = f"{path.stat().st_size / 1e6:.0f} MB"
+        report(
+            f"{size}, {name}: processor time, peak", f"{seconds:.1f} s, {kilobytes / 1e6:.1f} GB"
+        )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        report_largest(Path(folder))
         for figure in figures(Path(folder)):
             report_time(*figure)
