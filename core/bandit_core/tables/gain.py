@@ -74,7 +74,8 @@ class Sample:
             return nan, nan
         if self.rows is not None:
             # A replay never sees a row before it pulls, so its errors add up round by round.
-            spread = (self.rows - self.rows.mean(axis=1, keepdims=True)).var(axis=0, ddof=1)
+            even = self.rows.mean(axis=1)
+            spread = np.array([(column - even).var(ddof=1) for column in self.rows.T])
             variance = max(spread @ shares, spread.mean())
             margin = hypot(luck, t95(len(self.rows)) * sqrt(variance / rounds))
             return gain - margin, gain + margin
