@@ -1,40 +1,32 @@
 """Brings each run of a block its visitor, as `environment.visitors` does for one run."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from bandit_core.compiled.block import Job, Visiting
 from bandit_core.compiled.lanes import ROW, lane_of
+from bandit_core.compiled.payouts import environment_of
 from bandit_core.compiled.primitives import pointer_to
-from bandit_core.compiled.translate import outlined
-from bandit_core.environment.machines.arrays import LINEAR, NAMED, ContextArrays, dealt_level
+from bandit_core.environment.machines.arrays import LINEAR, NAMED, dealt_level
 from bandit_core.environment.visitors import linear_feature, named_visitor, row_visitor
 from bandit_core.numerics.rng import draw
-from bandit_core.numerics.types import Floats
 
 
-class Visiting(NamedTuple):
-    contexts: ContextArrays
-    shown: int  # how many of a run's notes take the context: all its features, or none
-    notes_size: int
-    # Room to work in.
-    weights: Floats  # features x machines x runs
-    features: Floats  # features x runs
-    levels: Floats  # machines, before any shuffle, x runs
-
-
-@outlined
-def deal_weights(visiting: Visiting, environment: Any, width: int) -> None:
+def _deal_weights(visiting: Visiting, environment: Any, width: int) -> None:
     dealing = visiting.contexts.dealing
     for feature in range(dealing.shape[0]):
         for index in range(dealing.shape[1]):
-            way, level, spread = dealing[feature, index]
+            way, level = dealing[feature, index, 0], dealing[feature, index, 1]
+            spread = dealing[feature, index, 2]
             for lane in range(width):
                 bits = draw(lane_of(environment, lane).deal_key, feature, index)
                 visiting.weights[feature, index, lane] = dealt_level(way, level, spread, bits)
 
 
-@outlined
-def visit(visiting: Visiting, environment: Any, notes: Any, t: int, width: int) -> None:
+def visit(job: Job, t: int, width: int) -> int:
     """Give the machines their levels in round t, and show the player the context."""
+    visiting, environment, notes = job.visiting, environment_of(job), pointer_to(job.notes)
+    if t == 1:
+        _deal_weights(visiting, environment, width)
     contexts, size, levels = visiting.contexts, len(visiting.levels), pointer_to(visiting.levels)
     if contexts.source == LINEAR:
         _weigh_features(visiting, environment, t, width)
@@ -59,6 +51,7 @@ def visit(visiting: Visiting, environment: Any, notes: Any, t: int, width: int) 
         for lane in range(width):
             machine = lane_of(environment, lane).machines[index]
             machine.level = levels[int(machine.origin) * ROW + lane]
+    return 0
 
 
 def _weigh_features(visiting: Visiting, environment: Any, t: int, width: int) -> None:

@@ -1,17 +1,26 @@
 """Running part of a batch on the compiled simulator."""
 
+import ctypes
+from functools import cache
+from math import prod
+from typing import Any
+
 import numpy as np
+from numba.core import types
 from numpy.typing import NDArray
 
-from bandit_core.compiled.block import Job
-from bandit_core.compiled.contexts import Visiting
+from bandit_core.compiled import contexts, drifting, relay
+from bandit_core.compiled.block import Job, Relay, Stages, Visiting
 from bandit_core.compiled.lanes import LANES, ROW
+from bandit_core.compiled.packed import Packed, contiguous, pack, type_of
 from bandit_core.compiled.payouts import ENVIRONMENT, MACHINE, pay_step
 from bandit_core.compiled.plan import Part, Plan
-from bandit_core.compiled.relay import Relay
-from bandit_core.compiled.simulator import Extras, compiled_simulate
-from bandit_core.compiled.steps import RUN_FIELDS, Program, program
+from bandit_core.compiled.program import Program, program
+from bandit_core.compiled.simulator import simulate
+from bandit_core.compiled.steps import RUN_FIELDS
+from bandit_core.compiled.translate import compile_entry
 from bandit_core.environment.environment import STREAMS
+from bandit_core.environment.machines.arrays import FIXED
 from bandit_core.game.player import policy_stream
 from bandit_core.measures import MEASURES
 from bandit_core.numerics.rng import stream
@@ -28,35 +37,59 @@ class CompiledPlayer:
         self._plan = plan
         self._program = compiled or program(policy, plan.spec)
         self._parameters = plan.arrays.parameters.shape[1]
-        self._pay = pay_step(plan.setup.machines.sampler, self._parameters, plan.arrays.unit)
+        kind = plan.setup.machines
+        self._pay = pay_step(
+            kind.sampler, not kind.samples_arrays, self._parameters, plan.arrays.unit
+        )
+        self._arrays, self._contexts = contiguous(plan.arrays), contiguous(plan.contexts)
         names = (*STREAMS, policy_stream(policy))
         self._keys = tuple(stream(plan.setup.seed, name) for name in names)
-        self._plain = not (plan.setup.fixed_regret or plan.spec.features or plan.spec.late)
-        if not compiled_simulate(self._plain).signatures:
-            self(range(0), np.zeros(2, np.int64))
+        self._relayed, self._stages = plan.spec.late or self._program.per_context, Stages()
+        layout = type_of(self._job(Part.empty(range(0), plan), np.zeros(2, np.int64)))
+        self._simulate = _simulator(layout)
+        self._stages = Stages(**{f.__name__: _stage(f, layout).address for f in self._needed()})
 
     def __call__(self, runs: range, signals: NDArray[np.int64]) -> Part:
-        plan, compiled, size = self._plan, self._program, self._plan.spec.size
+        part = Part.empty(runs, self._plan)
+        job = self._job(part, signals)
+        self._simulate(pack(job))
+        return part
+
+    def _needed(self) -> list[Any]:
+        plan, arrays = self._plan, self._plan.arrays
+        wanted = {
+            drifting.draw_levels: (arrays.dealing[:, 0] != FIXED).any(),
+            drifting.move: len(plan.schedule.timing) or len(arrays.rows),
+            contexts.visit: plan.spec.features,
+            drifting.find_fixed: plan.setup.fixed_regret,
+        } | dict.fromkeys((relay.begin, relay.choose, relay.absorb), self._relayed)
+        return [stage for stage, needed in wanted.items() if needed]
+
+    def _job(self, part: Part, signals: NDArray[np.int64]) -> Job:
+        plan, compiled, size, runs = self._plan, self._program, self._plan.spec.size, part.runs
         assert plan.width <= LANES
-        part = Part.empty(runs, plan)
         job = Job(
             keys=self._keys,
             steps=compiled.steps,
             pay=self._pay.address,
+            stages=self._stages,
+            arrays=self._arrays,
+            schedule=plan.schedule,
+            visiting=self._visiting() if plan.spec.features else Visiting(),
+            relay=Relay(),
             first_run=runs.start,
             runs=len(runs),
             machines_of=-1 if plan.machines_of is None else plan.machines_of,
             width=plan.width,
             points=plan.points,
             marks=plan.marks,
-            visited=bool(plan.spec.features),
             window=plan.window,
             fixed=plan.setup.fixed_regret,
             centre=plan.centre,
             group_size=plan.group_size,
             means_row=compiled.means_row,
             signals=signals,
-            clock=np.zeros(3),
+            clock=np.zeros(4),
             rows=_rows(compiled.run_rows + 2),
             cells=_rows(size, compiled.machine_rows),
             settings=compiled.settings.copy(),
@@ -65,7 +98,6 @@ class CompiledPlayer:
             environment_rows=_rows(len(ENVIRONMENT.own)),
             environment_cells=_rows(size, len(MACHINE.own)),
             parameters=_rows(size, self._parameters),
-            pulled=_rows(self._parameters + 1),
             measured=_rows(len(MEASURES), 2),
             sums=part.sums,
             optimal=part.optimal,
@@ -76,12 +108,10 @@ class CompiledPlayer:
             counts=part.counts,
             tracks=part.tracks,
         )
-        extras = None if self._plain else Extras(self._relay(job), self._visiting())
-        compiled_simulate(self._plain)(job, plan.arrays, plan.schedule, extras)
-        return part
+        return job._replace(relay=self._relay(job)) if self._relayed else job
 
     def _visiting(self) -> Visiting:
-        contexts, spec, compiled = self._plan.contexts, self._plan.spec, self._program
+        contexts, spec, compiled = self._contexts, self._plan.spec, self._program
         shown, weights = spec.features * compiled.reads_context, contexts.dealing.shape[:2]
         room = _rows(*weights), _rows(weights[0]), _rows(spec.size)
         return Visiting(contexts, shown, compiled.notes_size, *room)
@@ -101,7 +131,6 @@ class CompiledPlayer:
         )
         notes = spec.features * compiled.reads_context
         return Relay(
-            steps=compiled.steps,
             delay=spec.delay,
             batch=spec.batch,
             horizon=spec.horizon,
@@ -117,9 +146,23 @@ class CompiledPlayer:
         )
 
 
+@cache
+def _simulator(job: Packed) -> Any:
+    """A call of it lets go of the interpreter lock."""
+    entry = compile_entry(simulate, {}, types.void(job))
+    function = ctypes.CFUNCTYPE(None, ctypes.c_char_p)(entry.address)
+    function.entry = entry  # type: ignore[attr-defined]
+    return function
+
+
+@cache
+def _stage(function: Any, job: Packed) -> Any:
+    return compile_entry(function, {}, types.int64(job, types.int64, types.int64))
+
+
 def _rows(*shape: int) -> Floats:
     """Rows of a number per run, each starting on a cache line."""
-    size = int(np.prod(shape)) * ROW
+    size = prod(shape) * ROW
     room = np.zeros(size + _LINE)
     start = -room.ctypes.data // 8 % _LINE
     return room[start : start + size].reshape(*shape, ROW)

@@ -7,7 +7,7 @@ once a function is inlined, nothing of it is left.
 
 import operator
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from numba.core import cgutils, types
@@ -20,6 +20,8 @@ from numba.extending import (
     overload,
     register_model,
 )
+
+from bandit_core.compiled.linking import promise_independence
 
 LANES = 128  # the most runs in a block
 ROW = LANES + 8  # padded, so that rows do not compete for the same cache sets
@@ -109,8 +111,7 @@ def _get(context: Any, builder: Any, view: LaneView, value: Any, name: str) -> A
 
 
 def _array(context: Any, builder: Any, view: LaneView, value: Any, name: str) -> Any:
-    """An array over the run's own memory, which it neither copies nor owns."""
-    parts, size = _parts(context, builder, view, value), cgutils.intp_t(8)
+    parts, kind = _parts(context, builder, view, value), view.type_of(name)
     if name in view.arrays:
         data = parts.notes
         for each, dimensions in view.arrays.items():
@@ -118,13 +119,21 @@ def _array(context: Any, builder: Any, view: LaneView, value: Any, name: str) ->
             if each == name:
                 break
             data = _step(builder, data, reduce(builder.mul, shape))
-        strides = [reduce(builder.mul, shape[axis + 1 :], size) for axis in range(len(shape))]
-    else:
-        assert view.machine
-        data = _step(builder, parts.cells, list(view.machine.own).index(name) * ROW)
-        shape = [_get(context, builder, view, value, "size")]
-        strides = [cgutils.intp_t(8 * ROW * len(view.machine.own))]
-    array = context.make_array(view.type_of(name))(context, builder)
+        return borrowed_array(context, builder, kind, data, shape)
+    assert view.machine
+    data = _step(builder, parts.cells, list(view.machine.own).index(name) * ROW)
+    shape = [_get(context, builder, view, value, "size")]
+    return borrowed_array(context, builder, kind, data, shape, ROW * len(view.machine.own))
+
+
+def borrowed_array(
+    context: Any, builder: Any, kind: Any, data: Any, shape: list[Any], step: int = 1
+) -> Any:
+    """An array over memory that it neither copies nor owns, with items `step` apart."""
+    size = kind.dtype.bitwidth // 8
+    last = cgutils.intp_t(size * step)
+    strides = [reduce(builder.mul, shape[axis + 1 :], last) for axis in range(len(shape))]
+    array = context.make_array(kind)(context, builder)
     context.populate_array(
         array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
     )
@@ -160,17 +169,44 @@ def _getitem(first: Any, index: Any) -> Any:
 @intrinsic
 def lane_of(typer: Any, block: LaneView, lane: Any) -> Any:
     """The view of one run, from the view of the block's first."""
+    return block(block, types.int64), _lane
+
+
+@intrinsic
+def separate_lane(typer: Any, block: LaneView, lane: Any) -> Any:
+    """`lane_of`, with a promise that no turn of this loop touches what another turn writes."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        parts, offset = _parts(context, builder, block, arguments[0]), arguments[1]
-        parts.row = _step(builder, parts.row, offset)
-        parts.cells = _step(builder, parts.cells, offset)
-        if "notes_size" in block.shared:
-            size = _get(context, builder, block, arguments[0], "notes_size")
-            parts.notes = _step(builder, parts.notes, builder.mul(offset, size))
-        return parts._getvalue()
+        promise_independence(builder, "interleave.count", 2)
+        return _lane(context, builder, signature, arguments)
 
     return block(block, types.int64), build
+
+
+@intrinsic
+def vector_lane(typer: Any, block: LaneView, lane: Any) -> Any:
+    """`separate_lane`, in a loop that is to vectorise whatever LLVM thinks of the cost.
+
+    Without AVX-512 it overrates branches and look-ups. It prints a complaint if it cannot
+    vectorise, as when the loop holds another.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        promise_independence(builder, "vectorize.width", 8)
+        return _lane(context, builder, signature, arguments)
+
+    return block(block, types.int64), build
+
+
+def _lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    block, offset = signature.args[0], arguments[1]
+    parts = _parts(context, builder, block, arguments[0])
+    parts.row = _step(builder, parts.row, offset)
+    parts.cells = _step(builder, parts.cells, offset)
+    if "notes_size" in block.shared:
+        size = _get(context, builder, block, arguments[0], "notes_size")
+        parts.notes = _step(builder, parts.notes, builder.mul(offset, size))
+    return parts._getvalue()
 
 
 @intrinsic
@@ -193,6 +229,7 @@ def with_local_settings(typer: Any, block: LaneView) -> Any:
     return block(block), build
 
 
+@cache
 def opener(view: LaneView) -> Any:
     """A compiled function that makes this view from a tuple of the five pointers."""
 

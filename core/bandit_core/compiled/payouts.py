@@ -5,8 +5,17 @@ from typing import Any
 
 from numba.core import types
 
-from bandit_core.compiled.lanes import POINTER, ROW, LaneView, lane_of, opener
-from bandit_core.compiled.primitives import column_at
+from bandit_core.compiled.block import Job
+from bandit_core.compiled.lanes import (
+    POINTER,
+    ROW,
+    LaneView,
+    lane_of,
+    opener,
+    separate_lane,
+    vector_lane,
+)
+from bandit_core.compiled.primitives import column_at, pointer_to
 from bandit_core.compiled.steps import RUN_FIELDS
 from bandit_core.compiled.translate import compile_entry
 from bandit_core.environment.machines.base import Sampler
@@ -35,40 +44,41 @@ ENVIRONMENT = LaneView(dict.fromkeys(_NOW, float) | _KEYS, machine=MACHINE)
 _PLAYER = LaneView(RUN_FIELDS)
 open_environment, open_player = opener(ENVIRONMENT), opener(_PLAYER)
 
+
+def environment_of(job: Job) -> Any:
+    rows = pointer_to(job.environment_rows)
+    return open_environment((rows, pointer_to(job.environment_cells), rows, rows, rows))
+
+
+def pointers_of(job: Job) -> Any:
+    """The five that a policy's steps take."""
+    rows, cells, settings = pointer_to(job.rows), pointer_to(job.cells), pointer_to(job.settings)
+    return rows, cells, settings, pointer_to(job.notes), pointer_to(job.table)
+
+
 # `pay_step` binds these.
 sample: Any = None
-MACHINE_LIKE = (0.0,)  # as long as a machine: its level and its parameters
-UNIT = 0  # the place of its unit among those, or 0 if its level is its mean
+PULLING_LANE: Any = None
+PARAMETERS = (0.0,)  # as many as a machine has
+UNIT = 0  # which of them, from 1, is its unit, or 0 if its level is its mean
 
 
 def pay(
-    rows: Any,
-    cells: Any,
-    players: Any,
-    pulled: Any,
-    parameters: Any,
-    table: Any,
-    t: int,
-    width: int,
+    rows: Any, cells: Any, players: Any, parameters: Any, table: Any, t: int, width: int
 ) -> None:
     environment = open_environment((rows, cells, rows, rows, rows))
-    player, count = open_player((players, rows, rows, rows, rows)), len(MACHINE_LIKE) - 1
+    player = open_player((players, rows, rows, rows, rows))
     for lane in range(width):
-        pick = lane_of(player, lane).pick
-        played = lane_of(environment, lane).machines[pick]
-        pulled[lane] = played.level
+        run, state = PULLING_LANE(environment, lane), lane_of(player, lane)
+        played, first = run.machines[state.pick], state.pick * len(PARAMETERS) * ROW + lane
+        machine = (played.level, *column_at(parameters, first, PARAMETERS))
         played.pulls += 1.0
-        for place in range(count):
-            pulled[(place + 1) * ROW + lane] = parameters[(pick * count + place) * ROW + lane]
-    # With the pulled machines gathered into rows, this loop holds one formula and vectorises.
-    for lane in range(width):
-        run, state = lane_of(environment, lane), lane_of(player, lane)
-        machine = column_at(pulled, lane, MACHINE_LIKE)
         state.reward = sample(machine, draw(run.payout_key, t, state.pick), table)
         run.mean = machine[0] * machine[UNIT] if UNIT else machine[0]
 
 
 @cache
-def pay_step(sampler: Sampler, parameters: int, unit: int) -> Any:
-    bindings = {"sample": sampler, "MACHINE_LIKE": (0.0,) * (parameters + 1), "UNIT": unit}
-    return compile_entry(pay, bindings, types.void(*[POINTER] * 6, types.int64, types.int64))
+def pay_step(sampler: Sampler, loops: bool, parameters: int, unit: int) -> Any:
+    bindings = {"sample": sampler, "PARAMETERS": (0.0,) * parameters, "UNIT": unit}
+    bindings["PULLING_LANE"] = separate_lane if loops else vector_lane
+    return compile_entry(pay, bindings, types.void(*[POINTER] * 5, types.int64, types.int64))

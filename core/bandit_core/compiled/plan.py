@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from bandit_core.numerics.types import Floats
 
 EXACT_ROUNDS = 10_000  # up to here a curve has a point for every round
 _EVEN_POINTS, _EARLY_POINTS, _MARKED_DRIFTS = 3000, 600, 200
-_SHARE_WORK = 3 * 10**6  # machine-rounds in one share: a few milliseconds
+_SHARE_WORK = 7 * 10**6  # machine-rounds in one share: a few milliseconds
 _SHARE_RUNS = 2**15
 # Runs are dealt into groups, whose curves show how noise carries over from round to round.
 GROUPS = 32
@@ -87,7 +88,8 @@ class Plan:
         runs, work = self.setup.runs, self.spec.size * (1 + self.spec.features)
         fitting = min(_SHARE_WORK // (self.setup.rounds * (work + 5)), _SHARE_RUNS)
         step = max(fitting // self.width, 1) * self.width
-        return [range(start, min(start + step, runs)) for start in range(0, runs, step)]
+        first = max(step // self.width // 2, 1) * self.width  # short, so that a curve appears early
+        return [range(*ends) for ends in pairwise([0, *range(first, runs, step), runs])]
 
     def _width(self) -> int:
         """Wide blocks spread the cost of a loop; narrow ones fit the cache and feed more cores."""

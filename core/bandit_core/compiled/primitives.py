@@ -1,16 +1,16 @@
 """What compiled code uses in place of library calls, which are slow or stop a loop vectorising."""
 
 import math
-from types import FunctionType
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_cast
 
 from bandit_core.compiled.lanes import POINTER, ROW
-from bandit_core.numerics import portable_math, vectors
+from bandit_core.numerics import portable_math, rng, ties, vectors
 from bandit_core.numerics.types import Floats
 
 # Every step of a policy: the five pointers of a view, then the number of runs in the block.
@@ -19,6 +19,30 @@ STEP = types.void(*[POINTER] * 5, types.int64)
 _LN2_HEAD = float(np.float32(portable_math.LN2))  # short, so that its whole multiples are exact
 _LN2_TAIL = -1.904654299957768e-09
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low bits
+_FROM_ROOT_HALF = (1023 << 52) - int(np.float64(portable_math.ROOT_HALF).view(np.int64))
+# Interpolated at Chebyshev nodes: (e^r - 1 - r) / r² in powers of r, and with z = s²,
+# (ln((1 + s) / (1 - s)) / s - 2) / z in powers of z.
+_EXP = (
+    0.5000000000000001,
+    0.16666666666666669,
+    0.041666666666624164,
+    0.008333333333330063,
+    0.0013888888917196805,
+    0.00019841269863047473,
+    2.4801521322233123e-05,
+    2.755726847150101e-06,
+    2.762007594448146e-07,
+    2.5100379505709528e-08,
+)
+_LOG = (
+    0.666666666666667,
+    0.39999999999899505,
+    0.28571428625975487,
+    0.2222221113479508,
+    0.18182889125261723,
+    0.15331721600556042,
+    0.14616449685043403,
+)
 
 
 @intrinsic
@@ -29,6 +53,19 @@ def bits_of(typer: Any, x: Any) -> Any:
 @intrinsic
 def float_of(typer: Any, bits: Any) -> Any:
     return types.float64(types.int64), lambda c, b, s, a: b.bitcast(a[0], ir.DoubleType())
+
+
+@intrinsic
+def larger(typer: Any, one: Any, other: Any) -> Any:
+    """`max`, in one instruction, of numbers that are not NaN."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        double = ir.DoubleType()
+        shape = ir.FunctionType(double, [double, double])
+        maximum = builder.module.declare_intrinsic("llvm.maxnum", [double], shape)
+        return builder.call(maximum, arguments, fastmath=("nnan", "nsz"))
+
+    return types.float64(types.float64, types.float64), build
 
 
 @intrinsic
@@ -56,16 +93,37 @@ def column_at(typer: Any, rows: Any, lane: Any, like: Any) -> Any:
     return like(rows, types.int64, like), build
 
 
+def _call(builder: Any, address: Any, values: Sequence[Any], result: Any) -> Any:
+    shape = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(builder.inttoptr(address, shape.as_pointer()), values)
+
+
 @intrinsic
 def call_step(typer: Any, address: Any, pointers: Any, width: Any) -> Any:
     """Call a compiled step by its address. The simulator is thus compiled once for all policies."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = [*cgutils.unpack_tuple(builder, arguments[1]), arguments[2]]
-        shape = ir.FunctionType(ir.VoidType(), [value.type for value in values])
-        builder.call(builder.inttoptr(arguments[0], shape.as_pointer()), values)
+        _call(builder, arguments[0], values, ir.VoidType())
 
     return types.void(types.int64, pointers, types.int64), build
+
+
+@intrinsic
+def call_stage(typer: Any, address: Any, job: Any, t: Any, width: Any) -> Any:
+    """Call one of the job's `Stages`, and return what it does."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _call(builder, arguments[0], arguments[1:], ir.IntType(64))
+
+    return types.int64(types.int64, job, types.int64, types.int64), build
+
+
+@lower_cast(types.Boolean, types.Float)
+def _one_or_zero(context: Any, builder: Any, given: Any, wanted: Any, truth: Any) -> Any:
+    """Numba's own goes by way of an integer, which is slow in a vector."""
+    one, zero = (context.get_constant(wanted, value) for value in (1.0, 0.0))
+    return builder.select(truth, one, zero)
 
 
 def clear(first: Any, count: int) -> None:
@@ -73,33 +131,66 @@ def clear(first: Any, count: int) -> None:
         first[place] = 0.0
 
 
-def split(x: float) -> tuple[float, int]:
+def _small_float(whole: int) -> float:
+    """For 0 <= whole < 2^52."""
+    return float(float_of(whole | (1075 << 52)) - 2.0**52)
+
+
+def split(x: float) -> tuple[float, float]:
     bits = bits_of(x)
-    return float_of((bits & 0xFFFFFFFFFFFFF) | (1022 << 52)), (bits >> 52) - 1022
+    return float_of((bits & 0xFFFFFFFFFFFFF) | (1022 << 52)), _small_float(
+        bits >> 52 & 0xFFF
+    ) - 1022
+
+
+def lower(bits: int) -> float:
+    return float(float_of((bits & 0xFFFFFFFF) | (1043 << 52)) - (2.0**20 - 2.0**-33))
+
+
+def uniform(bits: int) -> float:
+    high = float_of(((bits >> 32) & 0xFFFFFFFF) | (1043 << 52)) - (2.0**20 + 0.5)
+    return float(high + float_of(((bits >> 11) & 0x1FFFFF) | (1022 << 52)))
+
+
+def floor(x: float) -> int:
+    """For |x| < 2^51."""
+    return int(bits_of(np.floor(x) + _ROUNDER) - bits_of(_ROUNDER))
+
+
+def ties_with(value: float, top: float, tolerance: float = ties.TOLERANCE) -> bool:
+    return value >= top * (1.0 - math.copysign(tolerance, top))
 
 
 def root(x: float) -> float:
     return math.sqrt(x)
 
 
-# Payouts need the series' exact bits. A policy does not, so its copy may fuse multiply and add.
-fused_logarithm = FunctionType(portable_math.logarithm.__code__, vars(portable_math))
-
-
 def log(x: float) -> float:
-    return float(fused_logarithm(float(x)))
+    """x = 2^k m with m within √2 of 1, and a fitted polynomial for ln m; good to 3e-16."""
+    bits = bits_of(float(x))
+    exponent = (bits + _FROM_ROOT_HALF) >> 52 & 0xFFF  # k + 1023
+    m = float_of(bits - (exponent << 52) + (1023 << 52))
+    s = (m - 1.0) / (m + 1.0)
+    z = s * s
+    w = z * z
+    even = _LOG[0] + w * (_LOG[2] + w * (_LOG[4] + w * _LOG[6]))
+    odd = _LOG[1] + w * (_LOG[3] + w * _LOG[5])
+    return float(
+        (_small_float(exponent) - 1023.0) * portable_math.LN2 + s * (2.0 + z * even + w * odd)
+    )
 
 
 def exp(x: float) -> float:
-    """e^x = 2^k e^r with |r| <= ln 2 / 2, and a Taylor series for e^r; good to 3e-16."""
-    rounded = min(x, 709.0) * (1 / portable_math.LN2) + _ROUNDER
+    """e^x = 2^k e^r with |r| <= ln 2 / 2, and a fitted polynomial for e^r; good to 3e-16."""
+    held = x if x < 709.0 else 709.0
+    rounded = held * (1 / portable_math.LN2) + _ROUNDER
     k = rounded - _ROUNDER
-    r = min(x, 709.0) - k * _LN2_HEAD - k * _LN2_TAIL
+    r = held - k * _LN2_HEAD - k * _LN2_TAIL
     z = r * r
-    even = 1 / 24 + z * (1 / 720 + z * (1 / 40320 + z * (1 / 3628800 + z * (1 / 479001600))))
-    odd = 1 / 6 + z * (1 / 120 + z * (1 / 5040 + z * (1 / 362880 + z * (1 / 39916800))))
-    power: float = float_of((bits_of(rounded) + 1023) << 52)
-    return (1.0 + (r + z * (0.5 + r * odd + z * even))) * power if x > -708.0 else 0.0
+    even = 1.0 + z * (_EXP[0] + z * (_EXP[2] + z * (_EXP[4] + z * (_EXP[6] + z * _EXP[8]))))
+    odd = 1.0 + z * (_EXP[1] + z * (_EXP[3] + z * (_EXP[5] + z * (_EXP[7] + z * _EXP[9]))))
+    value: float = float_of(bits_of(even + r * odd) + (bits_of(rounded) << 52))
+    return value if x > -708.0 else 0.0
 
 
 def dot(one: Floats, other: Floats) -> float:
@@ -140,5 +231,16 @@ def add_outer(matrix: Floats, scale: float, one: Floats, other: Floats) -> None:
 
 
 VECTOR_LOOPS = dot, length_of_product, multiply, add_scaled, add_outer
-REPLACEMENTS = {portable_math.split: split, portable_math.root: root, math.log: log, math.exp: exp}
+REPLACEMENTS: dict[Any, Any] = {
+    portable_math.split: split,
+    portable_math.root: root,
+    math.log: log,
+    math.exp: exp,
+}
+REPLACEMENTS |= {
+    rng.lower: lower,
+    rng.uniform: uniform,
+    math.floor: floor,
+    ties.ties_with: ties_with,
+}
 REPLACEMENTS |= {getattr(vectors, loop.__name__): loop for loop in VECTOR_LOOPS}

@@ -5,78 +5,59 @@ its reward arrives. For a policy that is `per_context`, that part passes between
 context's own block, a run at a time, since each run has its own t there.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from bandit_core.compiled.block import Job, Relay
 from bandit_core.compiled.lanes import ROW, lane_of
+from bandit_core.compiled.payouts import environment_of, pointers_of
 from bandit_core.compiled.primitives import bits_of, call_step, clear, float_of, pointer_to, shifted
+from bandit_core.compiled.steps import ABSORB, BEGIN, CHOOSE
 from bandit_core.compiled.translate import outlined
 from bandit_core.environment.arrival import arrival
 from bandit_core.numerics.rng import draw
-from bandit_core.numerics.types import Floats
-
-BEGIN, CHOOSE, ABSORB = range(3)
 
 
-class Relay(NamedTuple):
-    steps: tuple[int, int, int]
-    delay: int
-    batch: int
-    horizon: int
-    # What a pull leaves for its update: places in the rows and in the cells, and the first notes.
-    rows: NDArray[np.int64]
-    cells: NDArray[np.int64]
-    notes: int
-    notes_size: int
-    visitor_row: int  # the place of two rows after the policy's: the context and its own t
-    slots: Floats  # waiting pulls x what each leaves x runs; empty if no reward is late
-    # A block for each context, or none.
-    own_rows: Floats
-    own_cells: Floats
-    own_notes: Floats
-
-
-@outlined
-def begin(relay: Relay, front: Any, width: int) -> None:
-    call_step(relay.steps[BEGIN], front, width)
+def begin(job: Job, t: int, width: int) -> int:
+    relay, front = job.relay, pointers_of(job)
+    call_step(job.steps[BEGIN], front, width)
     for room in (relay.own_rows, relay.own_cells, relay.own_notes):
         clear(pointer_to(room), room.size)
     for context in range(len(relay.own_rows)):
         own = _own(relay, front, context, 0)
         for lane in range(width):
             own[0][lane] = float_of(draw(bits_of(front[0][lane]), context, 0))
-        call_step(relay.steps[BEGIN], own, width)
+        call_step(job.steps[BEGIN], own, width)
+    return 0
 
 
-@outlined
-def choose(relay: Relay, front: Any, environment: Any, t: int, width: int) -> None:
+def choose(job: Job, t: int, width: int) -> int:
+    relay, front, environment = job.relay, pointers_of(job), environment_of(job)
     for lane in range(width if len(relay.own_rows) else 0):
         context = lane_of(environment, lane).visitor
         relay.own_rows[context, relay.visitor_row + lane] += 1.0
         front[0][relay.visitor_row + lane] = context
         front[0][relay.visitor_row + ROW + lane] = relay.own_rows[context, relay.visitor_row + lane]
-    _call(relay, CHOOSE, front, t, width)
+    _call(relay, job.steps[CHOOSE], front, t, width)
+    return 0
 
 
-@outlined
-def absorb(relay: Relay, front: Any, t: int, width: int) -> None:
+def absorb(job: Job, t: int, width: int) -> int:
     """Hand over the rewards that arrive after round t, in the order of their pulls."""
+    relay, front = job.relay, pointers_of(job)
     if not len(relay.slots):
-        _call(relay, ABSORB, front, t, width)
-        return
+        _call(relay, job.steps[ABSORB], front, t, width)
+        return 0
     if arrival(t, relay.delay, relay.batch) <= relay.horizon:
         _shelve(relay, front, t, width, True)
     last = t - relay.delay if t % relay.batch == 0 else 0
     for pull in range(max(last - relay.batch, 0) + 1, last + 1):
         _shelve(relay, front, pull, width, False)
-        _call(relay, ABSORB, front, pull, width)
+        _call(relay, job.steps[ABSORB], front, pull, width)
+    return 0
 
 
 @outlined
-def _call(relay: Relay, step: int, front: Any, t: int, width: int) -> None:
-    address = relay.steps[step]
+def _call(relay: Relay, address: int, front: Any, t: int, width: int) -> None:
     if not len(relay.own_rows):
         front[2][0] = float_of(t)
         call_step(address, front, width)

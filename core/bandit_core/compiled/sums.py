@@ -4,10 +4,10 @@ from types import FunctionType
 from typing import Any
 
 from bandit_core.compiled.block import Job
-from bandit_core.compiled.lanes import ROW, lane_of
+from bandit_core.compiled.lanes import ROW, lane_of, separate_lane
 from bandit_core.compiled.plan import GROUPS
 from bandit_core.compiled.primitives import pointer_to
-from bandit_core.compiled.translate import outlined, relaxed
+from bandit_core.compiled.translate import relaxed
 from bandit_core.measures import MEASURES
 from bandit_core.measures.base import MeasuredPull
 from bandit_core.numerics.ties import is_best
@@ -20,12 +20,12 @@ _TOTAL, _POINT = range(2)
 
 
 def measure_pulls(job: Job, environment: Any, player: Any, t: int, width: int) -> None:
-    fixed, measured = job.fixed, pointer_to(job.measured)
+    fixed, measured = job.fixed != 0, pointer_to(job.measured)
     for lane in range(width if fixed else 0):
         run = lane_of(environment, lane)
         run.overall_best = run.machines[lane_of(player, lane).pick].overall_best
     for lane in range(width):
-        run, state = lane_of(environment, lane), lane_of(player, lane)
+        run, state = separate_lane(environment, lane), lane_of(player, lane)
         best = (fixed & (run.overall_best > 0)) | ((not fixed) & is_best(run.mean, run.top))
         pull = MeasuredPull(t, state.pick, run.previous, state.reward, run.mean, run.top, best)
         run.previous = pull.machine
@@ -143,11 +143,9 @@ def _sum_of_pulls(environment: Any, index: int, counted: int) -> float:
     return pulls
 
 
-@outlined
-def conclude(
-    job: Job, environment: Any, player: Any, tolerance: float, start: int, counted: int
-) -> None:
+def conclude(job: Job, environment: Any, player: Any, start: int, counted: int) -> None:
     """Count the pulls, and judge each run's recommendation by the machines of the last round."""
+    tolerance = job.schedule.tolerance
     for lane in range(counted):
         run, state = lane_of(environment, lane), lane_of(player, lane)
         for index in range(len(job.cells)):

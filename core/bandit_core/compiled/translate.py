@@ -6,11 +6,12 @@ A global that cannot be digested is refused.
 """
 
 import dis
+import gc
 import hashlib
 import inspect
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -24,16 +25,16 @@ from numba.extending import is_jitted
 
 from bandit_core.compiled import primitives
 from bandit_core.compiled.cache import KernelCache
-from bandit_core.compiled.linking import LinkedOnly
+from bandit_core.compiled.linking import Entry, Helper, LinkedOnly
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _FOUNDATION = b"".join(
     (files("bandit_core.compiled") / name).read_bytes()
-    for name in ("lanes.py", "linking.py", "primitives.py", "translate.py")
+    for name in ("lanes.py", "linking.py", "packed.py", "primitives.py", "translate.py")
 )
 _LIBRARIES = ("builtins", "math", "_operator", "operator", "numpy", "numba")
 # These modules of the simulator make no arrays, and so need not count references to any.
-_BORROWING = ("simulator", "moving", "sums", "relay", "contexts")
+_BORROWING = ("simulator", "machines", "drifting", "sums", "relay", "contexts")
 _lock = threading.Lock()
 _translated: dict[FunctionType, tuple[Any, str]] = {}
 
@@ -55,7 +56,7 @@ def outlined(function: Any) -> Any:
 
 
 relaxed("contract")(primitives.exp)
-relaxed("contract")(primitives.fused_logarithm)
+relaxed("contract")(primitives.log)
 for _loop in primitives.VECTOR_LOOPS:
     relaxed("reassoc", "contract")(_loop)
 
@@ -70,15 +71,29 @@ def compile_entry(function: Any, bindings: Mapping[str, Any], signature: Any = N
     copy.__qualname__ = copy.__name__ = f"{function.__name__}_{digest[:20]}"
     with _lock:
         if signature is None:
-            entry = numba.njit(nogil=True, **_OPTIONS)(copy)
+            entry = numba.njit(nogil=True, pipeline_class=Entry, **_OPTIONS)(copy)
         else:
             shape = signature.args, signature.return_type
-            entry = CFunc(copy, shape, locals={}, options={"error_model": "numpy"})
+            options = {"error_model": "numpy", "_nrt": _counts_references(function)}
+            entry = CFunc(copy, shape, {}, options, Entry)
         with suppress(RuntimeError):  # no folder will take the cache
             entry._cache = KernelCache(copy)
         if signature is not None:
-            entry.compile()
+            with _no_collecting():
+                entry.compile()
     return entry
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """The search for garbage would take an eighth of the time to compile."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _translate(
@@ -92,10 +107,7 @@ def _translate(
         if name in known:
             value = known[name]
             # Bindings reach the function's own module, and no further.
-            sibling = (
-                name not in bindings and getattr(value, "__globals__", 0) is function.__globals__
-            )
-            if bindings and sibling:
+            if bindings and getattr(value, "__globals__", 0) is function.__globals__:
                 scope[name], identity = _compiled(value, bindings, bound)
             else:
                 scope[name], identity = _convert(
@@ -177,14 +189,19 @@ def _compiled(
         options = {
             "fastmath": freedoms or False,
             "forceinline": not getattr(function, "outlined", False),
-            "pipeline_class": LinkedOnly,
-            "_nrt": function.__module__.removeprefix(f"{__package__}.") not in _BORROWING,
+            "nopython": True,
+            "no_cpython_wrapper": True,
+            "_nrt": _counts_references(function),
         }
         # Machine code is linked by name, so copies that differ must not share one.
         copy.__qualname__ = f"{function.__name__}_{digest[:12]}"
-        compiled = numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options)(copy)
+        compiled = Helper(copy, {}, _OPTIONS | options, LinkedOnly)
         done[function] = compiled, f"{digest}{sorted(freedoms)}"
     return done[function]
+
+
+def _counts_references(function: FunctionType) -> bool:
+    return function.__module__.removeprefix(f"{__package__}.") not in _BORROWING
 
 
 def _fingerprint(code: CodeType) -> bytes:

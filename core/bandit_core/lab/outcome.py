@@ -30,8 +30,9 @@ class Mean:
     @classmethod
     def of(cls, mean: float, se: float, sample: Floats, runs: int) -> "Mean":
         """`sample` has some or all of the runs, and gives the skew."""
-        apart = sample - sample.mean()
-        skew = skewness(np.mean(apart**2), np.mean(apart * apart * apart), len(sample))
+        apart, size = sample - sample.mean(), len(sample)
+        squares = apart * apart
+        skew = skewness(squares.sum() / size, (squares * apart).sum() / size, size)
         below, above = margins(se, skew, runs)
         return cls(mean, se, float(mean - below), float(mean + above))
 
@@ -143,7 +144,7 @@ class Tally:
         self.own_levels: dict[int, float] = {}
         count, points = len(MEASURES), len(plan.points)
         self._sums = np.zeros((count, 3, points))
-        self._groups = np.zeros((GROUPS, count, points))
+        self._groups: list[Floats] = []  # each measures x points
         self._optimal, self._at_random = np.zeros(points), np.zeros(points)
         self._pulls = np.zeros((3, plan.spec.size))
         self._counts = np.zeros((len(plan.marks), plan.spec.size))
@@ -167,7 +168,10 @@ class Tally:
         self._optimal += part.optimal
         self._at_random += part.at_random
         for group, sums in enumerate(part.groups, start // self._plan.group_size):
-            self._groups[group % GROUPS] += sums
+            if group % GROUPS < len(self._groups):
+                self._groups[group % GROUPS] += sums
+            else:
+                self._groups.append(sums)
         room = self._kept[:, start : start + count]
         room[:] = totals[:, : room.shape[1]]
         best, worst = int(totals[_REGRET].argmin()), int(totals[_REGRET].argmax())
@@ -186,12 +190,12 @@ class Tally:
 
     def outcome(self) -> Outcome:
         runs, points, kept = self.runs, self._plan.points, self._kept[:, : self.runs]
-        totals, curves, groups = {}, {}, {}
+        totals, curves = {}, {}
         for place, name in enumerate(_TOTALS):
             se = sqrt(self._squares[place] / (runs - 1) / runs) if runs > 1 else nan
             totals[name] = Mean.of(self.mean(name), se, kept[place], runs)
         for place, (name, measure) in enumerate(MEASURES.items()):
-            (sums, squares, cubes), groups[name] = self._sums[place], self._grouped(place)
+            sums, squares, cubes = self._sums[place]
             if measure.cumulative:
                 curves[name] = self._means(sums, squares, cubes)
                 continue
@@ -207,7 +211,7 @@ class Tally:
             totals=totals,
             rounds=points,
             curves=curves,
-            groups=groups,
+            groups=self._grouped(),
             optimal_curve=self._optimal / (runs * np.diff(points, prepend=0)),
             regret_at_random=float(self._at_random[scored].sum() / runs),
             own_levels=self.own_levels,
@@ -234,12 +238,12 @@ class Tally:
         mean += centre
         return Means(mean, se, mean - below, mean + above)
 
-    def _grouped(self, measure: int) -> Groups:
+    def _grouped(self) -> dict[str, Groups]:
         size = self._plan.group_size
         laps, rest = divmod(self.runs, size * GROUPS)
-        sizes = laps * size + (rest - size * np.arange(GROUPS)).clip(0, size)
-        sizes = sizes[sizes > 0]
-        sums = self._groups[: len(sizes), measure]
-        apart = sums * (1 / sizes[:, None])
-        apart -= sums.sum(axis=0) / self.runs
-        return Groups(apart.astype(np.float32), sizes)
+        sizes = laps * size + (rest - size * np.arange(len(self._groups))).clip(0, size)
+        mean = self._sums[:, 0] / self.runs
+        apart = np.empty((len(MEASURES), len(sizes), mean.shape[1]), np.float32)
+        for group, sums in enumerate(self._groups):
+            apart[:, group] = sums * (1 / sizes[group]) - mean
+        return {name: Groups(means, sizes) for name, means in zip(MEASURES, apart, strict=True)}

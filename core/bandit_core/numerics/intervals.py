@@ -42,6 +42,6 @@ def margins(se: Real, skew: Real, size: int) -> tuple[Real, Real]:
 
 def skewness(second: Real, third: Real, size: int) -> Real:
     """From the central moments. It is 0 for values that are all alike."""
-    spread = np.maximum(second, 0) ** 1.5
+    spread = second * np.sqrt(np.maximum(second, 0))
     skew = np.divide(third, spread, out=np.zeros(np.shape(third)), where=spread > 0)
     return np.clip(skew, -np.sqrt(size), np.sqrt(size))  # beyond this, it is rounding

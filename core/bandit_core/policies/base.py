@@ -78,6 +78,7 @@ class Policy(Model):
     rule: ClassVar[selection.Rule] = selection.HIGHEST
     keeps: ClassVar[State] = State()
     samples: ClassVar[bool] = False  # `score` is random, and NaN asks for another attempt
+    vectorises: ClassVar[bool] = True  # False for a `score` that loops or looks up a table
     learns_from_chances: ClassVar[bool] = False  # an update uses this round's weights
     sees_means: ClassVar[bool] = False  # `machine.true_mean` is filled in
     reads_context: ClassVar[bool] = False  # `state.context` is filled in
@@ -152,7 +153,8 @@ class Policy(Model):
         engine["tolerance"] = spec.tolerance
         told = {"size": spec.size, "horizon": spec.horizon, "low": spec.low}
         told |= {"delay": spec.delay, "batch": spec.batch, "features": spec.features}
-        defaults = {"span": spec.high - spec.low or 1.0, "initial": 0.0, "step_size": 0.0}
+        told |= {"span": spec.high - spec.low or 1.0}
+        defaults = {"own_starts": 0, "initial": 0.0, "step_size": 0.0}
         own = {name: value for name, value in self if isinstance(value, int | float)}
         own.pop("per_context", None)
         return engine | told | defaults | own

@@ -59,6 +59,7 @@ class BayesOptimal(Policy):
     name = "bayes-optimal"
     title = "Bayes-optimal"
     group = "Bayesian"
+    vectorises = False
     teaching = Teaching(
         formula=r"p(a) (1 + V_{\text{win}}) + (1 - p(a)) V_{\text{loss}}",
         score_text="p(a) (1 + V after a win) + (1 − p(a)) V after a loss",

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from bandit_core.policies.state import RUN_NAMES, SETTING_NAMES, State
 
 Function = Callable[..., Any]
+_LEAVE_N = {"start", "prepare", "score"}
 
 
 class _Uses(NamedTuple):
@@ -50,6 +51,8 @@ def breaches(
             )
         else:
             yield from (f'{step} sets "{name}", which `keeps` lacks' for name in written - own)
+        if "inverse_root_n" in read and (step != "score" or functions.keys() - _LEAVE_N):
+            yield f'{step} uses "inverse_root_n", which is for a score under the usual update'
         if "machines" in looped_over:
             yield f"{step} loops over state.machines; index it, or subclass ArrayPolicy"
 
@@ -58,8 +61,13 @@ def breaches(
 def reads_prepared(prepare: Function, *functions: Function) -> bool:
     """Whether any of the functions reads a setting that `prepare` sets."""
     written = {name for each in with_helpers(prepare) for name in _uses(each.__code__).written}
-    helpers = (each for function in functions for each in with_helpers(function))
-    return any(written & _uses(each.__code__).read for each in helpers)
+    return any(written & names_read(function) for function in functions)
+
+
+@cache
+def names_read(function: Function) -> frozenset[str]:
+    """The attributes that it or its helpers read."""
+    return frozenset(name for each in with_helpers(function) for name in _uses(each.__code__).read)
 
 
 @cache

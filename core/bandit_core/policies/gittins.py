@@ -37,6 +37,7 @@ class Gittins(Policy):
     name = "gittins"
     title = "Gittins"
     group = "Bayesian"
+    vectorises = False
     teaching = Teaching(
         picture="posterior",
         formula=(

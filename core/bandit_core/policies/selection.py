@@ -6,7 +6,7 @@ explores instead.
 """
 
 from collections.abc import Callable
-from math import exp, inf
+from math import exp, floor, inf
 from typing import NamedTuple
 
 from bandit_core.numerics.rng import draw, lower, uniform, upper
@@ -87,11 +87,9 @@ def exploring_draw(state: PolicyState) -> float:
 
 
 def explored_machine(state: PolicyState, favourite: int) -> int:
-    u = exploring_draw(state)
-    if state.others:
-        other = int(u * (state.size - 1))
-        return other + (other >= favourite)
-    return int(u * state.size)
+    """Any machine. If `others` is 1, any but the favourite."""
+    drawn = floor(exploring_draw(state) * (state.size - state.others))
+    return drawn + (state.others if drawn >= favourite else 0)
 
 
 def chance(state: PolicyState, machine: MachineState) -> float:

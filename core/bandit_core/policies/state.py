@@ -5,7 +5,7 @@ In a game these are plain objects. In a batch they are views of one run within a
 
 from collections.abc import Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field
-from math import floor, log10
+from math import floor, log10, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -94,6 +94,11 @@ class MachineState(_Declared):
     true_mean: float  # only for a policy that `sees_means`
     dropped: float  # 1 once a policy that `stops` has taken it out of play
 
+    @property
+    def inverse_root_n(self) -> float:
+        """1 / √N. A batch works it out at each update, and not for every score."""
+        return 1.0 / sqrt(self.n)
+
 
 class Settings(_Declared):
     """The numbers that are the same in every run: these, and the policy's parameters."""
@@ -146,7 +151,7 @@ class ArrayState(PolicyState):
         return values
 
 
-SETTING_NAMES = {*Settings.__annotations__, "notes_size"}
+SETTING_NAMES = {*Settings.__annotations__, "notes_size", "select"}
 # The last few are the compiled steps' own.
 RUN_NAMES = {*PolicyState.__annotations__, *MachineState.__annotations__}
-RUN_NAMES |= {"pick", "reward", "top", "mark", "coin", "running"}
+RUN_NAMES |= {"pick", "reward", "top", "mark", "coin", "running", "inverse_root_n"}

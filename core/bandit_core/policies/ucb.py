@@ -31,7 +31,7 @@ class UCB1(ByEstimate):
         if machine.n == 0:
             return inf
         pulls = state.t - 1
-        bonus = sqrt(2 * log(pulls) / machine.n)
+        bonus = sqrt(2 * log(pulls)) * machine.inverse_root_n
         return machine.q + bonus
 
 
@@ -58,5 +58,5 @@ class UCB(ByEstimate):
     def score(state: PolicyState, machine: MachineState) -> float:
         if machine.n == 0:
             return inf
-        bonus = state.c * sqrt(log(state.t) / machine.n)
+        bonus = state.c * sqrt(log(state.t)) * machine.inverse_root_n
         return machine.q + bonus

@@ -1,14 +1,16 @@
 import math
+from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
 from bandit_core.compiled import primitives
 from bandit_core.compiled.translate import compile_entry
 from bandit_core.numerics import portable_math, rng
+from bandit_core.numerics.ties import ties_with
 
 KEY = rng.run_key(1, "test", 0)
 
@@ -58,3 +60,36 @@ def test_compiled_exp():
     for x in np.concatenate([np.linspace(-707, 708, 999), np.linspace(-1, 1, 999)]):
         assert exp(x) == pytest.approx(math.exp(x), rel=1e-15, abs=0)
     assert (exp(0.0), exp(-1e4), exp(-math.inf)) == (1, 0, 0)
+
+
+def test_compiled_log():
+    log = compile_entry(primitives.log, {})
+    near_one = 1 + np.linspace(-0.6, 1, 999)
+    for x in np.concatenate([np.geomspace(1e-300, 1e300, 999), near_one, [1 - 2**-53, 2**-33]]):
+        assert log(x) == pytest.approx(math.log(x), rel=1e-15, abs=0)
+    assert log(1.0) == log(1) == 0
+
+
+compiled = cache(lambda function: compile_entry(primitives.REPLACEMENTS[function], {}))
+extremes = st.sampled_from([0, -1, 2**63 - 1, -(2**63), 2**32 - 1, 2**32, 2**11])
+
+
+@pytest.mark.parametrize("function", [rng.lower, rng.uniform])
+@settings(deadline=None)
+@given(bits=extremes | st.integers(-(2**63), 2**63 - 1))
+def test_compiled_draws_have_the_same_bits(function, bits):
+    assert compiled(function)(bits) == function(bits)
+
+
+@settings(deadline=None)
+@given(st.floats(-(2.0**50), 2.0**50), st.floats(1e-300, 1e300))
+def test_compiled_floor_and_split_are_exact(x, positive):
+    assert compiled(math.floor)(x) == math.floor(x)
+    assert compiled(portable_math.split)(positive) == math.frexp(positive)
+
+
+@settings(deadline=None)
+@given(st.floats(allow_nan=False), st.floats(-2e-11, 2e-11), st.sampled_from([4e-15, 1e-11]))
+def test_compiled_ties_are_the_same(top, apart, tolerance):
+    for value in (top * (1 + apart), top * (1 - tolerance), top * (1 + tolerance), top, -top):
+        assert compiled(ties_with)(value, top, tolerance) == ties_with(value, top, tolerance)

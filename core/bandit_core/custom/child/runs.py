@@ -9,7 +9,7 @@ import numpy as np
 from bandit_core.compiled.jobs import CompiledPlayer
 from bandit_core.compiled.lanes import ROW
 from bandit_core.compiled.plan import Part, Plan
-from bandit_core.compiled.steps import Program
+from bandit_core.compiled.program import Program
 from bandit_core.custom.child import control as slots
 from bandit_core.custom.child.activity import now
 from bandit_core.custom.child.compile import steps
