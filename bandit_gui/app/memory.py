@@ -2,9 +2,11 @@
 
 import ctypes
 import sys
+from functools import partial
 
 from PySide6.QtCore import QTimer
 
+from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
 
 _EVERY_MS = 5000
@@ -16,8 +18,8 @@ def keep_trimming(context: AppContext) -> None:
     So the results of one large experiment, once dropped, would count against the window for good.
     """
     if sys.platform == "linux":
-        trim = ctypes.CDLL(None).malloc_trim
+        trim = partial(ctypes.CDLL(None).malloc_trim, ctypes.c_size_t(0))
         timer = QTimer(context, interval=_EVERY_MS)
-        timer.timeout.connect(lambda: trim(ctypes.c_size_t(0)))
+        timer.timeout.connect(lambda: in_background(context, trim))
         context.closing.connect(timer.stop)
         timer.start()
