@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject
 from bandit_gui.jobs.threads import Task, in_background
 from bandit_gui.screens.lab.model import LabResults
 
-_QUICK = 300_000  # points and runs, over all players: about ten milliseconds
+_QUICK = 150_000  # points and runs, over all players: with smoothing, some 25 milliseconds
+_EACH_PLAYER = 1000  # what a player costs besides, in the same unit
 
 
 class Preparer:
@@ -29,7 +30,7 @@ class Preparer:
         if self._task:
             self._task.cancel()
         players = answer.results.players if answer else []
-        size = sum(len(p.rounds) + len(p.per_run["regret"]) for p in players)
+        size = sum(_EACH_PLAYER + len(p.rounds) + len(p.per_run["regret"]) for p in players)
         if size <= _QUICK and not slow:
             self._task = None
             show(work())

@@ -190,6 +190,10 @@ class LabScreen(Screen):
     def shortcuts(self) -> list[tuple[str, str]]:
         return [("Space", "Cancel, or run again"), ("Left, Right", "Previous or next plot")]
 
+    def shown(self) -> None:
+        if self._opening.isActive():  # Building the screen may have used its time up.
+            self._opening.start()
+
     def shutdown(self) -> None:
         self._opening.stop()
         self.document.session.flush()

@@ -56,6 +56,7 @@ _AGAINST = {"regret": "Against regret", "stopped": "Against rounds to stop"}
 _OWN = ("log_x", "log_y", "x_label", "y_label", "x_range", "y_range", "references", "runs")
 _ALL_PLAYERS: dict[str, Any] = {"policies": None, "best": False, "horizons": None, "title": None}
 _LAI_ROBBINS = "The least that regret can grow by, in the limit of very many rounds."
+_PLAIN = FigureSpec()  # The first one builds the validator, so it is made on import.
 
 
 class ViewControls(QWidget):
@@ -63,7 +64,7 @@ class ViewControls(QWidget):
 
     def __init__(self, zoomed_ranges: Callable[[], dict[str, Sequence[float]]]) -> None:
         super().__init__()
-        self.unzoomed, self._zoomed_ranges = FigureSpec(), zoomed_ranges
+        self.unzoomed, self._zoomed_ranges = _PLAIN, zoomed_ranges
         self._figures: Sequence[FigureSpec] = ()
         self._own: dict[PlotKind, dict[str, Any]] = {}
         self._results: Results | None = None
@@ -199,7 +200,7 @@ class ViewControls(QWidget):
 
     def turn_to(self, kind: PlotKind) -> None:
         if kind != self.unzoomed.plot:
-            own = {key: getattr(FigureSpec(), key) for key in _OWN} | self._own.get(kind, {})
+            own = {key: getattr(_PLAIN, key) for key in _OWN} | self._own.get(kind, {})
             if kind == "problem" and kind not in self._own:
                 own["measure"] = "regret"
             self.edit(plot=kind, title=None if self.unzoomed.title else self.unzoomed.title, **own)
