@@ -39,6 +39,12 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 # One area alone: make bench AREA=window
+# Few laptops have AVX-512, so Numba and NumPy are kept to AVX2.
+ifneq ($(shell grep -s -m1 avx512f /proc/cpuinfo),)
+bench: export NUMBA_CPU_NAME = x86-64-v3
+bench: export NUMBA_CPU_FEATURES =
+bench: export NPY_DISABLE_CPU_FEATURES = X86_V4 AVX512_ICL AVX512_SPR
+endif
 bench: $(READY)
 	@$(BIN)/python $(LIBRARIES) --check
 	@status=0; for script in tests/benchmarks/bench_$(or $(AREA),*).py; do \

@@ -34,7 +34,7 @@ def ns_per_pull(policy, size, runs=2000, rounds=1000, **options):
 
 def against_the_baselines():
     print("2,000 runs of 1,000 rounds, in ns per pull, and against NumPy. The goal is 10x.")
-    for size in (2, 5, 10, 50):
+    for size in (7, 2, 10, 50):
         ratios, p = {}, baseline.chances(size)
         print(f"{f'{size} machines':22}{'loop':>9}{'NumPy':>9}{'1 thread':>10}{'ours':>8}")
         for policy in baseline.POLICIES:
@@ -45,7 +45,11 @@ def against_the_baselines():
             figures = f"{loop:9.0f}{numpy:9.1f}{one:10.1f}{ours:8.1f}"
             report(f"  {policy:20}{figures}", f"{ratio:.1f}x", ">= 2x", ratio >= 2)
         mean = geometric_mean(ratios[policy] for policy in COURSE)
-        report("  geometric mean of the first three", f"{mean:.1f}x", ">= 4x", mean >= 4)
+        if size == 7:
+            report("  geometric mean of the first three", f"{mean:.1f}x", ">= 8x", mean >= 8)
+            report("  thompson", f"{ratios['thompson']:.1f}x", ">= 7x", ratios["thompson"] >= 7)
+        else:
+            report("  geometric mean of the first three", f"{mean:.1f}x", ">= 4x", mean >= 4)
 
 
 def other_shapes():

@@ -59,7 +59,7 @@ def presets() -> Iterator[Need]:
 
 
 def built_in() -> Iterator[Need]:
-    """Each form of each policy, then each kind of machine, then the simulator of late rewards."""
+    """Each form of each policy, then each kind of machine, then the stages of late rewards."""
     problems = [Setup.model_validate({"machines": each, "rounds": 10}) for each in _MACHINES]
     forms: dict[type[Policy], Need] = {}
     for setup in problems:
