@@ -48,7 +48,6 @@ def test_bad_input_exits_2_with_no_traceback(words, expected):
 
 
 @pytest.mark.slow
-@linux_only
 def test_a_closed_pipe_is_no_error_message():
     reader, writer = os.pipe()
     os.close(reader)
