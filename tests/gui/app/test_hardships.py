@@ -147,7 +147,7 @@ def test_games_that_are_only_looked_at_leave_no_autosave(window, qtbot):
 
 
 def test_of_thousands_of_autosaves_the_newest_are_listed(window):
-    data_folder().mkdir(parents=True)
+    data_folder().mkdir(parents=True, exist_ok=True)  # On Windows the settings are there too.
     for number in range(2000):
         (path := data_folder() / f"Game{number} 0.bandit").touch()
         os.utime(path, (0, 10**9 + number))
