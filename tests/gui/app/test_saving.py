@@ -22,6 +22,12 @@ def autosaves():
     return sorted(game.person.ledger.choices.tolist() for game in games)
 
 
+def block_the_folder():
+    data_folder().mkdir(parents=True, exist_ok=True)  # On Windows the settings have made it.
+    shutil.rmtree(data_folder())
+    data_folder().write_text("a file stands where the folder should")
+
+
 def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
@@ -208,7 +214,7 @@ def test_a_sync_tool_interrupts_no_game_unless_it_stays(
 
 
 def test_an_unwritable_home_is_reported_once_and_saving_recovers(window, press, messages):
-    data_folder().parent.write_text("a file stands where the folder should")
+    block_the_folder()
     press("1")
     window.context.autosaver.flush()
     [message] = messages()
@@ -216,13 +222,13 @@ def test_an_unwritable_home_is_reported_once_and_saving_recovers(window, press, 
     press("2")
     window.context.autosaver.flush()
     assert messages() == []
-    data_folder().parent.unlink()
+    data_folder().unlink()
     assert window.context.autosaver.flush()
     assert autosaves() == [[0, 1]]
 
 
 def test_quitting_would_lose_the_game_only_until_it_is_saved(window, press, messages, tmp_path):
-    data_folder().parent.write_text("")
+    block_the_folder()
     press("1")
     assert not window.close()
     assert "could not be autosaved" in messages()[0]
@@ -234,7 +240,7 @@ def test_quitting_would_lose_the_game_only_until_it_is_saved(window, press, mess
 def test_autosaving_outlives_its_folder(window, press):
     press("1")
     window.context.autosaver.flush()
-    shutil.rmtree(data_folder())
+    shutil.rmtree(data_folder(), ignore_errors=os.name == "nt")  # Windows keeps the open lock.
     press("2")
     window.close()
     assert autosaves() == [[0, 1]]
