@@ -18,7 +18,7 @@ _SLACK = 1e-3  # for probabilities that the built-in itself integrates numerical
 class Look:
     case: Case
     expected: dict[Reading, Expected]
-    integrated: bool  # the built-in's chances are
+    integrated: bool  # the built-in's chances come from numerical integration, and are not exact
     q: list[float]  # the user's, or nothing if they are kept out of sight
     n: list[float]
     counts: Sequence[int] = ()  # of the user's choices

@@ -284,6 +284,33 @@ def test_right_code_that_cannot_be_rewound_is_not_called_wrong(own):
     assert "cannot be copied" in found.doubt
 
 
+PLANNED_IN_A_CLASS = """
+import numpy as np
+class Planned:
+    def __init__(self, n_arms, horizon):
+        self.plan = np.random.randint(n_arms, size=horizon + 1)
+    def select_arm(self, t):
+        return self.plan[t]
+    def update(self, arm, reward):
+        pass
+"""
+PLANNED_AT_THE_TOP = """
+import numpy as np
+plan = np.random.random(200)
+def choose(t, k):
+    return int(plan[t] * k)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", [PLANNED_IN_A_CLASS, PLANNED_AT_THE_TOP], ids=["class", "top"])
+def test_it_is_unsure_of_code_that_draws_all_its_pulls_before_round_1(own, source):
+    policy = own(source).build()
+    found = check_policy(policy, reference_for(policy, "uniform"), rounds=100, quick=True)
+    assert found.outcome == "unsure"
+    assert "before round 1" in found.doubt
+
+
 @pytest.mark.slow
 def test_the_other_convention_passes_when_it_is_asked_for(own):
     policy = own(OTHERS)

@@ -1,8 +1,9 @@
 """Compares how often a user's policy picks each machine with a built-in's exact probabilities.
 
 Only choices count, so a version that keeps other numbers or draws otherwise still passes. The
-user's policy makes every pull itself, so it may rely on its own conventions. Each look rules out
-some readings of the built-in, and a mistake is what leaves none.
+user's policy makes every pull itself, so it may rely on its own conventions. A *reading* is the
+built-in under one set of conventions, and a *look* is the user's choices after one history. Each
+look may refute some readings. The rest are *living*; if none is, the user has made a mistake.
 """
 
 import random
@@ -87,18 +88,14 @@ class Check:
         quick: bool = False,
     ):
         self._policy, self._reference, self._rounds = policy, reference, rounds
-        self._effort, self._seconds, self._started = (
-            QUICK if quick else FULL,
-            seconds,
-            perf_counter(),
-        )
+        self._quick, self._effort = quick, QUICK if quick else FULL
+        self._seconds, self._started = seconds, perf_counter()
         if reference.samples:
             checkpoint = max(self._effort.checkpoint // _DEARER, self._effort.samples)
             close = self._effort.close // _DEARER
             self._effort = self._effort._replace(checkpoint=checkpoint, close=close)
         self._deadline = self._started + seconds / 2  # for the short histories
         self._readings = conventions.readings(reference)
-        self._quick = quick
         self._living = list(self._readings)
         self._looks: list[Look] = []
         self._uneven: set[bool] = set()  # whether ties among the untried, and the tried, are so
@@ -126,9 +123,11 @@ class Check:
         reading, doubt = self._living[0], self._remaining_doubt(games[-1].spec.horizon)
         known = reading._replace(rough=0.0) if doubt else reading
         names = (*self._orders(reading), *known.names(self._reference))
+        if doubt:
+            return self._result(doubt=doubt, names=names)
         telling = (look for look in self._looks if len(look.expected[reading].tied) < 2)
         look = next((look for look in telling if self._leans(look)), self._looks[0])
-        return self._result(None, None if doubt else self._comparison(look, reading), doubt, names)
+        return self._result(example=self._comparison(look, reading), names=names)
 
     @property
     def _wins_only(self) -> bool:
@@ -157,7 +156,7 @@ class Check:
 
     def _beginning(self, case: Case) -> Moment:
         agent = ScriptAgent(self._policy, case.spec, 0)
-        self._drew_early |= agent.drew(script_random.UPDATING)
+        self._drew_early |= agent.drew_early
         return Moment(case, agent, agent.snapshot(), ())
 
     def _followed(self, pulls: list[tuple[Moment, int, int]]) -> list[Moment]:

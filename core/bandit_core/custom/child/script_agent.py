@@ -59,10 +59,12 @@ class ScriptAgent:
         self.context = np.zeros(spec.features)
         self._flat = self.arrays.ravel()
         self.names = self._execute(policy)
+        self.drew_early = self.drew(script_random.CHOOSING)  # a random number, before round 1
         self.calls = self._class_calls() if self.script.class_name else self._function_calls()
         if "start" in self.calls:
             self._call("start", script_random.UPDATING)
             self._check_arrays("start")
+            self.drew_early |= self.drew(script_random.UPDATING)
         self.t = 1
 
     @property
