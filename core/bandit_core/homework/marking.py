@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -28,7 +29,7 @@ from bandit_core.homework.sites import Student
 from bandit_core.homework.submissions import Submission
 from bandit_core.homework.unpacking import Unpacker
 from bandit_core.limits import MAX_MARKED_PULLS
-from bandit_core.numerics.formatting import number
+from bandit_core.numerics.formatting import counted, editable, number
 from bandit_core.numerics.types import Floats
 
 RUNS, MEGABYTES = 50, 1000
@@ -129,8 +130,8 @@ class Thresholds:
     microseconds: float | None = None
 
     def check(self, assignment: Assignment) -> None:
-        if len(self.regrets) not in (0, 1, count := len(assignment.problems)):
-            problems = "1 problem" if count == 1 else f"{count} problems"
+        if len(self.regrets) not in (0, 1, len(assignment.problems)):
+            problems = counted(len(assignment.problems), "problem")
             raise InputError(
                 f"there are {len(self.regrets)} thresholds of regret for {problems}. "
                 "Give one for each, or one for all."
@@ -145,14 +146,21 @@ class Thresholds:
         for label, regret, limit in zip(labels, mark.regrets, limits, strict=False):
             if regret.mean > limit:
                 where = f" on {label}" if label else ""
-                reasons.append(f"its regret{where}, {number(regret.mean, 2)}, is over {limit:g}")
+                shown = _above(regret.mean, limit, 2)
+                reasons.append(f"its regret{where}, {shown}, is over {editable(limit)}")
         if self.microseconds and (time := mark.microseconds or 0) > self.microseconds:
-            reasons.append(f"a pull takes {number(time, 1)} µs, over {self.microseconds:g}")
+            shown = _above(time, self.microseconds, 1)
+            reasons.append(f"a pull takes {shown} µs, over {editable(self.microseconds)}")
         if reasons:
             return "fail", reasons
         if verdict == "unsure" and assignment.against:
             return "unsure", ["the check could not tell whether it is the strategy"]
         return "pass", []
+
+
+def _above(value: float, limit: float, decimals: int) -> str:
+    """With enough decimals to show that the value is above the limit."""
+    return number(value, next(d for d in count(decimals) if round(value, d) > limit))
 
 
 def mark_class(

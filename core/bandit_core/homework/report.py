@@ -15,7 +15,7 @@ from bandit_core.files import check_not_in_use, check_replaceable, replacing, st
 from bandit_core.homework.marking import Assignment, Mark, Regret, Result, Stopping, Thresholds
 from bandit_core.homework.sites import Student
 from bandit_core.homework.submissions import Handed
-from bandit_core.numerics.formatting import NOTHING, number
+from bandit_core.numerics.formatting import NOTHING, counted, number
 from bandit_core.report.spreadsheet import csv_bytes, write_csv
 
 _FIRST_COLUMNS = ("name", "id", "result", "verdict")
@@ -179,8 +179,7 @@ class Gradebook:
 
 
 def _size(problem: Setup) -> str:
-    runs = "1 run" if problem.runs == 1 else f"{problem.runs:,} runs"
-    return f"{runs} of {problem.rounds:,} rounds"
+    return f"{counted(problem.runs, 'run')} of {counted(problem.rounds, 'round')}"
 
 
 def shown(regret: Regret | None) -> str:

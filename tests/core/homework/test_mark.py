@@ -268,6 +268,11 @@ def test_thresholds():
         "fail",
         ["its regret on gap = 0.5, 8.00, is over 5", "a pull takes 20.0 µs, over 19"],
     )
+    barely = replace(good, regrets=(Regret(1234567.001, 0),), microseconds=60.04)
+    assert Thresholds([1234567], 60).judge(barely, assignment)[1] == [
+        "its regret on gap = 0.1, 1,234,567.001, is over 1234567",
+        "a pull takes 60.04 µs, over 60",
+    ]
     assert Thresholds().judge(unsure, assignment)[0] == "unsure"
     assert Thresholds([5]).judge(unsure, assignment)[0] == "fail"
     with pytest.raises(InputError, match="3 thresholds of regret for 2 problems"):
