@@ -73,7 +73,10 @@ def policy_class(name: str) -> type[Policy]:
     try:
         return POLICIES[name.strip().casefold()]
     except KeyError:
-        raise InputError(f'unknown policy "{name}". {suggest(name, POLICIES)}') from None
+        raise InputError(
+            f'unknown policy "{name}". If it is your own, load its file first, as with '
+            f"--policy FILE.py. {suggest(name, POLICIES)}"
+        ) from None
 
 
 def make_policy(name: str, params: Mapping[str, Any] | None = None) -> Policy:

@@ -103,3 +103,10 @@ def test_a_pickle_carries_its_code_but_does_not_displace_a_later_version(own):
     new = own(CHOOSE)
     pickle.loads(data)
     assert POLICIES["mine"] is new
+
+
+def test_a_setup_that_names_an_unloaded_policy_says_how_to_load_it(tmp_path):
+    setup = tmp_path / "setup.toml"
+    setup.write_text('machines = {kind = "bernoulli", p = [0, 1]}\nplayers = [{policy = "ours"}]')
+    with pytest.raises(InputError, match=r'unknown policy "ours".*--policy FILE.py'):
+        load_setup_with(setup)
