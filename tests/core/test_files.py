@@ -6,14 +6,8 @@ from bandit_core import Game, InputError, load_setup, save_setup
 from bandit_core.custom import write_template
 from bandit_core.duel.sharing import save_challenge
 from bandit_core.game.saved import save_game
-from bandit_core.report.figure import figure_file
+from bandit_core.report.figure import PaperFigure
 from bandit_core.report.spreadsheet import write_csv
-
-
-def draw(path):
-    with figure_file(path):
-        pass
-
 
 WRITERS = {
     ".csv": lambda path: write_csv(path, [[1]]),
@@ -21,7 +15,7 @@ WRITERS = {
     ".bandit": lambda path: save_game(Game(load_setup("miller-epsilon")), path),
     ".duel": lambda path: save_challenge(load_setup("miller-epsilon"), path),
     ".py": write_template,
-    ".svg": draw,
+    ".svg": lambda path: PaperFigure().save(path),
 }
 
 

@@ -10,38 +10,38 @@ _RELATIONS = {
 }
 
 
-def headline(policy: Policy, reference: Policy, verdict: CheckResult, lenient: bool = False) -> str:
-    relation = _RELATIONS[verdict.verdict(lenient=True)]
-    if verdict.verdict(lenient=True) != verdict.verdict(lenient):
+def headline(policy: Policy, reference: Policy, result: CheckResult, lenient: bool = False) -> str:
+    relation = _RELATIONS[result.verdict(lenient=True)]
+    if result.verdict(lenient=True) != result.verdict(lenient):
         relation = "{} differs from {} only by convention."
     return relation.format(policy.label(), reference.label())
 
 
-def conventions(verdict: CheckResult) -> str:
-    if not verdict.conventions:
+def conventions(result: CheckResult) -> str:
+    if not result.conventions:
         return ""
-    opening = "Conventions, which are no mistake" if verdict.difference else "Conventions"
-    return f"{opening}: {'; '.join(verdict.conventions)}."
+    opening = "Conventions, which are no mistake" if result.difference else "Conventions"
+    return f"{opening}: {'; '.join(result.conventions)}."
 
 
 def failure(policy: Policy) -> str:
     return f"{policy.label()} fails, so it cannot be compared."
 
 
-def finding(verdict: CheckResult) -> str:
-    if verdict.difference:
-        return verdict.difference.hint
-    histories = "1 history" if verdict.histories == 1 else f"{verdict.histories:,} histories"
-    seen = f"{histories}, up to round {verdict.longest + 1:,}."
-    if verdict.doubt:
-        return f"{verdict.doubt} No difference was proved on {seen}"
-    return f"No {'other ' * bool(verdict.conventions)}difference in their choices on {seen}"
+def finding(result: CheckResult) -> str:
+    if result.difference:
+        return result.difference.hint
+    histories = "1 history" if result.histories == 1 else f"{result.histories:,} histories"
+    seen = f"{histories}, up to round {result.longest + 1:,}."
+    if result.doubt:
+        return f"{result.doubt} No difference was proved on {seen}"
+    return f"No {'other ' * bool(result.conventions)}difference in their choices on {seen}"
 
 
-def detail(verdict: CheckResult) -> str:
+def detail(result: CheckResult) -> str:
     """The finding on one line, and then where they part."""
-    if not (found := verdict.difference):
-        return finding(verdict)
+    if not (found := result.difference):
+        return finding(result)
     where = f"With {found.spec.size} machines, they part after {describe_history(found.history)}."
     return f"{found.hint} {where}".strip()
 
@@ -74,9 +74,9 @@ def footnote(comparison: Comparison) -> str:
     return " ".join([*notes, "Machine 1 is index 0 in your code."])
 
 
-def as_text(policy: Policy, reference: Policy, verdict: CheckResult, lenient: bool = False) -> str:
-    lines = [headline(policy, reference, verdict, lenient), conventions(verdict), finding(verdict)]
-    if found := verdict.difference:
+def as_text(policy: Policy, reference: Policy, result: CheckResult, lenient: bool = False) -> str:
+    lines = [headline(policy, reference, result, lenient), conventions(result), finding(result)]
+    if found := result.difference:
         columns = [[title, *cells] for title, cells in table(found).items()]
         padded = [[cell.rjust(len(column[0])) for cell in column] for column in columns]
         lines += [f"\n{situation(found)}", *map("  ".join, zip(*padded, strict=True))]

@@ -64,10 +64,8 @@ class Topic:
 
     def __init__(self, setup: Setup, entrant: Entrant):
         size = setup.spec.size if setup.spec.size <= MOST_MACHINES else _FEWER_MACHINES
-        self.title, self.spec = (
-            entrant.label,
-            replace(setup.spec, size=size, sd=setup.spec.sd[:size]),
-        )
+        self.title = entrant.label
+        self.spec = replace(setup.spec, size=size, sd=setup.spec.sd[:size])
         self.policy = policy = entrant.policy.variant(self.spec)
         if reason := obstacle(policy, setup.spec):
             raise InputError(reason)

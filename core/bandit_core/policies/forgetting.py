@@ -84,10 +84,7 @@ def fade(state: PolicyState, machine: MachineState) -> None:
 
 class ForgetfulUCB(Policy):
     group = "For drift"
-    teaching = Teaching(
-        picture="bonus",
-        score_name="Q + bonus",
-    )
+    teaching = Teaching(picture="bonus", score_name="Q + bonus")
     estimating_form: ClassVar[type["ForgetfulUCB"]]
 
     xi: float = parameter(

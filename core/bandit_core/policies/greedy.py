@@ -157,9 +157,7 @@ class EpsilonGreedy(ByEstimate):
     name = "epsilon-greedy"
     title = "ε-greedy"
     group = "The course"
-    teaching = Teaching(
-        explores=True,
-    )
+    teaching = Teaching(explores=True)
 
     epsilon: float = parameter(0.1, "ε", "The chance of exploring in a round.", ge=0, le=1)
     explore: Literal["all", "others"] = parameter(

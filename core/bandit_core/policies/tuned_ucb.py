@@ -11,10 +11,7 @@ from bandit_core.policies.teaching import Teaching
 
 class BoundedUCB(ByEstimate):
     group = "More confidence bounds"
-    teaching = Teaching(
-        picture="bonus",
-        score_name="Q + bonus",
-    )
+    teaching = Teaching(picture="bonus", score_name="Q + bonus")
 
     def check(self, spec: ProblemSpec) -> None:
         require_bounded(spec, self.name, "ucb")

@@ -105,16 +105,6 @@ def styled_figure(
 
 
 @contextmanager
-def figure_file(path: Path, size: tuple[float, float] = (7.0, 4.6)) -> Iterator[Figure]:
-    """A figure to draw on, which is then saved in the format that `path` names."""
-    format_of(path)
-    with styled_figure(size) as figure:
-        yield figure
-    with _settings(_STYLE):  # for the tick labels that are made only now
-        figure.save(path)
-
-
-@contextmanager
 def _settings(style: dict[Any, Any]) -> Iterator[None]:
     with _drawing, matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

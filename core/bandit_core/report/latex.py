@@ -69,9 +69,7 @@ def _tabular(
 
 
 def _number(cell: str) -> str:
-    lopsided = _LOPSIDED.search(cell)
-    mean = escaped(cell[: lopsided.start() if lopsided else None])
-    above, below = (
-        (side.replace(",", "{,}") for side in lopsided.groups()) if lopsided else ("", "")
-    )
-    return f"{mean}$^{{+{above}}}_{{-{below}}}$" if lopsided else mean
+    if not (lopsided := _LOPSIDED.search(cell)):
+        return escaped(cell)
+    above, below = (side.replace(",", "{,}") for side in lopsided.groups())
+    return f"{escaped(cell[: lopsided.start()])}$^{{+{above}}}_{{-{below}}}$"

@@ -43,11 +43,8 @@ def make_plot(results: Results, view: FigureSpec, styles: Mapping[str, int] | No
     styles = styles or {label: place for place, label in enumerate(labels, 1)}
     if results.problems and not spans_problems(view):
         results = results.problems[0] if view.problem is None else results.problem(view.problem)
-        view = (
-            view.model_copy(update={"title": f"{view.title}: {results.label}"})
-            if view.title
-            else view
-        )
+        if view.title:
+            view = view.model_copy(update={"title": f"{view.title}: {results.label}"})
     elif results.problems and view.plot == "parameter":
         view = view.model_copy(update={"best": False})  # the worst case needs the whole sweep
     setup = results.setup

@@ -1,13 +1,12 @@
 """Tables that span a set-up's problems."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bandit_core.lab import Results
 from bandit_core.lab.ranking import gap
 from bandit_core.report import words
-
-Rows = Iterator[list[object]]
+from bandit_core.report.sheets import Rows
 
 
 def by_problem(sheet: Callable[[Results], Rows], results: Results) -> Rows:

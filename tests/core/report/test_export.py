@@ -5,7 +5,7 @@ import pytest
 
 from bandit_core import InputError, Setup, load_setup, run_experiment, save_figure, save_results
 from bandit_core.report.export import SHEETS, USUAL_PLOTS, figure_files, save_sheet
-from bandit_core.report.figure import add_legend, figure_file
+from bandit_core.report.figure import add_legend, styled_figure
 from bandit_core.report.manifest import MANIFEST_FILE
 from bandit_core.report.spreadsheet import write_csv
 
@@ -23,8 +23,8 @@ def test_text_stays_text_and_numbers_stay_numbers(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_legend_keeps_users_text(tmp_path):
-    with figure_file(tmp_path / "a.png") as figure:
+def test_a_legend_keeps_users_text():
+    with styled_figure((7, 5)) as figure:
         add_legend(figure, figure.subplots().plot([1, 2]), ["_$x$"])
     [text] = figure.legends[0].get_texts()
     assert (text.get_text(), text.get_parse_math()) == ("_$x$", False)
