@@ -32,11 +32,13 @@ ONLY_ON = {"several problems": "lab", "a swept parameter": "lab", "a call": "due
 class Reach:
     def __init__(self, window):
         self.window, self.kinds, self.met = window, set(), set()
+        self._last = None
 
     def look(self):
         self.kinds |= {type(each) for each in QApplication.allWidgets() if each.isVisible()}
-        if setup := setup_on_show(self.window):
-            screen = self.window.current_name
+        screen, setup = self.window.current_name, setup_on_show(self.window)
+        if setup and (screen, setup) != self._last:
+            self._last = screen, setup
             self.met |= {(screen, trait) for trait, has in TRAITS.items() if has(setup)}
 
     def report(self, used):

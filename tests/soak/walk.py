@@ -195,8 +195,7 @@ def walk(log, options, folder):
                 return
             if log.actions % 10 == 0:
                 faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-            if log.actions % 10 == 0 or walker.top() is not window:
-                reach.look()
+            reach.look()
             if log.actions % 100 == 0:
                 log.megabytes.append(log.memory())
             if log.actions % max(options.actions // 40, 100) == 0:

@@ -24,6 +24,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandit_gui.jobs.threads import _courier
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 GAME_KEYS = [*"1231231234567890", *["Right"] * 6, "Left", "Left", "Space", "Space", *"DRHF"]
 FORM_KEYS = ["Tab", "Tab", "Shift+Tab", "Up", "Down", "Down", "Left", "Right", "Space", "Return"]
@@ -34,7 +36,7 @@ TEXTS = [
     *["1:5 3:0 2:1", "1:", "99:1", "ucb", "{0}", "x" * 300],
 ]
 SAVE_NAMES = ["one", "two", "week 1.2", "李雷", "<b>Al", "missing/three"]
-PATIENCE_SECONDS = 3  # for the worker's results
+PATIENCE_SECONDS = 2  # for the worker's results, or for a file to be read
 
 
 class Walker(QObject):
@@ -47,6 +49,7 @@ class Walker(QObject):
         super().__init__(window)
         self.window, self.dice, self.folder = window, random.Random(seed), Path(folder)
         self.used, self._held, self._patient_until = Counter(), [], 0
+        self._awaited = {}  # the jobs or tasks under way
         self._files = sorted(self.folder.glob("*.*"))
         window.installEventFilter(self)
         window.resize(1280, 720)
@@ -57,7 +60,7 @@ class Walker(QObject):
         return quitting
 
     def is_waiting(self):
-        return monotonic() < self._patient_until and bool(self.window.context.worker.jobs)
+        return monotonic() < self._patient_until and bool(self._awaited)
 
     def plan(self):
         """The next action: words for it, and a function that does it."""
@@ -77,7 +80,7 @@ class Walker(QObject):
             moves = {self._click: 30, self._type: 4, self._form_key: 10, self._game_key: 32}
             moves |= {self._menu: 6, self._drag: 4, self._screen: 1, self._resize: 0.1}
             moves |= {self._drop: 2, self._right_click: 1, self._hold_a_key: 0.2}
-        moves |= {self._choose: 8, self._wheel: 1, self._wait: 0.3}
+        moves |= {self._choose: 8, self._wheel: 1, self._wait: 0.2}
         return dice.choices(list(moves), list(moves.values()))[0](top)
 
     def top(self):
@@ -197,10 +200,13 @@ class Walker(QObject):
     def _drop(self, top):
         path, data = self._least_used(self._files, str), QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
-        copy = Qt.DropAction.CopyAction
-        return f"drop {path.name}", lambda: top.dropEvent(
-            QDropEvent(top.rect().center(), copy, data, LEFT, PLAIN)
-        )
+
+        def drop():
+            copy = Qt.DropAction.CopyAction
+            top.dropEvent(QDropEvent(top.rect().center(), copy, data, LEFT, PLAIN))
+            self._await(_courier().tasks)  # or the next key might leave before it is read
+
+        return f"drop {path.name}", drop
 
     def _hold_a_key(self, top):
         """Long enough to finish a duel. Each press is an action of its own."""
@@ -208,10 +214,10 @@ class Walker(QObject):
         return _key(top, self._held.pop())
 
     def _wait(self, _top):
-        def wait():
-            self._patient_until = monotonic() + PATIENCE_SECONDS
+        return "wait for the worker", lambda: self._await(self.window.context.worker.jobs)
 
-        return "wait for the worker", wait
+    def _await(self, under_way):
+        self._awaited, self._patient_until = under_way, monotonic() + PATIENCE_SECONDS
 
     def _drag(self, top):
         widget, start = self._target(top)
