@@ -59,7 +59,8 @@ class OwnMenu(QMenu):
                 read_script(path)
             except SeveralClasses as several:
                 dialog = ClassDialog(self._context.window, path, several.names)
-                dialog.chosen.connect(self.workbench.load)
+                # If it is cancelled there is no file, and must be no workbench.
+                dialog.chosen.connect(lambda source: self.workbench.load(source))
                 dialog.open()
                 continue
             except InputError:

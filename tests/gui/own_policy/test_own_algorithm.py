@@ -157,6 +157,16 @@ def test_the_check_follows_the_file(window, qtbot, press, load, file):
     assert model.replay.round == model.replay.player.rounds + 1 == 2
 
 
+def test_cancelling_the_choice_of_a_class_leaves_nothing_to_reload(window, file):
+    methods = "    def select_arm(self): return 0\n    def update(self, a, r): pass\n"
+    file.write_text(f"class One:\n{methods}class Two:\n{methods}")
+    window.context.policy_requested.emit(file)
+    window.findChild(ClassDialog).reject()
+    offered = [each.iconText() for each in window.findChild(OwnMenu).actions() if each.isEnabled()]
+    assert "Load" in offered and "Reload" not in offered
+    assert window.findChild(Badge) is None
+
+
 @pytest.mark.slow
 def test_of_several_classes_the_window_asks_which_to_load(window, qtbot, file):
     methods = "    def select_arm(self): return {}\n    def update(self, a, r): pass\n".format
