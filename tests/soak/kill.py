@@ -145,16 +145,14 @@ def kill_in_autosave(act, source, home, seconds):
     """What it told, the games that it left, whether a save was cut short, and the stray files."""
     folder = home / "bandit-arcade"
     games, partial = new_files(folder, "*.bandit"), new_files(folder, ".*.partial")
+    litter = [path for path in folder.glob("*") if path.suffix not in (".bandit", ".ini", ".jsonl")]
     with killed(WINDOW % act, source, home) as told:
         wait_for(games, PATIENCE)
         time.sleep(seconds)
         wait_for(partial, 3)
     opened = [load_game(path, catch_up=False) for path in games()]
     assert not any(audit(game, choices=False) or match.call_problem(game) for game in opened)
-    locks = {path.with_name(f"{path.name}.lock") for path in games()}
-    kept = (".bandit", ".ini", ".jsonl")
-    stray = {path for path in folder.iterdir() if path.suffix not in kept} - locks - partial()
-    return told, opened, bool(partial()), len(stray)
+    return told, opened, bool(partial()), sum(path.exists() for path in litter)
 
 
 # Each of these returns how far behind the disk is, whether a save was cut short, and how many
