@@ -125,6 +125,17 @@ def test_opening_a_small_game_takes_little_memory(saved):
     assert peak < 20e6
 
 
+def test_an_oracle_of_fixed_regret_verifies_after_a_drift_that_it_could_not_foresee():
+    players = [{"policy": "oracle"}]
+    game = Game(Setup.build(machines=MILLER_MACHINES, regret="fixed", players=players))
+    game.advance(2)
+    game.drift()
+    game.advance(2)
+    assert (game.players[1].ledger.choices.tolist(), audit(game)) == ([2, 2, 0, 0], [])
+    game.players[1].forced[3] = 1
+    assert "in round 3" in audit(game)[0]
+
+
 def test_an_edited_reward_fails_the_audit(saved):
     forged = np.float64(99).tobytes()
     rewrite(saved, "players/1/1.bin", lambda d: zlib.compress(zlib.decompress(d)[:-8] + forged))

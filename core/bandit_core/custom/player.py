@@ -103,11 +103,11 @@ class ScriptPlayer(Algorithm):
             if deadline and perf_counter() > deadline:
                 return
 
-    def first_stray(self) -> tuple[int, int] | None:
+    def first_stray(self, after: int = 0) -> tuple[int, int] | None:
         again = self.up_to(0)
         again.play(self.rounds)
         due = again.ledger.choices
-        wrong = (due != self.ledger.choices[: again.rounds]).nonzero()[0]
+        wrong = after + (due != self.ledger.choices[: again.rounds])[after:].nonzero()[0]
         return (int(wrong[0]) + 1, int(due[wrong[0]])) if len(wrong) else None
 
     def memory(self) -> dict[str, Any]:

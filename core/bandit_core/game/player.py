@@ -186,12 +186,13 @@ class Algorithm(Player):
         self.retunes[self.rounds + 1], self._live = policy, None
         self.recall()
 
-    def first_stray(self) -> tuple[int, int] | None:
-        """The first round whose pull is not its policy's, and the machine that the policy pulls."""
+    def first_stray(self, after: int = 0) -> tuple[int, int] | None:
+        """The first later round whose pull is not its policy's, and the policy's own pull."""
         cursor = self._bookmarked(0)
         for step in cursor.steps(self.rounds, self.ledger.since(0), checking=True):
             assert step.choice
-            if (due := self.forced.get(step.t, step.choice.machine)) != step.machine:
+            due = self.forced.get(step.t, step.choice.machine)
+            if due != step.machine and step.t > after:
                 return step.t, due
         self._live = cursor  # which saves recalling it
         return None

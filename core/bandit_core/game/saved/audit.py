@@ -14,7 +14,7 @@ def audit(game: Game, *, choices: bool = True) -> list[str]:
     """
     problems = [_wrong_reward(player) for player in game.players]
     if choices and not any(problems):
-        problems = [_wrong_choice(p) for p in game.algorithms if not p.fault]
+        problems = [_wrong_choice(game, p) for p in game.algorithms if not p.fault]
     return [problem for problem in problems if problem]
 
 
@@ -30,8 +30,11 @@ def _wrong_reward(player: Player) -> str | None:
     )
 
 
-def _wrong_choice(player: Algorithm) -> str | None:
-    if not (stray := player.first_stray()):
+def _wrong_choice(game: Game, player: Algorithm) -> str | None:
+    # With fixed regret the oracle pulls the whole run's best, but cannot foresee a pressed Drift.
+    foresees = player.policy.sees_means and game.environment.fixed_over
+    pressed = max((drift.first for drift in game.added_drifts), default=0)
+    if not (stray := player.first_stray(pressed if foresees else 0)):
         return None
     t, due = stray
     return (
