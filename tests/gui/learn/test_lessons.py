@@ -127,18 +127,21 @@ def test_a_step_has_only_its_own_controls(take, learn, press):
     assert model.replay.round == 10 and transport.step.isVisible()
 
 
-def test_a_scene_is_the_same_however_it_is_reached(window, take, learn, press):
+def test_a_scene_is_the_same_however_it_is_reached(window, take, learn, press, qtbot):
+    def has_the_mean():
+        assert shown(learn.tabs.guide.page.text) == "Machine 3 has the mean 3.5 in round 9."
+
     take(
         f"{HEAD}{ALGORITHM}[[steps]]\nshow = {{ round = 9 }}\ncontrols = ['drift', 'step']\n"
         "[[steps]]\ntext = 'Machine 3 has the mean {mean 3} in round {round}.'"
     )
     press("D", "Shift+Right", "PgDown")
-    assert shown(learn.tabs.guide.page.text) == "Machine 3 has the mean 3.5 in round 9."
+    qtbot.waitUntil(has_the_mean)
     window.context.open_setup("learn", load_preset("miller-comparison-drift"))
     assert learn.lessons.entry is None and not learn.tabs.guide.isVisible()
     assert learn.transport.drift.isVisible()
     click(window.toaster.action)
-    assert shown(learn.tabs.guide.page.text) == "Machine 3 has the mean 3.5 in round 9."
+    qtbot.waitUntil(has_the_mean)
 
 
 def test_a_step_that_has_been_changed_says_so_and_resets(window, learn, press):
