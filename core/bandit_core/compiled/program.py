@@ -16,6 +16,7 @@ from bandit_core.policies.base import ByEstimate
 from bandit_core.policies.conformity import names_read, reads_prepared
 
 _RUN_FIELDS = steps.RUN_FIELDS | dict.fromkeys(("top", "total", "mark", "coin"), float)
+_RUN_FIELDS["explorer"] = int
 
 
 @dataclass(frozen=True)

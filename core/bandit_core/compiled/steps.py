@@ -63,13 +63,15 @@ def select(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
     for first in range(0, block.size - 1, 3):  # several at a time, to save loads and stores
         for lane in range(width):
             state = separate_lane(block, lane)
-            state.pick += (
-                _passed(state, first) + _passed(state, first + 1) + _passed(state, first + 2)
-            )
+            passed = _passed(state, first) + _passed(state, first + 1) + _passed(state, first + 2)
+            state.pick = _within(state, state.pick + passed)
+    explorers = 0  # they are usually few, so they are listed first
     for lane in range(width if block.exploration > 0.0 else 0):
-        state = separate_lane(block, lane)
-        explored = selection.explored_machine(state, state.pick)
-        state.pick = explored if state.coin < state.exploration else state.pick
+        lane_of(block, explorers).explorer = lane
+        explorers += lane_of(block, lane).coin < block.exploration
+    for place in range(explorers):
+        state = separate_lane(block, lane_of(block, place).explorer)
+        state.pick = selection.explored_machine(state, state.pick)
 
 
 def score_all(block: Any, width: int) -> None:
@@ -133,9 +135,11 @@ def _weigh(state: Any, index: int) -> None:
 
 def _passed(state: Any, index: int) -> int:
     """1 if the draw falls beyond this machine. It never falls beyond the last."""
-    last = state.size - 1
-    beyond = state.machines[index if index < last else last].running <= state.mark
-    return 1 if beyond & (index < last) else 0
+    return 1 if state.machines[_within(state, index)].running <= state.mark else 0
+
+
+def _within(state: Any, index: int) -> int:
+    return index if index < state.size else int(state.size - 1)
 
 
 def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:

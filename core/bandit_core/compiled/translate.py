@@ -11,7 +11,7 @@ import hashlib
 import inspect
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -76,8 +76,7 @@ def compile_entry(function: Any, bindings: Mapping[str, Any], signature: Any = N
             shape = signature.args, signature.return_type
             options = {"error_model": "numpy", "_nrt": _counts_references(function)}
             entry = CFunc(copy, shape, {}, options, Entry)
-        with suppress(RuntimeError):  # no folder will take the cache
-            entry._cache = KernelCache(copy)
+        entry._cache = KernelCache(copy)
         if signature is not None:
             with _no_collecting():
                 entry.compile()

@@ -154,4 +154,4 @@ class ArrayState(PolicyState):
 SETTING_NAMES = {*Settings.__annotations__, "notes_size", "select"}
 # The last few are the compiled steps' own.
 RUN_NAMES = {*PolicyState.__annotations__, *MachineState.__annotations__}
-RUN_NAMES |= {"pick", "reward", "top", "mark", "coin", "running", "inverse_root_n"}
+RUN_NAMES |= {"pick", "reward", "top", "mark", "coin", "explorer", "running", "inverse_root_n"}

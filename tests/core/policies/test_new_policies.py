@@ -118,6 +118,14 @@ def counting(state, machine):
     return machine.q
 
 
+def shrinking(state, machine):
+    return machine.inverse_root_n
+
+
+def halving(state, machine, pulled, reward):
+    machine.n /= 2
+
+
 def decaying(state, machine, reward):
     state.exploration *= 0.9
 
@@ -131,6 +139,7 @@ def decaying(state, machine, reward):
         ({"keeps": State(per_run=("lead",)), "prepare": highest_q}, 'prepare uses "lead"'),
         ({"score": summing}, "score loops over state.machines"),
         ({"score": counting}, 'score sets "n"'),
+        ({"score": shrinking, "update_each": halving}, 'score uses "inverse_root_n"'),
         ({"update": decaying}, 'update sets "exploration"'),
     ],
 )
