@@ -17,6 +17,7 @@ FLAT_OUT = math.inf
 FRAME_MS = 16
 SLICE_SECONDS = 0.006
 """The engine's share of a frame. Drawing has the rest."""
+_LONG_BACKLOG, _FRAMES_A_DRAWING = 20_000, 8
 
 
 class GameDriver(QObject):
@@ -39,7 +40,7 @@ class GameDriver(QObject):
         self.stays = False
         """Whether the person repeats their `usual_pull` in each round, and sits none out."""
         self._stop_at: int | None = None
-        self._owed = 0.0
+        self._owed, self._slices = 0.0, 0
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
@@ -89,8 +90,7 @@ class GameDriver(QObject):
         elapsed, self._last_tick = now - self._last_tick, now
         try:
             if self.game is not None and self.game.backlog:
-                self.game.catch_up(SLICE_SECONDS)
-                self.advanced.emit()
+                self._catch_up_slice(self.game)
             elif self.running:
                 self._play(self._rounds_due(elapsed))
             else:
@@ -98,6 +98,13 @@ class GameDriver(QObject):
         except Exception:
             self.stop()  # Or the same error would come back sixty times a second.
             raise
+
+    def _catch_up_slice(self, game: Game) -> None:
+        """With a long way to go, most frames draw nothing, and give that time to the engine."""
+        self._slices += 1
+        drawing = game.backlog < _LONG_BACKLOG or self._slices % _FRAMES_A_DRAWING == 1
+        if game.catch_up(SLICE_SECONDS * (1 if drawing else 2)) or drawing:
+            self.advanced.emit()
 
     def _rounds_due(self, elapsed: float) -> int:
         if self.speed == FLAT_OUT:
