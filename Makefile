@@ -11,7 +11,7 @@ BUNDLING := $(VENV)/.bundling
 # The newest release of a package may have no wheel for this system, and would then be compiled.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 LIBRARIES := -m bandit_gui.app.install_libraries
-PROVE := xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python .ci/drive_bundle.py
+PROVE := xvfb-run -a -s "-noreset -screen 0 1600x1000x24" $(BIN)/python .ci/drive_bundle.py
 
 .PHONY: run test test-windows quick lint bench soak screenshots pins clean
 .PHONY: bundle prove-bundle bundle-windows prove-bundle-windows

@@ -4,6 +4,7 @@ It has an empty home and no Python. The bundle is read-only, in a folder with an
 """
 
 import os
+import pwd
 import shutil
 import subprocess
 from contextlib import suppress
@@ -64,7 +65,7 @@ class Linux:
 
     def start(self, command):
         with self.log.open("ab") as log:
-            subprocess.Popen(
+            return subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **self._options()
             )
 
@@ -101,12 +102,17 @@ class Wine(Linux):
     def __init__(self, root, archive, folder):
         self._folder, self._wine = folder, shutil.which("wine")
         super().__init__(root, archive)
-        self.start([self._wine, "wineboot"])  # Its services would hold `run`'s pipes open.
-        self.start([self._wine, "cmd", "/c", "ping -n 3600 127.0.0.1"])
+        # Started later, Wine's services would hold the pipes of `run` open.
+        self.start([shutil.which("wineserver"), "--persistent"]).wait()
+        self.start([self._wine, "wineboot"]).wait()
 
     def furnish(self):
         prefix = self.home / "wine"
-        shutil.copytree(self._folder / "prefix", prefix, True, shutil.ignore_patterns("users"))
+        personal = shutil.ignore_patterns("users", "wineserver")
+        shutil.copytree(self._folder / "prefix", prefix, symlinks=True, ignore=personal)
+        profile = prefix / "drive_c" / "users" / pwd.getpwuid(os.geteuid() or NOBODY).pw_name
+        for name in ("Desktop", "Documents", "Temp"):  # Wine's file dialog crashes without them.
+            (profile / name).mkdir(parents=True)
         # Windows has this library, and Wine's own lacks functions that NumPy calls.
         shutil.copy(self._folder / "python" / "ucrtbase.dll", prefix / "drive_c/windows/system32")
         # A new Windows has no Visual C++ runtime, so Wine's must not stand in for the bundle's.
@@ -126,8 +132,12 @@ class Wine(Linux):
         return [self._wine, self.bundle / program, *words]
 
     def double_click(self, file):
+        """Windows reads a user's associations as well as the computer's. Wine must be told to."""
+        for key in (".bandit", "BanditArcade.Game"):
+            keys = [rf"{hive}\Software\Classes\{key}" for hive in ("HKCU", "HKLM")]
+            assert self.start([self._wine, "reg", "copy", *keys, "/s", "/f"]).wait() == 0
         self.start([self._wine, "start", self.path(file)])
 
     def open_window(self):
         """As Explorer does, with no standard streams."""
-        self.double_click(self.bundle / self.WINDOWED)
+        self.start([self._wine, "start", self.path(self.bundle / self.WINDOWED)])

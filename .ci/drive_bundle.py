@@ -85,7 +85,7 @@ class Student:
     def answer(self, title, file):
         """Type a file's name in a dialog."""
         focus(title)
-        press("ctrl+a")
+        press("End", "shift+Home")
         xdotool("type", "--delay", 40, file)
         press("Return")
         wait(f"{title} closes", lambda: not find(title))
@@ -146,6 +146,8 @@ class Student:
             press(key)
             time.sleep(3)
             self.photograph(name)
+        focus("^Manual$")
+        press("Escape")
         focus()
         self.quit()
         ok("quit")
@@ -193,6 +195,7 @@ class Student:
         (folder / "b.py").write_text(SETTLED)
         (folder / "c.py").write_text("import pandas\ndef choose(): return pandas.pick()\n")
         words = ("mark", "class", "--against", "epsilon-greedy", "--runs", "4", "--json")
+        words += ("--seconds", "3600")  # Wine overstates another process's time.
         a, b, c = json.loads(self.computer.run(*words)[0])["submissions"]
         assert a["result"] == "pass" and b["regret"], (a, b)
         assert "this download cannot add it" in c["detail"], c

@@ -12,7 +12,8 @@ _NOTICE = re.compile(r"\.dist-info/(licen[cs]e|copying|notice|authors)", re.IGNO
 
 
 def write_notices(folder: Path) -> None:
-    shutil.copytree(Path(__file__).with_name("licences"), folder)
+    # The default copies through CopyFile2, which Wine 8 lacks.
+    shutil.copytree(Path(__file__).with_name("licences"), folder, copy_function=shutil.copyfile)
     homes = Path(sys.base_prefix), Path(sysconfig.get_path("stdlib"))
     _join([file for home in homes for file in home.glob("LICENSE*")], folder / "Python.txt")
     for package in dependencies():
