@@ -50,6 +50,7 @@ if sys.platform == "win32":
     give_qt_fonts()
     if hasattr(ctypes.windll.ntdll, "wine_get_version"):
         psutil.Process.cpu_times = times_of_threads
+        vars(sys.modules["_winapi"]).pop("CopyFile2", None)  # Wine 8 lacks it; shutil does without.
 
 
 @pytest.hookimpl(optionalhook=True)
