@@ -54,7 +54,7 @@ class LearnModel(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.replay = Replay(game_of(_first_setup()), _FIRST_ROUND, _FIRST_PLAYERS.index("ucb1"))
+        self.replay = _first_replay()
         self.in_lesson = False
         self.controls = ALL_CONTROLS
         self.masks: frozenset[Mask] = frozenset()
@@ -114,6 +114,11 @@ class LearnModel(QObject):
 
     def new_game(self) -> None:
         self._open(Replay(_with_fresh_luck(self.replay)))
+
+    def show_an_algorithm(self) -> None:
+        """The one on show, or in place of a person, the one that Learn opens with."""
+        if self.replay.player.human:
+            self._open(_first_replay())
 
     def _open(self, replay: Replay) -> None:
         self.replay = replay
@@ -342,10 +347,11 @@ class LearnModel(QObject):
         self._settle()
 
 
-def _first_setup() -> Setup:
+def _first_replay() -> Replay:
     """Always the same seed, so that a lecture goes as it was rehearsed."""
     players = [PlayerEntry.build(policy=name) for name in _FIRST_PLAYERS]
-    return Setup(machines=MILLER_MACHINES, rounds=100, seed=6, players=players)
+    setup = Setup(machines=MILLER_MACHINES, rounds=100, seed=6, players=players)
+    return Replay(game_of(setup), _FIRST_ROUND, _FIRST_PLAYERS.index("ucb1"))
 
 
 def _with_fresh_luck(replay: Replay) -> Game:

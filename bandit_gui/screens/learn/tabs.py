@@ -12,7 +12,7 @@ from bandit_gui.screens.learn.lessons.model import LessonModel
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.pages import Pages
 from bandit_gui.screens.learn.practice.page import PracticePage
-from bandit_gui.screens.learn.stage import Stage
+from bandit_gui.screens.learn.stage import VIEWS, Stage
 from bandit_gui.screens.learn.transport import LearnTransport
 from bandit_gui.screens.learn.views.working import WorkingView
 from bandit_gui.services.context import AppContext
@@ -46,6 +46,7 @@ class Tabs(QWidget):
         lessons.turned.connect(self._follow_lesson)
         model.opening.connect(self._make_way)
         stage.retune_requested.connect(self._offer_retune)
+        stage.tabs.tabBarClicked.connect(self._pass_keys)
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
@@ -129,6 +130,7 @@ class Tabs(QWidget):
     def _explore(self) -> None:
         self._lessons.progress.note_exploring()
         self._make_way()
+        self._model.show_an_algorithm()
 
     def _make_way(self) -> None:
         """A lesson's words would not fit another game, so it closes. Its place is kept."""
@@ -150,6 +152,13 @@ class Tabs(QWidget):
             self.trace.show_trace(review.next if review else None, Phase.SCORE)
         elif self.side.name == "working":
             self.trace.refresh()
+
+    def _pass_keys(self, clicked: int) -> None:
+        """History's box has the keys while it is on show, or its digits would pull machines."""
+        if clicked == list(VIEWS).index("history"):
+            self.stage.type_history()
+        elif clicked >= 0 and self.stage.name == "history":
+            self.focus_released.emit()
 
     def _offer_retune(self) -> None:
         self.side.turn_to("choices")

@@ -15,6 +15,7 @@ from bandit_core.policies.registry import BUILT_IN
 from bandit_gui import theme
 from bandit_gui.__main__ import main
 from bandit_gui.screens.learn.export import TraceExport
+from bandit_gui.screens.learn.stage import VIEWS
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -289,3 +290,29 @@ def test_a_sentence_calls_a_machine_by_its_name(learn, open_policy, press, names
     open_policy("ucb1", {"kind": "bernoulli", "p": [1, 0], "names": names})
     press("Right")
     assert said(learn) == f"It tries each machine once, in order, and {first} is next."
+
+
+def test_clicking_history_takes_the_keys_and_leaving_it_gives_them_back(learn, qtbot, press):
+    stage, replay = learn.tabs.stage, learn.model.replay
+
+    def click_tab(name):
+        place = stage.tabs.tabRect(list(VIEWS).index(name)).center()
+        qtbot.mouseClick(stage.tabs, Qt.MouseButton.LeftButton, pos=place)
+
+    click_tab("history")
+    press("1", ":", "5", "Space", "3", ":", "0")
+    assert stage.history.text.toPlainText() == "1:5 3:0"
+    assert replay.branch is None and not learn.model.running
+    click_tab("decision")
+    press("Right")
+    assert learn.hasFocus() and replay.phase is Phase.SELECT
+
+
+def test_stepping_through_an_algorithm_does_not_show_a_person(window, learn, qtbot, press):
+    window.show_screen("play")
+    press("1", "2", "L")
+    assert learn.model.replay.player.human
+    press("L")
+    qtbot.mouseClick(learn.tabs.guide.page.explore, Qt.MouseButton.LeftButton)
+    assert learn.controls.players.currentText().startswith("UCB1")
+    assert learn.model.replay.round == 22
