@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from bandit_core.policies import Parameter
 from bandit_core.policies.parameters import each_of
@@ -100,6 +100,7 @@ class Field(QWidget):
             values = self.many.last()
             self.single.set(self.single.last() if self.single.last() in values else values[0])
         self._edit()
+        self._focus_list()
 
     def _toggle_each(self, on: bool) -> None:
         assert self.each
@@ -108,6 +109,14 @@ class Field(QWidget):
         else:
             self.single.set(self.each.last()["each"][0])
         self._edit()
+        self._focus_list()
+
+    def _focus_list(self) -> None:
+        """A list that has just appeared is ready to be typed over."""
+        box = self._control().widget
+        if box is not self.single.widget and isinstance(box, QLineEdit):
+            box.setFocus()
+            box.selectAll()
 
     def _edit(self, *_: object) -> None:
         self._show_parts()

@@ -227,3 +227,10 @@ def test_figures_added_during_a_clash_are_all_kept(lab, trigger):
         trigger(lab.menus()[0], "Add this figure")
     lab.document.edit(window=None)
     assert [view.plot for view in lab.document.setup.figures] == ["reward", "pulls"]
+
+
+def test_a_sweep_can_be_typed_straight_after_its_button(lab, qtbot, press):
+    players = lab.sidebar.players
+    qtbot.mouseClick(players.form.fields["epsilon"].sweep, Qt.MouseButton.LeftButton)
+    press("0", ".", "3", ",", "Space", "0", ".", "4", "Return")
+    assert players.entries[0].sweeps() == {"epsilon": [0.3, 0.4]}
