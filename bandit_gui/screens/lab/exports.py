@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,10 @@ from bandit_core.report.ranking_table import RankBy
 from bandit_gui.screens.lab.model import LabModel, LabResults
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import (
-    ask_folder,
-    show_folder,
-)
+from bandit_gui.widgets.file_dialogs import ask_folder, show_folder
 
 FORMATS = ("png", "svg", "pdf")
+_NOTICE_SECONDS = 600  # longer than any export: its end takes the notice away
 _SHEETS = {"totals.csv": "&Totals", "curves.csv": "&Curves", "machines.csv": "&Machines"}
 
 
@@ -102,7 +101,8 @@ class ExportMenu(QMenu):
         def chosen(parent: Path) -> None:
             folder = export.free_folder(parent, stem)
             write = partial(export.writing_results, results, folder, FORMATS, styles=styles)
-            self._write(write, folder, folder)
+            figures = export.figure_files(results.setup, FORMATS)
+            self._write(write, folder, folder, len([export.SETUP_FILE, *export.SHEETS, *figures]))
 
         title = "Choose where to make the new folder"
         ask_folder(self._context.window, title, self._context.files.folder(), chosen)
@@ -119,10 +119,21 @@ class ExportMenu(QMenu):
     def _stem(self) -> str:
         return file_stem(self._answer.results.setup.title, "experiment")
 
-    def _write(self, call: Callable[[], Any], path: Path, folder: Path) -> None:
+    def _write(self, call: Callable[[], Any], path: Path, folder: Path, files: int = 1) -> None:
+        """A call that writes several files yields after each."""
+        toaster, written = self._context.toaster, count()
+
+        def tell(_file: object = None) -> None:
+            so_far = f" {next(written)} of {files} files" if files > 1 else ""
+            toaster.show_message(f"Exporting {path.name}…{so_far}", seconds=_NOTICE_SECONDS)
+
+        def failed(error: Exception) -> None:
+            toaster.hide()
+            raise error
+
         def done(_result: object) -> None:
             self._context.toast(f"Exported {path.name}", "Show", partial(show_folder, folder))
 
         self._context.files.remember_folder(path)
-        self._context.toast(f"Exporting {path.name}…")
-        self._context.worker.submit(self, call, done, vital=True)
+        tell()
+        self._context.worker.submit(self, call, done, failed, tell, vital=True)

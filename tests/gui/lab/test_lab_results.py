@@ -164,3 +164,18 @@ def test_the_ranking_asks_for_another_player_only_if_there_is_none(lab, settle):
     lab.open_setup(results.setup.changed(players=results.setup.players[:1], figures=[]))
     settle(lab)
     assert lab.ranking.verdict.text().startswith("Add another player")
+
+
+@pytest.mark.slow
+def test_exporting_everything_counts_its_files(
+    lab, settle, window, qtbot, trigger, choose_file, tmp_path, monkeypatch
+):
+    settle(lab)
+    said, show = [], window.toaster.message.setText
+    monkeypatch.setattr(window.toaster.message, "setText", lambda t: (said.append(t), show(t)))
+    trigger(lab.exports, "Everything")
+    choose_file(tmp_path)
+    qtbot.waitUntil(lambda: not window.context.worker.jobs, timeout=LONG)
+    files = len(list((tmp_path / "four-strategies").glob("[!.]*")))
+    counts = [f"Exporting four-strategies… {done} of {files} files" for done in range(files + 1)]
+    assert said == [*counts, "Exported four-strategies"]
