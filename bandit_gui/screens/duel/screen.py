@@ -123,7 +123,7 @@ class DuelScreen(Screen):
 
     def run_or_pause(self) -> None:
         if self.model.page is DuelPage.DEBRIEF:
-            self.debrief.rematch.click()
+            self.debrief.go_on()
         else:
             self.lobby.begin()
 
@@ -206,7 +206,7 @@ class DuelScreen(Screen):
         return [
             ("1 – 9", "Choose a challenge, on the ladder"),
             ("0", "Choose the next challenge beyond the ladder"),
-            ("Space", "Start it, or the next deal"),
+            ("Space", "Start it, or the next deal, or hand in"),
         ]
 
     def shutdown(self) -> None:

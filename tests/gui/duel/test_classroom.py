@@ -110,3 +110,20 @@ def test_a_class_folder_is_searched_as_score_searches_it(window, screen, returns
     board.activated.emit(board.model().index(0, 0))
     qtbot.waitUntil(lambda: screen.game is not None and screen.page is screen.debrief)
     assert screen.game.person.label == NAMES[0]
+
+
+def test_space_hands_a_class_duel_in_and_only_m_leaves_it(
+    window, screen, short, finish, press, qtbot
+):
+    screen.open_setup(short())
+    game, page = screen.game, finish()
+    press("Space")
+    assert screen.game is game and page.rematch.text() == "Rematch (M)"
+    qtbot.waitUntil((dialog := window.findChild(QInputDialog)).isActiveWindow)
+    dialog.reject()
+    qtbot.waitUntil(window.isActiveWindow)
+    press("M")
+    rematch = screen.game
+    assert rematch is not game and finish().rematch.text() == "Rematch (Space)"
+    press("Space")
+    assert screen.game is not rematch

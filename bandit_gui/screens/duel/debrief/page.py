@@ -39,7 +39,7 @@ from bandit_gui.widgets.controls import Scroller, button
 
 _TABS = ("Review", "The machines", "Your pulls")
 _READING_SECONDS = 15
-_NEXT_DEAL = "The same opponents on a fresh deal (Space or M)"
+_NEXT_DEAL = "The same opponents on a fresh deal (M)"
 
 
 class DebriefPage(QWidget):
@@ -58,7 +58,9 @@ class DebriefPage(QWidget):
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Debrief")
         self.picture = button("Save picture…", "image-outline", on_click=self.ask_to_save_picture)
-        self.hand_in = button("Hand in…", "send", "accent", "Save this duel under your name")
+        self.hand_in = button(
+            "Hand in… (Space)", "send", "accent", "Save this duel under your name"
+        )
         self.rematch = button("Next deal (Space)", "cards-playing", "primary", _NEXT_DEAL)
         self.next = button("Next challenge", "arrow-right-bold", tip="Go on to the next one (N)")
         self._sheets = QStackedLayout()
@@ -104,8 +106,9 @@ class DebriefPage(QWidget):
         challenge = find_challenge(match.challenge_key(game))
         self._next = challenge and next_challenge(challenge)
         self.next.setVisible(self._next is not None)
-        self.rematch.setText("Next deal (Space)" if challenge else "Rematch (Space)")
-        self.hand_in.setVisible(match.can_hand_in(game))
+        self.hand_in.setVisible(due := match.can_hand_in(game))
+        again = "Next deal" if challenge else "Rematch"
+        self.rematch.setText(f"{again} ({'M' if due else 'Space'})")
         self.banner.show_debrief(debrief, game.setup.title, record, note)
         self._mistakes = debrief.mistakes
         for sheet in (self.call,) if debrief.calls else (self.review, self.machines, self.pulls):
@@ -113,6 +116,10 @@ class DebriefPage(QWidget):
         self.tabs.setVisible(not debrief.calls)
         self.tabs.setCurrentIndex(0)
         self._sheets.setCurrentIndex(len(_TABS) if debrief.calls else 0)
+
+    def go_on(self) -> None:
+        """A duel that can be handed in is not left by a stray Space."""
+        (self.rematch if self.hand_in.isHidden() else self.hand_in).click()
 
     def show_next_tab(self) -> None:
         if not self.tabs.isHidden():
