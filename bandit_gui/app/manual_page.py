@@ -26,6 +26,8 @@ p, li {{ line-height: {line}px }}
 table {{ border-collapse: collapse; margin: 6px 0 }}
 th, td {{ border: 1px solid {c.border}; padding: 5px 8px }}
 th {{ background-color: {c.raised}; text-align: left }}
+.right {{ text-align: right }}
+.center {{ text-align: center }}
 pre {{ background-color: {c.raised}; white-space: pre-wrap; font-size: {small}px }}
 img {{ max-width: 100% }}
 code {{ font-family: "{mono}" }}
@@ -70,5 +72,8 @@ def _html(markdown: str) -> str:
     for opening, words in pairwise(tokens):
         if opening.type == "heading_open":
             opening.attrSet("id", re.sub(r"[^\w -]", "", words.content.lower()).replace(" ", "-"))
+        # As a class, because a cell with a style of its own loses its borders.
+        elif style := opening.attrs.pop("style", None):
+            opening.attrSet("class", str(style).removeprefix("text-align:"))
     html: str = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     return html.replace("\n</code>", "</code>")  # which Qt would show as an empty line
