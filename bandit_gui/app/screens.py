@@ -48,7 +48,8 @@ class ScreenStack(QStackedWidget):
         return screen
 
     def _build(self, name: ScreenName, greet: bool) -> Screen:
-        screen = screen_class(name)(self._context)
+        module = import_module(f"bandit_gui.screens.{name}.screen")
+        screen: Screen = getattr(module, f"{name.title()}Screen")(self._context)
         if greet:
             screen.greet()
         screen.setAccessibleName(name.title())
@@ -64,13 +65,6 @@ class ScreenStack(QStackedWidget):
         self._pages[name], self.menus[name] = page, screen.menus()
         self.screens[name] = screen
         return screen
-
-
-def screen_class(name: ScreenName) -> type[Screen]:
-    kind: type[Screen] = getattr(
-        import_module(f"bandit_gui.screens.{name}.screen"), f"{name.title()}Screen"
-    )
-    return kind
 
 
 class ColumnWidget(QWidget):

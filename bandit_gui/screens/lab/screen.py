@@ -69,7 +69,10 @@ class LabScreen(Screen):
         return self.document.path
 
     def _arrange(self) -> None:
-        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        # It has its parent first, as each change of ancestor restyles all that it holds.
+        self._split = QSplitter(
+            Qt.Orientation.Vertical, self, childrenCollapsible=False, handleWidth=8
+        )
         self._split.addWidget(self.plot)
         self._split.addWidget(self.ranking)
         self._split.setStretchFactor(0, 1)
