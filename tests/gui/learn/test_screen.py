@@ -174,7 +174,7 @@ def test_the_python_is_the_engines_own(learn, open_policy):
     learn.tabs.stage.turn_to("python")
     lines = learn.tabs.stage.python.toPlainText().splitlines()
     assert any(
-        "sqrt(2 * log(pulls) / machine.n)" in lines[number]
+        "bonus = sqrt(2 * log(pulls)) * machine.inverse_root_n" in lines[number]
         for number in learn.tabs.stage.python.lit
     )
 
