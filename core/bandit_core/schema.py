@@ -96,6 +96,12 @@ def folded(value: Any) -> Any:
     return value.strip().casefold() if isinstance(value, str) else value
 
 
+def values_of(table: Any, key: str) -> list[Any]:
+    """The key's values, in any letter case, if this is a table of keys at all."""
+    pairs = table.items() if isinstance(table, Mapping) else ()
+    return [value for name, value in pairs if folded(name) == key]
+
+
 def match_keys(
     data: Mapping[Any, Any], valid: Iterable[str], offered: Iterable[str] | None = None
 ) -> dict[str, Any]:

@@ -163,6 +163,14 @@ def test_a_bad_header_is_named(saved, change, message):
         load_game(saved)
 
 
+def test_a_saved_game_cannot_name_a_file_among_its_problems(saved, tmp_path):
+    (table := tmp_path / "private.csv").write_text("a,b,c,d,e\n1,0,1,0,1\n0,1,0,1,0\n")
+    problems = [{"machines": {"kind": "data", "file": str(table)}}]
+    rewrite_header(saved, lambda header: header["setup"].update(problems=problems))
+    with pytest.raises(InputError, match="table is missing"):
+        load_game(saved)
+
+
 @pytest.mark.slow
 def test_any_damaged_byte_is_refused_or_harmless(saved):
     data, expected, refused = saved.read_bytes(), contents(load_game(saved)), 0

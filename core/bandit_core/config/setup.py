@@ -45,12 +45,19 @@ from bandit_core.errors import InputError
 from bandit_core.limits import MAX_PLAYERS, MAX_PROBLEMS, MAX_RUNS, MAX_SEED, MIN_SCALE
 from bandit_core.numerics.ties import tolerance_for
 from bandit_core.policies import ProblemSpec
-from bandit_core.schema import Many, Model, folded, of_kind
+from bandit_core.schema import Many, Model, folded, of_kind, values_of
 
 
 def rescaled_window(window: list[int], rounds: int, new_rounds: int) -> list[int]:
     before, last = (edge * new_rounds // rounds for edge in (window[0] - 1, window[1]))
     return [before + 1, max(last, before + 1)]
+
+
+def named_files(setup: Any) -> list[Any]:
+    """The files that validating this plain data would read, for the set-up or for its problems."""
+    problems = (p for each in values_of(setup, "problems") if isinstance(each, list) for p in each)
+    machines = (each for table in (setup, *problems) for each in values_of(table, "machines"))
+    return [name for each in machines for name in values_of(each, "file") if "observed" not in each]
 
 
 def _machines(data: Any, info: ValidationInfo) -> Machines:

@@ -16,7 +16,7 @@ import zlib
 import numpy as np
 
 from bandit_core.config.migration import migrated_table
-from bandit_core.config.setup import Setup
+from bandit_core.config.setup import Setup, named_files
 from bandit_core.config.toml import setup_table
 from bandit_core.duel.dealing import SEED_BYTES
 from bandit_core.duel.ladder import challenges
@@ -48,7 +48,7 @@ _MISTYPED = "This challenge code is mistyped or incomplete. Check it against the
 
 def shareable(setup: Setup) -> Setup:
     """The set-up as a code carries it: no table to read, and no description to give it away."""
-    built_in = {policy.name for policy in BUILT_IN}
+    setup, built_in = setup.first_problem(), {policy.name for policy in BUILT_IN}
     if own := next((entry.policy for entry in setup.players if entry.policy not in built_in), None):
         raise InputError(f'players: "{own}" is your own policy, which a class lacks. Remove it.')
     kept = {key: value for key, value in setup if key not in _NOT_SHARED}
@@ -103,11 +103,10 @@ def _parse(text: bytes, form: int) -> Setup:
         table = json.loads(text)
         check_nesting(table)
         json.dumps(table, ensure_ascii=False).encode()  # An escape may be half a character.
-        machines = table["machines"]
         # A set-up may name a table to read. Someone else's code must not.
-        if any(key.strip().casefold() == "file" for key in machines.keys()):  # noqa: SIM118
+        if not isinstance(table, dict) or named_files(table):
             raise ValueError
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (ValueError, RecursionError):
         raise InputError(_MISTYPED) from None
     try:
         setup = Setup.build(**table)

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationInfo, model_validator
 
 from bandit_core.config import figure_spec
 from bandit_core.config.players import Label
-from bandit_core.config.setup import Setup
+from bandit_core.config.setup import Setup, named_files
 from bandit_core.config.work import environment_work
 from bandit_core.errors import InputError, suggest
 from bandit_core.lessons.placeholders import check_placeholders
@@ -23,7 +23,7 @@ from bandit_core.limits import (
     MAX_PROMPT_WORK,
     MAX_WINDOW_MACHINES,
 )
-from bandit_core.schema import Model, match_keys
+from bandit_core.schema import Model, match_keys, values_of
 
 Text = Annotated[str, Field(max_length=5000)]
 Round = Annotated[int, Field(ge=1, le=MAX_GAME_ROUNDS)]
@@ -217,9 +217,9 @@ class Lesson(Model):
         if len(steps) > MOST_STEPS:
             raise InputError(f"steps: may have at most {MOST_STEPS} entries")
         parts = [
-            part for step in steps for key in ("setup", "figure") for part in _given(step, key)
+            part for step in steps for key in ("setup", "figure") for part in values_of(step, key)
         ]
-        parts += [setup for part in parts for setup in _given(part, "setup")]
+        parts += [setup for part in parts for setup in values_of(part, "setup")]
         _check_data_files([data.get("setup"), *parts], (info.context or {}).get("folder", Path()))
         if isinstance(base := data.get("setup"), Mapping) and steps:
             with suppress(ValueError):  # The fault is then reported under `setup`, by its field.
@@ -332,24 +332,12 @@ def _check_data_files(setups: list[Any], folder: Path) -> None:
 
     `setups` are as written in the lesson. Each reads its file anew.
     """
-    names = [
-        name
-        for setup in setups
-        for machines in _given(setup, "machines")
-        for name in _given(machines, "file")
-        if isinstance(name, str)
-    ]
+    names = [name for setup in setups for name in named_files(setup) if isinstance(name, str)]
     if sum(_file_size(name, folder) for name in names) > MAX_FILE_BYTES:
         raise InputError(
             f"its tables take more than {MAX_FILE_BYTES // 10**6} MB in all, which is the limit. "
             "Name a table once, in [setup], and the steps share it."
         )
-
-
-def _given(table: Any, key: str) -> list[Any]:
-    """The key's values, in any letter case, if this is a table of keys at all."""
-    pairs = table.items() if isinstance(table, Mapping) else ()
-    return [value for name, value in pairs if name.strip().casefold() == key]
 
 
 def _file_size(name: str, folder: Path) -> int:

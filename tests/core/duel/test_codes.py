@@ -70,10 +70,14 @@ def crafted(text):
     return base64.b32encode(data).decode().translate(codes._WRITE)
 
 
-def test_a_code_cannot_make_the_program_read_a_file(tmp_path):
+@pytest.mark.parametrize(
+    "place", ["{%s}", '{"machines":{"kind":"bernoulli","p":[0,1]},"Problems":[{%s}]}']
+)
+def test_a_code_cannot_make_the_program_read_a_file(tmp_path, place):
     (table := tmp_path / "t.csv").write_text("a,b\n1,0\n0,1\n")
+    machines = f'"machines":{{"kind":"data","File ":"{table.as_posix()}"}}'
     with pytest.raises(InputError, match="mistyped"):
-        decode(crafted(f'{{"machines":{{"kind":"data","File ":"{table.as_posix()}"}}}}'.encode()))
+        decode(crafted((place % machines).encode()))
 
 
 @pytest.mark.parametrize(
@@ -86,9 +90,10 @@ def test_a_code_with_a_good_check_and_bad_contents_is_refused(text):
         decode(crafted(text))
 
 
-def test_a_tables_machines_travel_without_the_table(tmp_path):
+@pytest.mark.parametrize("heading", ["[machines]", "[[problems]]\n[problems.machines]"])
+def test_a_tables_machines_travel_without_the_table(tmp_path, heading):
     (tmp_path / "t.csv").write_text("A,B\n1,0\n0,3\n1,\n")
-    setup = parse_setup('[machines]\nkind = "data"\nfile = "t.csv"', folder=tmp_path)
+    setup = parse_setup(f'{heading}\nkind = "data"\nfile = "t.csv"', folder=tmp_path)
     shared = decode(encode(setup))
     assert shared.machines.labels == ["A", "B"]
     assert Game(shared).means == pytest.approx([2 / 3, 1.5])

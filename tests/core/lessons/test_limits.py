@@ -11,6 +11,7 @@ TABLE = "A,B\n1,0\n0,0\n1,1\n"
 COINS = 'machines = { kind = "bernoulli", p = [0.2, 0.8] }'
 PLACES = {
     "setup": "[setup]\n{data}\n[[steps]]",
+    "problem": "[setup]\n{coins}\n[[setup.Problems]]\n{data}\n[[steps]]",
     "step": "[setup]\n{coins}\n[[steps]]\n[steps.SETUP]\n{data}",
     "figure": "[setup]\n{coins}\nplayers=[{{policy='ucb1'}}]\n[[steps]]\n[steps.figure]\n{data}",
 }

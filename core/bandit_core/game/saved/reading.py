@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_core.config.migration import migrated_params, migrated_setup
-from bandit_core.config.setup import Setup
+from bandit_core.config.setup import Setup, named_files
 from bandit_core.config.work import TooMuchWork
 from bandit_core.environment.environment import PAGE
 from bandit_core.errors import InputError
@@ -140,9 +140,9 @@ def _setup(archive: ZipFile, saved: Header) -> Setup:
         raise InputError("its set-up is incomplete")
     if saved.table:
         fields["machines"] = machines | {"observed": _table(archive, saved.table)}
-    elif str(machines["kind"]).strip().casefold() == "data":
+    if named_files(fields):
         raise InputError("its table is missing")  # and no file that it names may be read instead
-    return Setup.build(**fields)
+    return Setup.build(**fields).first_problem()
 
 
 def _table(archive: ZipFile, shape: SavedTable) -> Observed:
