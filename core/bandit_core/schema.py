@@ -125,7 +125,7 @@ def of_kind(kinds: Mapping[str, type[M]], data: Any, context: Any = None) -> M:
             return data
     if not isinstance(data, Mapping):
         raise InputError("must be a table of keys, with a kind")
-    key = next((key for key in data if str(key).strip().casefold() == "kind"), None)
+    key = next((key for key in data if folded(key) == "kind"), None)
     if key is None:
         raise InputError(f'"kind" is missing. Choose from: {", ".join(kinds)}.')
     kind = str(data[key]).strip().casefold()

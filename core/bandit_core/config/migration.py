@@ -23,7 +23,7 @@ def migrated_setup(setup: Setup) -> Setup:
     changes: dict[str, Any] = {}
     if setup.fixed_regret and not setup.regret:
         changes["regret"] = "dynamic"
-    if setup.tie_tolerance != TOLERANCE and not setup.tolerance:
+    if setup.spec.tolerance != TOLERANCE and not setup.tolerance:
         changes["tolerance"] = TOLERANCE
     return setup.changed(**changes) if changes else setup
 

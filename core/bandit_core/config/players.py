@@ -9,7 +9,7 @@ from pydantic import Field, model_serializer, model_validator
 
 from bandit_core.errors import InputError
 from bandit_core.policies import Policy, policy_class
-from bandit_core.schema import Model, match_keys
+from bandit_core.schema import Model, match_keys, values_of
 
 Label = Annotated[str, Field(max_length=200)]
 
@@ -44,7 +44,7 @@ class PlayerEntry(Model):
         data = dict(data)
         if isinstance(data.get("params"), Mapping):
             data |= data.pop("params")
-        name = next((data[key] for key in data if key.strip().casefold() == "policy"), None)
+        name = next(iter(values_of(data, "policy")), None)
         if not isinstance(name, str):
             raise InputError('name a policy, as in policy = "ucb1"')
         policy = policy_class(name)

@@ -10,13 +10,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import (
-    BeforeValidator,
-    Field,
-    SerializeAsAny,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, model_validator
 
 from bandit_core.config.figure_spec import MAX_FIGURES, FigureSpec, PlotKind
 from bandit_core.config.players import Entrant, Label, PlayerEntry
@@ -139,10 +133,6 @@ class Setup(Model):
         )
 
     @property
-    def tie_tolerance(self) -> float:
-        return self.spec.tolerance
-
-    @property
     def fixed_regret(self) -> bool:
         """Whether regret is against the one best machine of the whole run, not each round's."""
         return self.regret == "fixed" if self.regret else self.machines.replayed
@@ -226,7 +216,7 @@ class Setup(Model):
     def environment(self, run: int = 0) -> Environment:
         fixed_over = self.rounds if self.fixed_regret else None
         timing = fixed_over, self.delay, self.batch
-        return Environment(self.machines, self.drift, self.seed, run, self.tie_tolerance, *timing)
+        return Environment(self.machines, self.drift, self.seed, run, self.spec.tolerance, *timing)
 
     def digest(self, without: Collection[str] = ()) -> str:
         """Equal for set-ups that differ only in cosmetic keys and in those named."""

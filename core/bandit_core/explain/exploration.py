@@ -96,10 +96,8 @@ class ExplorationScan:
         if agent.spec.features:
             q = estimates(agent, came) if named else agent.q
         if isinstance(agent, PolicyAgent) and agent.policy.stops:
-            policy, state = (
-                agent.policy_at(came if self.player.policy.per_context else t + 1),
-                agent.state,
-            )
+            policy = agent.policy_at(came if self.player.policy.per_context else t + 1)
+            state = agent.state
             widths = [
                 nan if state.stopped or machine.dropped else policy.width(state, machine)
                 for machine in state.machines

@@ -12,7 +12,7 @@ from bandit_core.game.game import Game, free_seat
 from bandit_core.game.player import Player, RecordedPlayer
 from bandit_core.game.rounds import SAT_OUT
 from bandit_core.limits import MAX_GAME_PLAYERS
-from bandit_core.numerics.formatting import fixed
+from bandit_core.numerics.formatting import counted, fixed
 from bandit_core.policies import Policy
 
 _PHASES = len(Phase)
@@ -207,7 +207,7 @@ def compare(replay: Replay) -> str:
     if not changed:
         return f"The what-if in round {replay.fork:,} changes no pull up to round {rounds:,}."
     was, now = (fixed(float(p.ledger.regret[rounds]), 1) for p in (original, branch))
-    pulls = "1 pull" if changed == 1 else f"{changed:,} pulls"
+    pulls = counted(int(changed), "pull")
     return (
         f"The what-if in round {replay.fork:,} changes {pulls}. After round {rounds:,} "
         f"its regret is {now}, against the original's {was}."

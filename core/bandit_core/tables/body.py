@@ -18,15 +18,7 @@ from bandit_core.errors import InputError
 from bandit_core.limits import MAX_MACHINES, MAX_REWARD
 from bandit_core.numerics.parsing import COMMA, MAYBE_COMMA, MAYBE_POINT, POINT
 from bandit_core.tables.bulk import Codes, Spellings, parse_all
-from bandit_core.tables.cells import (
-    BLANK,
-    MISSING,
-    TEXT,
-    Cell,
-    Row,
-    is_number,
-    text_of,
-)
+from bandit_core.tables.cells import BLANK, MISSING, TEXT, Cell, Row, is_number, text_of
 from bandit_core.tables.layout import Layout
 from bandit_core.tables.table import Table, column_letter
 from bandit_core.tables.words import listed, summary_places

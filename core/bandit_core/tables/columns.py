@@ -10,14 +10,7 @@ from bandit_core.numerics.parsing import COMMA, MAYBE_COMMA, MAYBE_POINT, POINT
 from bandit_core.numerics.types import Floats
 from bandit_core.tables import words
 from bandit_core.tables.bulk import parse_all
-from bandit_core.tables.cells import (
-    BLANK,
-    MISSING,
-    Row,
-    is_number,
-    is_text,
-    text_of,
-)
+from bandit_core.tables.cells import BLANK, MISSING, Row, is_number, is_text, text_of
 from bandit_core.tables.table import Table
 
 # "doubtful" columns hold numbers that may or may not be rewards; only their owner can say.

@@ -183,13 +183,10 @@ def _gain(player: PlayerResult, baseline: Outcome, setup: Setup, sample: Sample 
     difference = paired_difference(player, baseline, "reward")
     luck = t95(min(player.runs, baseline.runs)) * difference.se
     mean, even = difference.mean, baseline.reward.mean
-    low, high, has_base = (
-        mean - luck,
-        mean + luck,
-        even > 2 * t95(baseline.runs) * baseline.reward.se,
-    )
+    low, high = mean - luck, mean + luck
+    has_base = even > 2 * t95(baseline.runs) * baseline.reward.se
     if sample is not None:
-        rounds = setup.scored[1] - setup.scored[0] + 1
+        rounds = setup.scored_rounds
         shares = player.pulls.mean / player.pulls.mean.sum()
         low, high = sample.interval(mean / rounds, luck / rounds, shares, rounds)
         low, high = low * rounds, high * rounds

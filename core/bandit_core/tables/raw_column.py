@@ -13,16 +13,7 @@ from bandit_core.limits import MAX_LABELLED_CELLS
 from bandit_core.numerics.types import Floats
 from bandit_core.tables.body import NO_NAME, Labels, Mask, batches_by_column, natural_order
 from bandit_core.tables.bulk import Codes, Spellings, parse_all
-from bandit_core.tables.cells import (
-    BLANK,
-    MISSING,
-    TEXT,
-    Cell,
-    Numbers,
-    Row,
-    is_truth,
-    text_of,
-)
+from bandit_core.tables.cells import BLANK, MISSING, TEXT, Cell, Numbers, Row, is_truth, text_of
 from bandit_core.tables.table import Table
 
 FEW = 20  # different values, which may then be names even if they look like numbers

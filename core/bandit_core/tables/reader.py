@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from bandit_core.errors import InputError
 from bandit_core.limits import MIN_MACHINES
@@ -10,7 +11,7 @@ from bandit_core.tables.columns import describe_columns
 from bandit_core.tables.estimates import estimates
 from bandit_core.tables.guess import guess, sideways_machines
 from bandit_core.tables.labelled import read_labelled
-from bandit_core.tables.layout import Blank, Layout, Reading
+from bandit_core.tables.layout import Layout, Reading
 from bandit_core.tables.observed import Observed
 from bandit_core.tables.table import QuestionError, Table, open_tables
 from bandit_core.tables.words import fold, listed
@@ -18,47 +19,26 @@ from bandit_core.tables.words import fold, listed
 _OUTLINED = 4  # machines
 
 
-def read_table(
-    path: Path | str,
-    *,
-    machine: str | None = None,
-    reward: str | None = None,
-    trials: str | None = None,
-    successes: str | None = None,
-    failures: str | None = None,
-    replay: bool = False,
-    columns: list[str] | None = None,
-    decimal: str | None = None,
-    blank: Blank | None = None,
-    sheet: str | None = None,
-    sheets: list[str] | None = None,
-    label: str | None = None,
-    features: list[str] | None = None,
-    edges: list[float] | None = None,
-) -> Observed:
-    """The machines in a CSV, TSV or xlsx table.
+def read_table(path: Path | str, *, sheet: str | None = None, **keys: Any) -> Observed:
+    """The machines in a CSV, TSV or xlsx table. `keys` are the fields of a `Layout`.
 
     Name `machine` and `reward` for a log; `machine`, `successes` and `trials` or `failures` for
     counts; `label` for labelled rows; and none of them for a wide table. Raises InputError, which
     names the row and column at fault, or gives each reading that fits with its keys.
     """
-    path = Path(path)
-    layout = Layout(
-        machine, reward, trials, successes, failures, replay, columns, sheets, decimal, blank
-    )
-    layout = replace(layout, label=label, features=features, edges=edges)
+    path, layout = Path(path), Layout(**keys)
     if fault := layout.fault():
         raise InputError(f"{path.name}: {fault}")
-    if sheet is not None and sheets is not None:
+    if sheet is not None and layout.sheets is not None:
         raise InputError(f"{path.name}: sheets: name either sheet or sheets, not both.")
-    wanted = columns or list(layout.named_columns.values())
+    wanted = layout.columns or list(layout.named_columns.values())
     tables = open_tables(path, sheet, wanted)
     fitting = [table for table in tables if all(map(table.has_column, wanted))] or tables
     table = fitting[0]
     try:
-        if len(fitting) > 1 and sheets is None and all(map(table.has_column, wanted)):
+        if len(fitting) > 1 and layout.sheets is None and all(map(table.has_column, wanted)):
             raise _which_sheet(fitting, layout)
-        if layout.shape == "wide" and columns is None:
+        if layout.shape == "wide" and layout.columns is None:
             layout = _guessed_wide(table, layout)
         return read(table, layout).observed
     except QuestionError as error:
