@@ -39,14 +39,21 @@ class Choice(QComboBox):
 
     def __init__(self, options: dict[Any, str], name: str) -> None:
         super().__init__()
-        for value, text in options.items():
-            self.addItem(text, value)
+        self.set_options(options)
         self.setAccessibleName(name)
         # Left to itself, Qt makes new delegates at each change of theme and never deletes the old.
         self.setItemDelegate(QStyledItemDelegate(self))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(4)
+
+    def set_options(self, options: dict[Any, str]) -> None:
+        """The same ones again leave the choice, and an open list, as they are."""
+        held = [(self.itemData(row), self.itemText(row)) for row in range(self.count())]
+        if held != list(options.items()):
+            self.clear()
+            for value, text in options.items():
+                self.addItem(text, value)
 
     def choose(self, value: object) -> None:
         self.setCurrentIndex(self.findData(value))

@@ -1,6 +1,6 @@
 """Which of several problems the curves and the ranking are of."""
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from bandit_gui.screens.lab.document import LabDocument
 from bandit_gui.widgets.controls import button
@@ -20,9 +20,6 @@ class ProblemPicker(QWidget):
         self.choice = Choice({}, "Problem")
         self.choice.setToolTip(tooltip("The problem of the curves and the ranking ([ and ])"))
         self.choice.setMinimumContentsLength(12)
-        self.choice.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         tip = "Make this problem an experiment of its own. Undo comes back."
         self.open = button("Open alone", "open-in-app", tip=tip, on_click=document.open_problem)
         row = QHBoxLayout(self)
@@ -41,9 +38,7 @@ class ProblemPicker(QWidget):
     def _show(self) -> None:
         document = self._document
         labels = [problem.label for problem in document.setup.each_problem()]
-        if labels != [self.choice.itemText(row) for row in range(self.choice.count())]:
-            self.choice.clear()
-            self.choice.addItems(labels)
+        self.choice.set_options(dict(enumerate(labels)))
         self.choice.setCurrentIndex(document.problem)
         self.setEnabled(not document.clash)
         self.setHidden(not document.setup.varied)

@@ -177,11 +177,8 @@ class ViewControls(QWidget):
     def _offer_stopping(self, offered: bool) -> None:
         self._others["error"].setVisible(offered)
         names = [name for name in SCORES if offered or name not in STOPPING_MEASURES]
-        if len(names) != self.measure.count():
-            self.measure.clear()
-            for name in names:
-                self.measure.addItem(SCORES[name].short, name)
-            self.measure.choose(self.unzoomed.measure)
+        self.measure.set_options({name: SCORES[name].short for name in names})
+        self.measure.choose(self.unzoomed.measure)
 
     def open_editor(self) -> None:
         dialog = EditorDialog(FigureEditor(self.view), "The figure", self)
@@ -227,10 +224,7 @@ class ViewControls(QWidget):
         options = {n: p.label for n, p in enumerate(chosen_players(results, view), 1)}
         names = enumerate(results.setup.machines.labels, 1)
         options |= {-n: f"{name}, for every player" for n, name in names}
-        if [*options.values()] != [self.subject.itemText(n) for n in range(self.subject.count())]:
-            self.subject.clear()
-            for number, text in options.items():
-                self.subject.addItem(text, number)
+        self.subject.set_options(options)
         self.subject.choose(-view.machine if view.machine else view.player)
 
     def _choose_subject(self) -> None:
@@ -238,12 +232,7 @@ class ViewControls(QWidget):
         self.edit(player=max(number, 1), machine=-number if number < 0 else None)
 
     def _list_bands(self, view: FigureSpec) -> None:
-        if self.band.count() != len(
-            options := _BANDS | ({_SINGLE: "Single runs"} if view.heeds("runs") else {})
-        ):
-            self.band.clear()
-            for band, text in options.items():
-                self.band.addItem(text, band)
+        self.band.set_options(_BANDS | ({_SINGLE: "Single runs"} if view.heeds("runs") else {}))
         self.band.choose(_SINGLE if view.runs and view.heeds("runs") else view.band)
 
     def _choose_band(self) -> None:

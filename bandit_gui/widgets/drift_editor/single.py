@@ -36,7 +36,7 @@ _EXPLAINED = {
 class DriftEditor(Editor):
     """`changed` carries a Drift. Unless `timed`, it is for now: no round, and no new payouts."""
 
-    def __init__(self, machines: Machines, drift: Drift | None = None, timed: bool = True) -> None:
+    def __init__(self, machines: Machines, timed: bool = True) -> None:
         super().__init__()
         self._timed = timed
         self.kind = Choice({}, "Kind of drift")
@@ -64,15 +64,13 @@ class DriftEditor(Editor):
         self.repeat.toggled.connect(self._rearranged)
         self.payouts.toggled.connect(self._rearranged)
         self.deal.rearranged.connect(self._rearranged)
-        self.set_drift(drift or default_drift(usual_kind(machines), machines), machines)
+        self.set_drift(default_drift(usual_kind(machines), machines), machines)
 
     def set_drift(self, drift: Drift, machines: Machines | None = None) -> None:
         self._machines: Machines = machines or self._machines
         with self._quietly():
-            self.kind.clear()
-            for kind, title in TITLES.items():
-                if kind == drift.kind or suits(kind, self._machines):
-                    self.kind.addItem(title, kind)
+            kinds = (kind for kind in TITLES if kind == drift.kind or suits(kind, self._machines))
+            self.kind.set_options({kind: TITLES[kind] for kind in kinds})
             self.kind.choose(drift.kind)
             self.after.set_value(drift.first)
             for name in ("over", "sd", "every"):

@@ -19,7 +19,6 @@ class WhatIfView(QWidget):
     def __init__(self, model: LearnModel) -> None:
         super().__init__()
         self._model = model
-        self._names: list[str] = []
         self.machine = Choice({}, "Machine to pull instead")
         self.force = button("Pull it in this round", "source-branch", "primary")
         self.force.clicked.connect(lambda: model.force(self.machine.currentIndex()))
@@ -53,10 +52,7 @@ class WhatIfView(QWidget):
 
     def refresh(self) -> None:
         model, replay = self._model, self._model.replay
-        if (names := replay.game.setup.machines.labels) != self._names:
-            self._names = names
-            self.machine.clear()
-            self.machine.addItems(names)
+        self.machine.set_options(dict(enumerate(replay.game.setup.machines.labels)))
         for control in (self.machine, self.force, self.discard):
             control.setVisible("what-if" in model.controls)
         self.retune.setVisible("tabs" in model.controls)
