@@ -13,13 +13,14 @@ from bandit_gui import theme
 from bandit_gui.screens.duel.drawing import (
     Painted,
     columns,
+    draw_gauge,
     draw_icon,
     draw_name,
     rows,
     slim,
     text_size,
 )
-from bandit_gui.widgets.painting import LEFT, NO_BRUSH, RIGHT, panel, write
+from bandit_gui.widgets.painting import LEFT, NO_BRUSH, RIGHT, write
 
 _LEAST_TRACK = 50  # pulls that the track stands for, so that the first few do not fill it
 
@@ -72,10 +73,8 @@ class CallRace(Painted):
                 remark.setRight(mark.left() - px(5))
             ink = theme.colour("text" if caller.icon else "muted")
             write(painter, remark, caller.words, size, ink, RIGHT)
-            bar = slim(bar, px(12))
-            panel(painter, bar, px(4), theme.colour("field"), theme.colour("border"))
-            bar.setWidth(bar.width() * caller.pulls / most)
-            panel(painter, bar, px(4), theme.player_colour(caller.seat))
+            colour = theme.player_colour(caller.seat)
+            draw_gauge(painter, slim(bar, px(12)), caller.pulls / most, colour, px(4))
             write(painter, figure, pulls, size, theme.colour("text"), RIGHT, True)
 
 

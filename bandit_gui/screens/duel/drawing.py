@@ -1,13 +1,13 @@
 """What Duel's hand-painted views share."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_core.duel.records import STARS
 from bandit_gui import theme
 from bandit_gui.widgets.charts.scale import Scale
-from bandit_gui.widgets.painting import LEFT, SMOOTH, write
+from bandit_gui.widgets.painting import LEFT, SMOOTH, panel, write
 from bandit_gui.widgets.slides import offer
 
 
@@ -71,6 +71,11 @@ def draw_name(painter: QPainter, box: QRectF, label: str, seat: int, bold: bool 
     theme.draw_marker(painter, seat, QPointF(box.left() + size / 2, box.center().y()), size * 0.4)
     words = box.adjusted(size * 1.5, 0, -theme.px(6), 0)
     write(painter, words, label, size, theme.colour("text"), LEFT, bold)
+
+
+def draw_gauge(painter: QPainter, box: QRectF, share: float, colour: QColor, radius: float) -> None:
+    panel(painter, box, radius, theme.colour("field"), theme.colour("border"))
+    panel(painter, box.adjusted(0, 0, (share - 1) * box.width(), 0), radius, colour)
 
 
 def draw_icon(painter: QPainter, box: QRectF, name: str, role: str) -> None:

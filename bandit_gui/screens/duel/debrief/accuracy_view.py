@@ -6,8 +6,16 @@ from PySide6.QtGui import QPainter
 from bandit_core.duel.skill_luck import Split
 from bandit_core.numerics.formatting import number
 from bandit_gui import theme
-from bandit_gui.screens.duel.drawing import Painted, columns, draw_name, rows, slim, text_size
-from bandit_gui.widgets.painting import RIGHT, panel, write
+from bandit_gui.screens.duel.drawing import (
+    Painted,
+    columns,
+    draw_gauge,
+    draw_name,
+    rows,
+    slim,
+    text_size,
+)
+from bandit_gui.widgets.painting import RIGHT, write
 
 
 class AccuracyView(Painted):
@@ -31,8 +39,6 @@ class AccuracyView(Painted):
             name, track, figure = columns(row, 36, 54, 10)
             draw_name(painter, name, split.label, split.seat, split.human)
             bar = slim(track, text_size(row, 14))
-            panel(painter, bar, 3, theme.colour("field"), theme.colour("border"))
-            bar.setWidth(bar.width() * accuracy / 100)
-            panel(painter, bar, 3, theme.player_colour(split.seat))
+            draw_gauge(painter, bar, accuracy / 100, theme.player_colour(split.seat), 3)
             size, ink = text_size(row, 14), theme.colour("text")
             write(painter, figure, number(accuracy, 0), size, ink, RIGHT, split.human)

@@ -6,9 +6,9 @@ from PySide6.QtGui import QPainter
 from bandit_core.duel.likeness import Fit, Likeness
 from bandit_core.numerics.formatting import number, percent, significant
 from bandit_gui import theme
-from bandit_gui.screens.duel.drawing import Painted, columns, rows, slim
+from bandit_gui.screens.duel.drawing import Painted, columns, draw_gauge, rows, slim
 from bandit_gui.widgets.controls import Card
-from bandit_gui.widgets.painting import LEFT, RIGHT, panel, write
+from bandit_gui.widgets.painting import LEFT, RIGHT, write
 from bandit_gui.widgets.slides import offer
 from bandit_gui.widgets.text import label
 
@@ -63,10 +63,8 @@ class _Bars(Painted):
             write(painter, name, fit.name, px(13), theme.colour("text"), LEFT, leads)
             write(painter, details, _details(fit), px(11.5), theme.colour("muted"), RIGHT)
             bar, share = columns(track, 88, 12)
-            bar = slim(bar, px(12))
-            panel(painter, bar, px(4), theme.colour("field"), theme.colour("border"))
-            bar.setWidth(bar.width() * fit.weight)
-            panel(painter, bar, px(4), theme.colour("accent" if leads else "primary"))
+            colour = theme.colour("accent" if leads else "primary")
+            draw_gauge(painter, slim(bar, px(12)), fit.weight, colour, px(4))
             write(painter, share, percent(fit.weight), px(13), theme.colour("text"), RIGHT, leads)
 
 
