@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
 from bandit_core.homework.report import Gradebook, shown
-from bandit_core.numerics.formatting import NOTHING, number
+from bandit_core.numerics.formatting import NOTHING, counted, number
 from bandit_gui import theme
 from bandit_gui.widgets.controls import Card
 from bandit_gui.widgets.painting import CENTRE, LEFT
@@ -45,7 +45,7 @@ class MarksView(Card):
                 Heading("µs a pull", CENTRE, _TIME),
                 Heading("Remarks", LEFT),
             ]
-        found = "1 submission" if count == 1 else f"{count:,} submissions"
+        found = counted(count, "submission")
         self.title.setText(book.title if started else f"{found} in {book.handed.path.name}")
         self.table.show_rows(headings, count, self._row)
         self._show_feedback()

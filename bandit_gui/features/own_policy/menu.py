@@ -10,10 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from bandit_core.errors import InputError
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import (
-    ask_files_to_open,
-    show_folder,
-)
+from bandit_gui.widgets.file_dialogs import ask_files_to_open, show_folder
 
 if TYPE_CHECKING:
     from bandit_gui.features.own_policy.workbench import Workbench

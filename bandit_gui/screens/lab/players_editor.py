@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QVBoxLayout, 
 
 from bandit_core.config.players import PlayerEntry
 from bandit_core.errors import InputError
+from bandit_core.numerics.formatting import counted
 from bandit_core.policies import Policy, ProblemSpec, policy_class
 from bandit_gui import theme
 from bandit_gui.screens.lab.seats import Seats
@@ -147,7 +148,7 @@ class PlayersEditor(QWidget):
         kind = policy_class(entry.policy)
         text = entry.label or kind.title
         if swept := [p.symbol for p in kind.parameters() if p.name in entry.sweeps()]:
-            text += f" ({len(seats)} setting{'s' if len(seats) > 1 else ''} of {', '.join(swept)})"
+            text += f" ({counted(len(seats), 'setting')} of {', '.join(swept)})"
         else:
             with suppress(InputError):  # The Lab says what is wrong with it.
                 text = entry.expand()[0].label

@@ -14,6 +14,7 @@ import bandit_core.config.toml_writing  # noqa: F401  # slow, so not left to the
 from bandit_core.config.players import PlayerEntry
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import parse_setup, setup_text
+from bandit_core.numerics.formatting import counted
 from bandit_core.policies import POLICIES, Policy
 from bandit_core.policies.registry import BUILT_IN
 from bandit_gui.jobs.threads import Task, in_background
@@ -38,7 +39,7 @@ class Remembered:
         players = len(keys.get("players", [])) + len(json.loads(self.own))
         title = " ".join(keys.get("title", "Untitled").split())[:48]
         sizes = f"{keys.get('rounds', 0):,} rounds, seed {keys.get('seed')}"
-        return f"{title}: {players} player{'' if players == 1 else 's'}, {sizes}"
+        return f"{title}: {counted(players, 'player')}, {sizes}"
 
 
 def is_built_in(entry: PlayerEntry) -> bool:

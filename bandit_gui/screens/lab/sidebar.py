@@ -13,7 +13,7 @@ from bandit_gui import theme
 from bandit_gui.features.table_import import ask_for_table
 from bandit_gui.screens.lab.document import LabDocument
 from bandit_gui.screens.lab.players_editor import PlayersEditor
-from bandit_gui.screens.lab.rules_editors import RegretEditor
+from bandit_gui.screens.lab.regret_editor import RegretEditor
 from bandit_gui.screens.lab.size_editor import SizeEditor
 from bandit_gui.screens.lab.vary_editor import VaryEditor
 from bandit_gui.widgets.controls import Card

@@ -16,9 +16,7 @@ from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.tabs import Tabs
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import (
-    show_folder,
-)
+from bandit_gui.widgets.file_dialogs import show_folder
 from bandit_gui.widgets.preset_menu import PresetMenu
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QSizePolicy, QVBoxLayou
 from bandit_core.explain.round_trace import Phase
 from bandit_core.game.known import known_rounds
 from bandit_core.limits import MAX_GAME_ROUNDS
-from bandit_core.numerics.formatting import number
+from bandit_core.numerics.formatting import counted, number
 from bandit_gui import theme
 from bandit_gui.screens.learn.model import LearnModel
 from bandit_gui.screens.learn.timeline import RoundSlider
@@ -129,7 +129,7 @@ class LearnTransport(QWidget):
         who = "" if "players" in controls or replay.player.human else replay.player.label
         when = "" if scrubs else f"Round {replay.round:,}"
         if replay.player.human and not steps and not scrubs:
-            when = f"{replay.game.rounds:,} pull{'s' * (replay.game.rounds != 1)}"
+            when = counted(replay.game.rounds, "pull")
         self.subject.setText("  ·  ".join(filter(None, (when, who))))
 
     def resizeEvent(self, _event: object) -> None:

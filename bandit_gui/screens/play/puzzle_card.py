@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout
 from bandit_core.explain.glossary import explained
 from bandit_core.game.game import Game
 from bandit_core.game.hiding import is_hidden
-from bandit_core.numerics.formatting import number
+from bandit_core.numerics.formatting import counted, number
 from bandit_core.numerics.ties import ties_with
 from bandit_gui.screens.play import goals
 from bandit_gui.screens.play.model import PlayModel
@@ -73,7 +73,7 @@ class PuzzleCard(Card):
 def _task(game: Game) -> tuple[str, str]:
     if left := game.limit - game.rounds:
         words = "One machine pays more than the others in the long run. Pull them to find it."
-        return f"{left} pull{'s' * (left != 1)} left", words
+        return f"{counted(left, 'pull')} left", words
     return "Which is the best?", "Click the machine, or press its number."
 
 

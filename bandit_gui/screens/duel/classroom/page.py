@@ -18,10 +18,7 @@ from bandit_gui.screens.duel.classroom.boards import FlagList, Leaderboard
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.controls import Card, button
-from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_save,
-    ask_files_to_open,
-)
+from bandit_gui.widgets.file_dialogs import ask_files_to_open
 from bandit_gui.widgets.text import ElidedLabel, label
 
 
@@ -77,9 +74,7 @@ class ClassPage(QWidget):
             )
 
         if self.marks is not None:
-            ask_file_to_save(
-                self, "Save", self._context.files.folder() / name, partial(save, self.marks)
-            )
+            self._context.files.ask_to_save("Save", name, partial(save, self.marks))
 
     def _open_debrief(self, file: HandIn) -> None:
         load = partial(file.load, MAX_WINDOW_MACHINES)

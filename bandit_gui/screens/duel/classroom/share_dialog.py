@@ -15,10 +15,7 @@ from bandit_gui import theme
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
-from bandit_gui.widgets.file_dialogs import (
-    ask_file_to_open,
-    ask_file_to_save,
-)
+from bandit_gui.widgets.file_dialogs import ask_file_to_open, ask_file_to_save
 from bandit_gui.widgets.text import ElidedLabel, label
 
 _STEPS = (

@@ -171,7 +171,6 @@ class Lobby(QWidget):
     def _details(self) -> Card:
         card = Card()
         card.setAccessibleName("The chosen challenge")
-        card.body.setSpacing(6)
         card.body.addWidget(self.title)
         card.body.addWidget(self.blurb)
         card.body.addSpacing(6)
