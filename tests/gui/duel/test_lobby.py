@@ -125,3 +125,12 @@ def test_a_record_of_the_first_release_is_shown_but_is_no_star(screen):
     screen.new()
     assert "3 ★, best score 87" in screen.lobby.run.accessibleDescription()
     assert screen.lobby.total.text() == "★ 0 of 27"
+
+
+def test_the_rating_line_keeps_its_width_if_hidden_during_a_change_of_theme(window, screen, press):
+    line = screen.lobby.rating_line
+    width = line.width()
+    press("Space", "1", "Ctrl+N", "Ctrl+T")
+    assert line.isHidden()
+    line.show()
+    assert line.width() == width

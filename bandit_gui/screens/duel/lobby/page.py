@@ -46,7 +46,7 @@ class Lobby(QWidget):
         self.challenge = self.tiles[0].challenge
         self.total, self.rating = label(role="heading"), label(role="heading")
         self.rating.setToolTip(tooltip(_RATING))
-        self.rating_line = ProgressLine("Rating")
+        self.rating_line = ProgressLine("Rating", 90)
         self.rating_line.setRange(0, 100 * len(self.tiles))
         self.run = RunView()
         self.resume = button(icon="history", role="accent", on_click=self._resume)
@@ -186,6 +186,5 @@ class Lobby(QWidget):
 
     def _resize(self) -> None:
         self._card.setFixedWidth(theme.px(320))
-        self.rating_line.setFixedWidth(theme.px(90))
         self.run.set_record(self.run.record)
         self.start.setStyleSheet(f"font-size: {theme.px(19)}px; min-height: {theme.px(38)}px")
