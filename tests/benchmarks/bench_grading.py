@@ -1,4 +1,4 @@
-"""The grader against players of known quality, and who earns three stars: docs/grading.md's figures.
+"""The grader against players of known quality, and who earns three stars, for docs/grading.md.
 
 `bench_grading.py 50` plays 50 deals of each challenge in place of 400, and
 `bench_grading.py 200 beyond` those beyond the ladder.

@@ -30,6 +30,7 @@ MAX_UNPACKED_BYTES = 500 * 10**6
 MAX_MEMBERS = 20_000
 _LITTER = (".ds_store", "thumbs.db", "desktop.ini", "__macosx")
 _EMPTY = "The folder is empty."
+_UTF8_NAME = 0x800  # among a zip member's flags
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, OSError)
 
 
@@ -275,5 +276,9 @@ class _Search:
 
 
 def _name(info: ZipInfo) -> Path:
-    parts = info.filename.replace("\\", "/").split("/")
+    name = info.filename
+    if not info.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # A Mac writes UTF-8, and does not say so.
+            name = name.encode("cp437").decode()
+    parts = name.replace("\\", "/").split("/")
     return Path(*(part for part in parts if part != ".."))

@@ -104,6 +104,14 @@ def test_nameless_games_are_told_apart_by_their_folders(game, mark):
     assert [each.name for each in marks.ranked] == ["al/game", "bo/game"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"], ids=["macOS", "Windows"])
+def test_a_name_in_a_zip_file_keeps_its_accents(game, mark, encoding):
+    written = "José".encode(encoding)
+    data = zipped({f"{'#' * len(written)}/a.bandit": game("Al")})
+    marks = mark({"site.zip": data.replace(b"#" * len(written) + b"/a", written + b"/a")})
+    assert [each.file.short for each in marks.ranked] == ["site.zip/José/a.bandit"]
+
+
 def test_a_zip_file_beside_its_unpacked_folder_makes_no_duplicates(game, mark, tmp_path):
     data = game("Al")
     marks = mark({"site.zip": zipped({"al.bandit": data}), "site/al.bandit": data})
