@@ -28,6 +28,7 @@ from bandit_core.numerics.types import Floats
 from bandit_core.policies import Policy
 
 _LINE = 8  # floats in a cache line, and in the widest vector
+_SIMULATE = ctypes.CFUNCTYPE(None, ctypes.c_char_p)  # a call lets go of the interpreter lock
 
 
 class CompiledPlayer:
@@ -46,12 +47,12 @@ class CompiledPlayer:
         self._keys = tuple(stream(plan.setup.seed, name) for name in names)
         self._relayed, self._stages = plan.spec.late or self._program.per_context, Stages()
         layout = type_of(self._job(Part.empty(range(0), plan), np.zeros(2, np.int64)))
-        self._simulate = _simulator(layout)
+        self._simulate = _SIMULATE(_simulator(layout).address)
         self._stages = Stages(**{f.__name__: _stage(f, layout).address for f in self._needed()})
 
     def __call__(self, runs: range, signals: NDArray[np.int64]) -> Part:
         part = Part.empty(runs, self._plan)
-        job = self._job(part, signals)
+        job = self._job(part, signals)  # which keeps its arrays alive
         self._simulate(pack(job))
         return part
 
@@ -148,11 +149,7 @@ class CompiledPlayer:
 
 @cache
 def _simulator(job: Packed) -> Any:
-    """A call of it lets go of the interpreter lock."""
-    entry = compile_entry(simulate, {}, types.void(job))
-    function = ctypes.CFUNCTYPE(None, ctypes.c_char_p)(entry.address)
-    function.entry = entry  # type: ignore[attr-defined]
-    return function
+    return compile_entry(simulate, {}, types.void(job))
 
 
 @cache

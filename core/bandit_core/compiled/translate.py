@@ -23,7 +23,7 @@ import numpy as np
 from numba.core.ccallback import CFunc
 from numba.extending import is_jitted
 
-from bandit_core.compiled import primitives
+from bandit_core.compiled import replacements
 from bandit_core.compiled.cache import KernelCache
 from bandit_core.compiled.linking import Entry, Helper, LinkedOnly
 
@@ -55,9 +55,9 @@ def outlined(function: Any) -> Any:
     return function
 
 
-relaxed("contract")(primitives.exp)
-relaxed("contract")(primitives.log)
-for _loop in primitives.VECTOR_LOOPS:
+relaxed("contract")(replacements.exp)
+relaxed("contract")(replacements.log)
+for _loop in replacements.VECTOR_LOOPS:
     relaxed("reassoc", "contract")(_loop)
 
 
@@ -127,7 +127,7 @@ def _global_names(code: CodeType) -> Iterator[str]:
 def _convert(what: str, value: Any, names: tuple[str, ...]) -> tuple[Any, str]:
     """What compiled code should see in place of a global, and a text that changes when it does."""
     if callable(value):
-        value = primitives.REPLACEMENTS.get(value, value)
+        value = replacements.REPLACEMENTS.get(value, value)
     if isinstance(value, FunctionType) and not _from_library(value):
         return _compiled(value, {}, _translated)
     if isinstance(value, ModuleType) and not _from_library(value):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from bandit_core.compiled import primitives
+from bandit_core.compiled import replacements
 from bandit_core.compiled.translate import compile_entry
 from bandit_core.numerics import portable_math, rng
 from bandit_core.numerics.ties import ties_with
@@ -56,21 +56,21 @@ def test_sine(x):
 
 
 def test_compiled_exp():
-    exp = compile_entry(primitives.exp, {})
+    exp = compile_entry(replacements.exp, {})
     for x in np.concatenate([np.linspace(-707, 708, 999), np.linspace(-1, 1, 999)]):
         assert exp(x) == pytest.approx(math.exp(x), rel=1e-15, abs=0)
     assert (exp(0.0), exp(-1e4), exp(-math.inf)) == (1, 0, 0)
 
 
 def test_compiled_log():
-    log = compile_entry(primitives.log, {})
+    log = compile_entry(replacements.log, {})
     near_one = 1 + np.linspace(-0.6, 1, 999)
     for x in np.concatenate([np.geomspace(1e-300, 1e300, 999), near_one, [1 - 2**-53, 2**-33]]):
         assert log(x) == pytest.approx(math.log(x), rel=1e-15, abs=0)
     assert log(1.0) == log(1) == 0
 
 
-compiled = cache(lambda function: compile_entry(primitives.REPLACEMENTS[function], {}))
+compiled = cache(lambda function: compile_entry(replacements.REPLACEMENTS[function], {}))
 extremes = st.sampled_from([0, -1, 2**63 - 1, -(2**63), 2**32 - 1, 2**32, 2**11])
 
 
