@@ -84,8 +84,8 @@ def _start(job: Job, environment: Any, player: Any, first_run: int) -> None:
 
 def _step(job: Job, stage: int, step: int, pointers: Any, t: int, width: int) -> None:
     """One of the policy's steps, through the relay if there is one."""
+    pointers[2][0] = float_of(t)
     if stage:
         call_stage(stage, job, t, width)
     else:
-        pointers[2][0] = float_of(t)
         call_step(step, pointers, width)

@@ -134,7 +134,7 @@ def _weigh(state: Any, index: int) -> None:
 
 
 def _passed(state: Any, index: int) -> int:
-    """1 if the draw falls beyond this machine. It never falls beyond the last."""
+    """1 if the draw falls beyond this machine."""
     return 1 if state.machines[_within(state, index)].running <= state.mark else 0
 
 

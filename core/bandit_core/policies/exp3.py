@@ -121,7 +121,7 @@ class Exp3S(Exp3):
     def update(state: PolicyState, machine: MachineState, reward: float) -> None:
         learn(state, machine, reward)
         state.gain = machine.share * (exp(boost(state, machine, reward)) - 1.0)
-        state.shrink = 1.0 / (state.total + state.gain + e * state.alpha)
+        state.shrink = 1.0 / (1.0 + state.gain + e * state.alpha)  # the shares add up to 1
 
     @staticmethod
     def update_each(state: PolicyState, machine: MachineState, pulled: bool, reward: float) -> None:

@@ -19,6 +19,13 @@ def test_exploration_reaches_the_last_machine(after):
     assert [pulls.count(machine) for machine in range(5)] == approx([400] * 5, abs=80)
 
 
+@pytest.mark.parametrize("late", [{}, {"batch": 4}, {"delay": 3}], ids=str)
+def test_the_weights_of_exp3s_add_up_to_one_however_late_the_rewards(late):
+    game = Game(Setup.build(machines=MILLER, players=[{"policy": "exp3s"}], **late), person=None)
+    game.advance(300)
+    assert sum(game.players[0].agent.scores(301)) == approx(1, abs=1e-12)
+
+
 def test_regret_comes_from_means_not_rewards():
     game = Game(Setup.build(machines=MILLER))
     while not game.players[0].winnings:
