@@ -68,19 +68,33 @@ def program(policy: Policy, spec: ProblemSpec) -> Program:
 
 def _machine_view(policy: Policy) -> LaneView:
     wanted = {"weight": policy.learns_from_chances, "true_mean": policy.sees_means}
-    wanted["inverse_root_n"] = "inverse_root_n" in names_read(policy.score)
+    wanted["inverse_root_n"] = _reads_roots(policy)
     names = ("n", "running", *(name for name in wanted if wanted[name]), *policy.keeps.per_machine)
     return LaneView(steps.MACHINE_FIELDS | dict.fromkeys(names, float))
 
 
+def _reads_roots(policy: Policy) -> bool:
+    return "inverse_root_n" in names_read(policy.score)
+
+
+def _starts_as_usual(policy: Policy) -> bool:
+    return policy.start in (Policy.start, ByEstimate.start)
+
+
+def _learns_as_usual(policy: Policy) -> bool:
+    return not (policy.overrides("update") or policy.overrides("update_each"))
+
+
 def _begin(policy: Policy, own: LaneView, common: LaneView) -> int:
-    usual = policy.start in (Policy.start, ByEstimate.start)
-    return _address(steps.begin, common if usual else own, START=policy.start)
+    return _address(steps.begin, common if _starts_as_usual(policy) else own, START=policy.start)
 
 
 def _choose(policy: Policy, view: LaneView) -> int:
     lane = vector_lane if policy.vectorises else separate_lane
     scoring: dict[str, Any] = {"SCORE": policy.score, "SCORING_LANE": lane}
+    # A policy's own start or update may change any machine's N.
+    usual = _starts_as_usual(policy) and _learns_as_usual(policy)
+    scoring["FINDS_ROOTS"] = _reads_roots(policy) and not usual
     if isinstance(policy, ArrayPolicy):
         scoring = {"SCORES": policy.scores, "score_all": steps.score_together}
     elif policy.samples:
@@ -94,7 +108,7 @@ def _select(policy: Policy, view: LaneView) -> int:
 
 
 def _absorb(policy: Policy, own: LaneView, common: LaneView) -> int:
-    usual = not (policy.overrides("update") or policy.overrides("update_each"))
+    usual = _learns_as_usual(policy)
     # A late reward's t is not that of the last choice.
     prepared = reads_prepared(policy.prepare, policy.update, policy.update_each)
     return _address(
@@ -105,7 +119,7 @@ def _absorb(policy: Policy, own: LaneView, common: LaneView) -> int:
         UPDATE=policy.update,
         UPDATE_EACH=policy.update_each,
         UPDATES_EACH=policy.overrides("update_each"),
-        KEEPS_ROOTS="inverse_root_n" in names_read(policy.score),
+        KEEPS_ROOTS=_reads_roots(policy) and usual,
     )
 
 

@@ -28,7 +28,7 @@ RULE: Any = None
 UPDATE: Any = None
 UPDATE_EACH: Any = None
 INVERSE_ROOT = vars(MachineState)["inverse_root_n"].fget
-KEEPS_ROOTS = KEEPS_WEIGHTS = UPDATES_EACH = STOPS = False
+FINDS_ROOTS = KEEPS_ROOTS = KEEPS_WEIGHTS = UPDATES_EACH = STOPS = False
 
 
 def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
@@ -113,6 +113,8 @@ def score_together(block: Any, width: int) -> None:
 
 def _score(state: Any, index: int) -> Any:
     machine = state.machines[index]
+    if FINDS_ROOTS:
+        machine.inverse_root_n = INVERSE_ROOT(machine)
     machine.running = score = _settled(state, index, SCORE(state, machine))
     return score
 

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 from bandit_core.policies.state import RUN_NAMES, SETTING_NAMES, State
 
 Function = Callable[..., Any]
-_LEAVE_N = {"start", "prepare", "score"}
 
 
 class _Uses(NamedTuple):
@@ -51,8 +50,8 @@ def breaches(
             )
         else:
             yield from (f'{step} sets "{name}", which `keeps` lacks' for name in written - own)
-        if "inverse_root_n" in read and (step != "score" or functions.keys() - _LEAVE_N):
-            yield f'{step} uses "inverse_root_n", which is for a score under the usual update'
+        if "inverse_root_n" in read and step != "score":
+            yield f'{step} uses "inverse_root_n", which only a score may'
         if "machines" in looped_over:
             yield f"{step} loops over state.machines; index it, or subclass ArrayPolicy"
 

@@ -44,6 +44,20 @@ class DefaultArgument(Policy):
         return machine.q + width(machine.n, state.t) if machine.n else inf
 
 
+class Fading(Policy):
+    """Every N changes in every round, so a batch cannot keep 1 / √N from the last pull."""
+
+    name = title = "fading"
+
+    @staticmethod
+    def score(state, machine):
+        return machine.q + 0.5 * machine.inverse_root_n if machine.n else inf
+
+    @staticmethod
+    def update_each(state, machine, pulled, reward):
+        machine.n *= 0.995
+
+
 class IMED(ArrayPolicy):
     name = title = "imed"
     teaching = Teaching(score_name="score", worked="−(2 · {n} · {gaps}² + ln {n}) = {score}")
@@ -88,7 +102,7 @@ def experiment(policy, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("policy", [UCBV, DefaultArgument, IMED, Neighbours])
+@pytest.mark.parametrize("policy", [UCBV, DefaultArgument, Fading, IMED, Neighbours])
 def test_it_plays_alike_in_a_game_and_in_a_batch(policy, monkeypatch):
     results = experiment(policy, monkeypatch)
     players = [results.game(results[0], run).players[0] for run in range(11)]
@@ -118,12 +132,8 @@ def counting(state, machine):
     return machine.q
 
 
-def shrinking(state, machine):
-    return machine.inverse_root_n
-
-
-def halving(state, machine, pulled, reward):
-    machine.n /= 2
+def shrinking(state, machine, reward):
+    machine.q = machine.inverse_root_n
 
 
 def decaying(state, machine, reward):
@@ -139,7 +149,7 @@ def decaying(state, machine, reward):
         ({"keeps": State(per_run=("lead",)), "prepare": highest_q}, 'prepare uses "lead"'),
         ({"score": summing}, "score loops over state.machines"),
         ({"score": counting}, 'score sets "n"'),
-        ({"score": shrinking, "update_each": halving}, 'score uses "inverse_root_n"'),
+        ({"update": shrinking}, 'update uses "inverse_root_n"'),
         ({"update": decaying}, 'update sets "exploration"'),
     ],
 )
