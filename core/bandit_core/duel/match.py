@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bandit_core.config.players import PlayerEntry
 from bandit_core.config.setup import Setup
 from bandit_core.duel.dealing import deal, secret_seed
-from bandit_core.duel.ladder import Challenge, find_challenge
+from bandit_core.duel.ladder import Challenge, dealt_from, find_challenge
 from bandit_core.errors import InputError
 from bandit_core.game.game import Game
 from bandit_core.game.known import known_rounds, outlook
@@ -68,7 +68,8 @@ def rematch(game: Game, challenge: Challenge | None = None) -> Game:
     if challenge is not None:
         return start_duel(challenge.deal(), practice=practice, challenge=challenge.key)
     challenge = find_challenge(challenge_key(game))
-    setup = challenge.deal() if challenge else deal(game.setup, secret_seed())
+    card = challenge or dealt_from(game.setup)  # A class's deal has a card, but is off the ladder.
+    setup = card.deal() if card else deal(game.setup, secret_seed())
     setup = setup.changed(players=[entry_for(p.policy, p.label) for p in game.algorithms])
     again = start_duel(setup, practice=practice, challenge=challenge.key if challenge else None)
     again.meta["duel"]["rematch"] = True

@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtWidgets import QInputDialog, QLabel
 
 from bandit_core.duel import match
+from bandit_core.duel.codes import encode
+from bandit_core.duel.ladder import challenges
 from bandit_core.duel.sharing import CAVEAT
 from bandit_core.game.saved import load_game, save_game
 from bandit_gui.screens.duel.classroom.share_dialog import ShareDialog
@@ -127,3 +129,15 @@ def test_space_hands_a_class_duel_in_and_only_m_leaves_it(
     assert rematch is not game and finish().rematch.text() == "Rematch (Space)"
     press("Space")
     assert screen.game is not rematch
+
+
+@pytest.mark.slow
+def test_the_rematch_of_a_class_challenge_keeps_its_card(screen, finish, press):
+    challenge = challenges()[1]
+    screen.lobby.class_bar.code.setText(encode(challenge.deal(5)))
+    screen.lobby.class_bar.join.click()
+    first, card = screen.game, screen.match_page.card
+    finish()
+    press("M")
+    assert screen.game is not first and match.challenge_key(screen.game) is None
+    assert card.isVisible() and card.text() == challenge.setup.description
