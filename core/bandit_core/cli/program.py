@@ -85,9 +85,12 @@ def _window_parser() -> argparse.ArgumentParser:
     listing = "\n".join(f"  {name:12}{about}" for name, about in COMMANDS.items())
     parser = argparse.ArgumentParser(
         PROGRAM,
-        usage="%(prog)s [FILE or PRESET] [--policy FILE.py]\n       %(prog)s COMMAND ...",
+        usage="%(prog)s [FILE or PRESET] [--policy FILE.py]\n"
+        "       %(prog)s --open FILE ...\n"
+        "       %(prog)s COMMAND ...",
         description="Learn and teach multi-armed bandits by playing them.\n"
-        "With no command, the window opens.",
+        "With no command, the window opens. --open is for file managers: it opens\n"
+        "the window first, and shows there what is wrong with a file.",
         epilog=f"commands (each has its own --help):\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -29,6 +29,7 @@ def test_help_and_version_load_no_qt():
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("Bandit Arcade 0.") and "new-policy" in done.stdout
+    assert "bandit-arcade --open FILE" in done.stdout
 
 
 @pytest.mark.slow
