@@ -25,7 +25,7 @@ class Workbench(QObject):
         super().__init__(context)
         self._context = context
         self.files: list[OwnFile] = []  # the one last loaded, saved or in trouble comes last
-        self._warned: set[OwnFile] = set()
+        self._warned: dict[OwnFile, bool] = {}  # whether it was importing at the time
         hosts.set_blocking(False)
         self._faulted.connect(self._show_fault, Qt.ConnectionType.QueuedConnection)
         self._timer = QTimer(self, interval=POLL_MS)
@@ -86,10 +86,12 @@ class Workbench(QObject):
 
     def _offer_to_stop(self, file: OwnFile) -> None:
         if not (host := file.stuck):
-            self._warned.discard(file)
-        elif file not in self._warned and (place := host.place):
-            self._warned.add(file)
+            self._warned.pop(file, None)
+        elif (place := host.place) and self._warned.get(file) != place.importing:
+            self._warned[file] = place.importing
             text = f"{file.path.name} is still busy at line {place.line}. An endless loop?"
+            if place.importing:
+                text = f"{file.path.name} is importing a library at line {place.line}."
             self._context.toaster.show_message(text, "info", "Stop it", file.stop, seconds=8)
 
     def _report(self, file: OwnFile, news: str = "") -> None:

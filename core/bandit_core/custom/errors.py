@@ -50,6 +50,7 @@ class Place:
     run: int | None = None  # of a batch, from 0
     code: str = ""
     where: str = ""  # the line in words, which in a notebook name its cell
+    importing: bool = False  # the line is waiting for a library to load
 
     def fault(self, problem: str) -> PolicyFault:
         parts = [self.file]

@@ -86,7 +86,10 @@ class Host(ChildProcess):
         self._stuck_seconds += HEARTBEAT_SECONDS
         limit = LIMIT_SECONDS * (1 if progress.place.round else LOADING_FACTOR)
         if self._stuck_seconds >= limit:
-            self.kill(f"stopped after {limit:g} seconds in one call. Is this an endless loop?")
+            doing = "in one call. Is this an endless loop?"
+            if progress.place.importing:
+                doing = "of importing a library."
+            self.kill(f"stopped after {limit:g} seconds {doing}")
 
     def on_end(self, requests: list[Request], reason: str | None) -> None:
         problem = reason or "it froze or ended its process."

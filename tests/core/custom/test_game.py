@@ -137,6 +137,21 @@ def test_the_rounds_before_an_endless_loop_are_kept(own, miller, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("folder", "blamed"), [("site-packages", "importing a library"), ("helpers", "endless loop")]
+)
+def test_a_loop_is_blamed_only_in_the_users_modules(
+    own, miller, monkeypatch, tmp_path, folder, blamed
+):
+    monkeypatch.setattr(host, "LIMIT_SECONDS", 0.5)
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "slow.py").write_text("import time\ntime.sleep(60)")
+    source = f"import sys\nsys.path.append({str(tmp_path / folder)!r})\ndef choose(): import slow"
+    _, player = played(miller, own(source), 1)
+    assert blamed in player.fault
+
+
+@pytest.mark.slow
 def test_nan_in_an_estimate_is_named(own, miller):
     source = "def choose(q): return 1\ndef update(q, n, machine): q[machine] /= n[machine]"
     _, player = played(miller, own(source), 3)

@@ -117,6 +117,23 @@ def test_an_endless_loop_can_be_stopped_while_the_person_plays_on(window, qtbot,
     qtbot.waitUntil(lambda: "round 1: you stopped it here" in toast(window))
 
 
+@pytest.mark.slow
+def test_a_slow_library_is_not_taken_for_a_loop(window, qtbot, load, tmp_path):
+    (library := tmp_path / "site-packages").mkdir()
+    (library / "large.py").write_text(
+        "import os, time\nwhile not os.path.exists(__file__ + '.done'): time.sleep(0.05)"
+    )
+    load(
+        f"import sys\nsys.path.append({str(library)!r})\n"
+        "def choose():\n    import large\n    while True: pass\n"
+    )
+    window.current.pull(0)
+    qtbot.waitUntil(lambda: "at line 4" in toast(window), timeout=SLOW)
+    assert toast(window) == "mine.py is importing a library at line 4."
+    (library / "large.py.done").touch()
+    qtbot.waitUntil(lambda: "line 5. An endless loop?" in toast(window), timeout=SLOW)
+
+
 def test_no_host_outlives_the_window(window, qtbot, load):
     load("while True: x = 0\ndef choose(): return x")
     qtbot.waitUntil(lambda: len(hosts()) >= 2, timeout=SLOW)
