@@ -179,6 +179,19 @@ def test_a_block_pasted_from_a_spreadsheet_adds_machines(qtbot, editor):
     assert editor.machines().names[-1] == "Ad 7"
 
 
+def test_enter_moves_down_a_column_of_chances(qtbot, editor):
+    table = editor.typed.table
+    table.setCurrentCell(2, 1)
+    for chance in ("0.55", "0.45", "0.25"):
+        qtbot.keyClick(table, chance[0])
+        cell = table.indexWidget(table.currentIndex())
+        qtbot.keyClicks(cell, chance[1:])
+        qtbot.keyClick(cell, Qt.Key.Key_Return)
+        qtbot.waitUntil(lambda: table.state() != table.State.EditingState)
+    assert editor.machines().p == [*MILLER_MACHINES.p[:2], 0.55, 0.45, 0.25]
+    assert table.currentRow() == 4
+
+
 def test_a_table_becomes_machines(qtbot, editor, tmp_path):
     path = tmp_path / "ads.csv"
     path.write_text("Red,Blue\n1,0\n0,0\n1,1\n")
