@@ -111,6 +111,9 @@ class LabModel(QObject):
             for name, fault in self._faults.items()
             if fault[0] == _asked_of(name, setup)
         }
+        if entrants and self.answer and not len(self.answer.results):
+            self.answer = None  # or the plot would ask for a player while the first one runs
+            self.answered.emit()
         self.batch.run(setup, without=set(self._faults))
         self.state_changed.emit()
 

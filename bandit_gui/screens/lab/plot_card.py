@@ -109,7 +109,8 @@ class PlotCard(Card):
 
 def _plot(answer: LabResults | None, view: FigureSpec) -> Plot:
     if answer is None or not len(answer.results):
-        return Plot("", "", [], note="Add a player to see it run." if answer else _WAITING)
+        nobody = answer and answer.complete
+        return Plot("", "", [], note="Add a player to see it run." if nobody else _WAITING)
     if view.plot == "estimates" and not answer.complete:  # or it would be replayed at each report
         return Plot("", "", [], note="The run is replayed once all are in.")
     try:

@@ -102,6 +102,15 @@ def test_a_click_on_a_heading_ranks_by_error(qtbot, window, settle):
     assert table.headings[3].title == "▴ Error"
 
 
+def test_the_plot_asks_for_no_player_while_the_first_one_runs(qtbot, lab, settle):
+    lab.sidebar.edit(players=[])
+    settle(lab)
+    with qtbot.waitSignal(lab.model.batch.finished, timeout=LONG):
+        lab.sidebar.edit(players=[{"policy": "ucb1"}])
+        qtbot.waitUntil(lambda: lab.model.batch.busy)
+        assert lab.plot.notice.text() == "The curves appear as the first runs come in."
+
+
 def test_a_replay_takes_the_place_of_an_outdated_notice(qtbot, lab, settle):
     lab.sidebar.edit(players=[])
     settle(lab)
