@@ -5,11 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from bandit_gui import theme
 from bandit_gui.widgets.controls import open_once
 
 FIGURE_SUFFIXES = [".png", ".svg", ".pdf"]
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 def ask_file_to_open(
@@ -19,7 +21,7 @@ def ask_file_to_open(
     dialog = QFileDialog(parent, title, str(folder), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
-    open_once(dialog)
+    _open(dialog)
 
 
 def ask_files_to_open(
@@ -29,7 +31,7 @@ def ask_files_to_open(
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.setNameFilters(filters)
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
-    open_once(dialog)
+    _open(dialog)
 
 
 def ask_file_to_save(
@@ -53,15 +55,23 @@ def ask_file_to_save(
     dialog.setDefaultSuffix(suggestion.suffix)
     dialog.selectFile(suggestion.name)
     dialog.fileSelected.connect(chosen)
-    open_once(dialog)
+    _open(dialog)
 
 
 def ask_folder(parent: QWidget, title: str, start: Path, then: Callable[[Path], object]) -> None:
     dialog = QFileDialog(parent, title, str(start))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
-    open_once(dialog)
+    _open(dialog)
 
 
 def show_folder(folder: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+
+
+def _open(dialog: QFileDialog) -> None:
+    """Where the system has no dialog, Qt's own has black arrows, which the dark theme hides."""
+    for button in dialog.findChildren(QToolButton):
+        if arrow := _ARROWS.get(button.objectName()):
+            button.setIcon(theme.icon(arrow))
+    open_once(dialog)
