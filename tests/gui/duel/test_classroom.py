@@ -71,6 +71,17 @@ def test_handing_in_saves_the_duel_under_the_students_name(
     assert load_game(tmp_path / "mine.bandit").person.label == "李雷"
 
 
+def test_a_projected_leaderboard_shows_every_column(window, screen, returns, qtbot, press):
+    press("F5")
+    game = load_game(returns[0])
+    game.person.label = "Zoë O'Neill-Okafor"
+    save_game(game, returns[0])
+    window.context.open_files(returns)
+    qtbot.waitUntil(lambda: names(screen) == [game.person.label, *NAMES[1:]], timeout=30000)
+    board = screen.results.board
+    assert board.horizontalHeader().length() <= board.viewport().width()
+
+
 def test_dropped_games_give_a_leaderboard_a_curve_and_a_csv(
     window, screen, returns, qtbot, choose_file, tmp_path
 ):
