@@ -47,6 +47,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, function: FunctionType):
         self._name, self._folder = function.__qualname__, user_folder()
+        self._loaded: list[Any] = []
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -61,7 +62,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
             if path.parent == self._folder:
                 with suppress(OSError):
                     os.utime(path)
-            return CompileResult._rebuild(context, *pickle.loads(data))
+            # It is kept, as the machine code has the addresses of its environments.
+            self._loaded.append(CompileResult._rebuild(context, *pickle.loads(data)))
+            return self._loaded[-1]
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:

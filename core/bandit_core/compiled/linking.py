@@ -8,6 +8,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
+from numba.core.ccallback import CFunc
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.controlflow import CFGraph
@@ -92,6 +93,18 @@ class Entry(Compiler):  # type: ignore[misc]
         self.state.flags.noalias = True
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
+
+
+class Addressed(CFunc):  # type: ignore[misc]
+    """An entry point with an `address`."""
+
+    def _compile_uncached(self) -> Any:
+        """Give its helpers their globals, as loading it from the cache does. `print` needs them."""
+        result = super()._compile_uncached()
+        result.library._ensure_finalized()
+        for environment in result._find_referenced_environments():
+            result.library.codegen.set_env(environment.env_name, environment)
+        return result
 
 
 class LinkedOnly(Compiler):  # type: ignore[misc]

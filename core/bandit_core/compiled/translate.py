@@ -20,12 +20,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.ccallback import CFunc
 from numba.extending import is_jitted
 
 from bandit_core.compiled import replacements
 from bandit_core.compiled.cache import KernelCache
-from bandit_core.compiled.linking import Entry, Helper, LinkedOnly
+from bandit_core.compiled.linking import Addressed, Entry, Helper, LinkedOnly
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _FOUNDATION = b"".join(
@@ -75,7 +74,7 @@ def compile_entry(function: Any, bindings: Mapping[str, Any], signature: Any = N
         else:
             shape = signature.args, signature.return_type
             options = {"error_model": "numpy", "_nrt": _counts_references(function)}
-            entry = CFunc(copy, shape, {}, options, Entry)
+            entry = Addressed(copy, shape, {}, options, Entry)
         entry._cache = KernelCache(copy)
         if signature is not None:
             with _no_collecting():

@@ -1,6 +1,7 @@
 """new-policy, check and --policy on the command line."""
 
 import json
+import secrets
 import subprocess
 import sys
 import time
@@ -93,12 +94,15 @@ def test_a_broken_file_is_refused_before_any_window(file):
 
 @pytest.mark.slow
 def test_prints_stay_out_of_json(file, capfd):
-    file.write_text("print('loading')\ndef choose(t):\n    print('in round', t)\n    return 2\n")
+    label = f"{secrets.token_hex(4)} in round"  # so that no kernel of it is in the cache at first
+    file.write_text(f"print('loading')\ndef choose(t):\n    print({label!r}, t)\n    return 2\n")
     words = ["run", "miller-epsilon", "--runs", "2", "--rounds", "3", "--json"]
-    assert main([*words, "--policy", str(file)]) == 0
-    out, err = capfd.readouterr()
-    assert json.loads(out)["players"][-1]["regret"]["mean"] == 0
-    assert "in round 3" in err
+    for _ in ("compiled", "loaded"):
+        assert main([*words, "--policy", str(file)]) == 0
+        out, err = capfd.readouterr()
+        assert json.loads(out)["players"][-1]["regret"]["mean"] == 0
+        assert f"{label} 3" in err
+        close_hosts()
 
 
 @pytest.mark.slow
