@@ -43,19 +43,29 @@ def contiguous(value: Any) -> Any:
 
 
 def type_of(value: Any) -> Any:
-    if hasattr(value, "_fields"):
-        return Packed(tuple(zip(value._fields, map(type_of, value), strict=True)))
-    if isinstance(value, tuple):
-        (kind,) = set(map(type_of, value))
-        return types.UniTuple(kind, len(value))
+    return _type_with(_layout_of(value))
+
+
+def _layout_of(value: Any) -> Any:
+    """What decides a value's type. It is much quicker to make than the type."""
     if isinstance(value, np.ndarray):
-        return _array_type(value.dtype, value.ndim)
-    return types.float64 if isinstance(value, float) else types.int64
+        return value.dtype, value.ndim
+    if isinstance(value, tuple):
+        return getattr(value, "_fields", ()), tuple(map(_layout_of, value))
+    return float if isinstance(value, float) else int
 
 
 @cache
-def _array_type(dtype: np.dtype[Any], dimensions: int) -> Any:
-    return types.Array(from_dtype(dtype), dimensions, "C")
+def _type_with(layout: Any) -> Any:
+    match layout:
+        case np.dtype() as dtype, dimensions:
+            return types.Array(from_dtype(dtype), dimensions, "C")
+        case (), items:
+            (kind,) = set(map(_type_with, items))
+            return types.UniTuple(kind, len(items))
+        case names, items:
+            return Packed(tuple(zip(names, map(_type_with, items), strict=True)))
+    return types.float64 if layout is float else types.int64
 
 
 def _numbers(values: tuple[Any, ...]) -> Iterator[float]:

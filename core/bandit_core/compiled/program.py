@@ -103,8 +103,10 @@ def _choose(policy: Policy, view: LaneView) -> int:
 
 
 def _select(policy: Policy, view: LaneView) -> int:
-    keeps = policy.learns_from_chances
-    return _address(steps.select, view, RULE=policy.rule.weight, KEEPS_WEIGHTS=keeps)
+    rule, keeps = policy.rule, policy.learns_from_chances
+    return _address(
+        steps.select, view, RULE=rule.weight, TIES=not rule.by_chance, KEEPS_WEIGHTS=keeps
+    )
 
 
 def _absorb(policy: Policy, own: LaneView, common: LaneView) -> int:

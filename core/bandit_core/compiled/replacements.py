@@ -68,8 +68,12 @@ def floor(x: float) -> int:
     return int(bits_of(np.floor(x) + _ROUNDER) - bits_of(_ROUNDER))
 
 
+def lowest_tie(top: float, tolerance: float) -> float:
+    return top * (1.0 - math.copysign(tolerance, top)) if tolerance else top
+
+
 def ties_with(value: float, top: float, tolerance: float = ties.TOLERANCE) -> bool:
-    return value >= top * (1.0 - math.copysign(tolerance, top))
+    return value >= lowest_tie(top, tolerance)
 
 
 def root(x: float) -> float:

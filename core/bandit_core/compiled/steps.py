@@ -9,6 +9,7 @@ from typing import Any
 
 from bandit_core.compiled.lanes import lane_of, separate_lane, with_local_settings
 from bandit_core.compiled.primitives import call_step, larger
+from bandit_core.compiled.replacements import lowest_tie
 from bandit_core.policies import selection
 from bandit_core.policies.state import MachineState
 
@@ -28,7 +29,7 @@ RULE: Any = None
 UPDATE: Any = None
 UPDATE_EACH: Any = None
 INVERSE_ROOT = vars(MachineState)["inverse_root_n"].fget
-FINDS_ROOTS = KEEPS_ROOTS = KEEPS_WEIGHTS = UPDATES_EACH = STOPS = False
+TIES = FINDS_ROOTS = KEEPS_ROOTS = KEEPS_WEIGHTS = UPDATES_EACH = STOPS = False
 
 
 def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
@@ -53,6 +54,9 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
 def select(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
     """The end of `choose`: from the scores to a pick."""
     block = with_local_settings(OPEN((row, cells, shared, notes, table)))
+    for lane in range(width if TIES else 0):  # once, so that the rule need allow no tolerance
+        state = separate_lane(block, lane)
+        state.top = lowest_tie(state.top, state.tolerance)
     for index in range(block.size):
         for lane in range(width):
             _weigh(separate_lane(block, lane), index)
@@ -129,7 +133,7 @@ def _settled(state: Any, index: int, score: float) -> float:
 def _weigh(state: Any, index: int) -> None:
     """Replaces the machine's score by the running total of the weights."""
     machine = state.machines[index]
-    weight = RULE(machine.running, state.top, state.total, state.tolerance)
+    weight = RULE(machine.running, state.top, state.total, 0.0)
     if KEEPS_WEIGHTS:
         machine.weight = weight
     machine.running = state.total = state.total + weight

@@ -97,7 +97,7 @@ class MachineState(_Declared):
     @property
     def inverse_root_n(self) -> float:
         """1 / √N. A batch works it out at each update, and not for every score."""
-        return 1.0 / sqrt(self.n)
+        return sqrt(1.0 / self.n)
 
 
 class Settings(_Declared):
