@@ -104,7 +104,12 @@ class Work:
         self._agents, policy, reference = [], self._policy, self._reference
         if isinstance(reference, InputError):
             return Finding("unsure", f"The file's numbers do not suit {reference}")
-        found = requests.check(policy, reference, rounds, seconds, True)
+        try:
+            found = requests.check(policy, reference, rounds, seconds, True)
+        except InputError:
+            raise
+        except Exception as error:  # The code has run, so this must not fail its author.
+            return Finding("unsure", f"The app's own check broke down: {error!r}"[:_LONGEST])
         verdict = found.verdict(lenient=not strict)
         text = report.as_text(policy, reference, found, lenient=not strict)
         return Finding(verdict, report.detail(found), found.conventions, reference.label(), text)

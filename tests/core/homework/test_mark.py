@@ -67,6 +67,15 @@ def test_regret_is_worked_out_from_the_pulls_on_each_problem(mark):
     assert [regret.mean for regret in found.regrets] == pytest.approx([3, 15])
 
 
+def test_a_fault_in_the_check_itself_fails_no_student(mark):
+    code = "from bandit_core.custom.child import requests\n"
+    code += "def choose(t):\n    requests.check = None\n    return 0"
+    found = mark({"al.py": code}, against="ucb1")["al"]
+    assert found.finding.verdict == "unsure"
+    assert "check broke down" in found.detail
+    assert found.regrets[0].mean == pytest.approx(40 * 0.6)
+
+
 def test_a_policy_that_stops_gets_its_error_and_its_rounds(mark):
     stops = FIRST + "def stop(t):\n    return {} if t == 7 else None\n"
     marks = mark({"al.py": stops.format(1), "bo.py": stops.format(2), "cy.py": FIRST})
