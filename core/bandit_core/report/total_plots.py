@@ -143,7 +143,8 @@ def _sweeps(setup: Setup, cast: Cast) -> tuple[dict[tuple[int, str], _Points], l
     symbols: dict[str, None] = {}
     for player, style in cast:
         declared = {p.name: p for p in player.policy.parameters()}
-        numeric = [name for name in player.swept if declared[name].kind in ("number", "whole")]
+        numbers = [name for name, p in declared.items() if p.kind in ("number", "whole")]
+        numeric = [name for name in player.swept if name in numbers]
         if not numeric:
             sweeps[player.entry, player.label].append((None, player, style))
             continue
@@ -155,7 +156,7 @@ def _sweeps(setup: Setup, cast: Cast) -> tuple[dict[tuple[int, str], _Points], l
             for name, p in declared.items()
             if name != along and p.kind != "list"
             if (value := getattr(player.policy, name)) != p.default or name in player.swept
-        ]
+        ] + ["per context"] * player.policy.per_context
         details = ", ".join([f"by {declared[along].symbol}", *others])
         label = f"{entry.label or player.policy.title} ({details})"
         sweeps[player.entry, label].append((float(getattr(player.policy, along)), player, style))
