@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PROGRAM = [sys.executable, str(ROOT / "main.py")]
+AS_A_SCRIPT = [sys.executable, "-X", "utf8", "block.py"]  # A pipe on Windows would refuse ε.
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
 NAMED_CODE = re.compile(r"`(\w+\.py)`:\n\n```python\n(.*?)^```", re.M | re.S)
 
@@ -65,7 +66,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
         if kind == "python":
             Path("block.py").write_text(code, "utf-8")
             as_a_policy = [*PROGRAM, "run", "miller-softmax", "--runs=10", "--policy=block.py"]
-            run(as_a_policy if "def choose(" in code else [sys.executable, "block.py"])
+            run(as_a_policy if "def choose(" in code else AS_A_SCRIPT)
         for line in code.splitlines() if kind == "sh" else ():
             program, *words = shlex.split(line, comments=True)
             if program.endswith("bandit-arcade") and not opens_the_window(words):

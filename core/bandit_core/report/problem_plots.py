@@ -82,6 +82,7 @@ def _best_label(setup: Setup, player: PlayerResult) -> str:
     if not player.swept:
         return player.label
     symbols = ", ".join(p.symbol for p in player.policy.parameters() if p.name in player.swept)
+    symbols = symbols or "use of contexts"
     names = [entry.label or entry.policy for entry in setup.players]
     earlier = names[: player.entry].count(names[player.entry])
     name = setup.players[player.entry].label or player.policy.title

@@ -84,6 +84,16 @@ def test_the_parameter_plot_takes_the_worst_problem_at_each_value(measure, worst
     assert plot.lines[0].y == pytest.approx(expected)
 
 
+def test_a_sweep_of_per_context_makes_a_line_of_its_own():
+    machines = {"kind": "bernoulli", "contexts": ["a", "b"], "p": [[1, 0], [0, 1]]}
+    players = [{"policy": "ucb", "c": [1, 2], "per_context": [False, True]}]
+    setup = Setup.build(machines=machines, players=players, rounds=50, runs=4)
+    blind, seeing = plotted(setup, plot="parameter").lines
+    assert (blind.label, seeing.label) == ("UCB (by c)", "UCB (by c, per context)")
+    assert list(blind.x) == list(seeing.x) == [1, 2]
+    assert seeing.y[0] < blind.y[0]
+
+
 def test_the_best_of_a_sweep_is_chosen_anew_in_each_problem():
     [line] = plotted(COINS, plot="problem", best=True).lines
     assert line.label == "ε-greedy (best ε for each)"
