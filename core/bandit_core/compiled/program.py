@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_core.compiled import steps
+from bandit_core.compiled import selecting, steps
 from bandit_core.compiled.lanes import LaneView, opener, separate_lane, vector_lane
 from bandit_core.compiled.primitives import STEP
 from bandit_core.compiled.translate import compile_entry
@@ -105,7 +105,7 @@ def _choose(policy: Policy, view: LaneView) -> int:
 def _select(policy: Policy, view: LaneView) -> int:
     rule, keeps = policy.rule, policy.learns_from_chances
     return _address(
-        steps.select, view, RULE=rule.weight, TIES=not rule.by_chance, KEEPS_WEIGHTS=keeps
+        selecting.select, view, RULE=rule.weight, TIES=not rule.by_chance, KEEPS_WEIGHTS=keeps
     )
 
 

@@ -16,20 +16,10 @@ _LN2_HEAD = float(np.float32(portable_math.LN2))  # short, so that its whole mul
 _LN2_TAIL = -1.904654299957768e-09
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low bits
 _FROM_ROOT_HALF = (1023 << 52) - int(np.float64(portable_math.ROOT_HALF).view(np.int64))
-# Interpolated at Chebyshev nodes: (e^r - 1 - r) / r² in powers of r, and with z = s²,
-# (ln((1 + s) / (1 - s)) / s - 2) / z in powers of z.
-_EXP = (
-    0.5000000000000001,
-    0.16666666666666669,
-    0.041666666666624164,
-    0.008333333333330063,
-    0.0013888888917196805,
-    0.00019841269863047473,
-    2.4801521322233123e-05,
-    2.755726847150101e-06,
-    2.762007594448146e-07,
-    2.5100379505709528e-08,
-)
+# Both are interpolated at Chebyshev nodes. With z = r², tanh(r / 2) is r times the ratio of two
+# quadratics in z. With z = s², _LOG is (ln((1 + s) / (1 - s)) / s - 2) / z in powers of z.
+_ODD = 15132.252529669868, 420.2916872306048  # and 1
+_EVEN = 2 * _ODD[0], 3362.6254627394364, 30.01457973901365
 _LOG = (
     0.666666666666667,
     0.39999999999899505,
@@ -96,15 +86,14 @@ def log(x: float) -> float:
 
 
 def exp(x: float) -> float:
-    """e^x = 2^k e^r with |r| <= ln 2 / 2, and a fitted polynomial for e^r; good to 3e-16."""
+    """e^x = 2^k e^r with |r| <= ln 2 / 2, and a fitted ratio for e^r; good to 3e-16."""
     held = x if x < 709.0 else 709.0
     rounded = held * (1 / portable_math.LN2) + _ROUNDER
     k = rounded - _ROUNDER
     r = held - k * _LN2_HEAD - k * _LN2_TAIL
     z = r * r
-    even = 1.0 + z * (_EXP[0] + z * (_EXP[2] + z * (_EXP[4] + z * (_EXP[6] + z * _EXP[8]))))
-    odd = 1.0 + z * (_EXP[1] + z * (_EXP[3] + z * (_EXP[5] + z * (_EXP[7] + z * _EXP[9]))))
-    value: float = float_of(bits_of(even + r * odd) + (bits_of(rounded) << 52))
+    even, odd = _EVEN[0] + z * (_EVEN[1] + z * _EVEN[2]), _ODD[0] + z * (_ODD[1] + z)
+    value: float = float_of(bits_of((even + r * odd) / (even - r * odd)) + (bits_of(rounded) << 52))
     return value if x > -708.0 else 0.0
 
 

@@ -9,8 +9,6 @@ from typing import Any
 
 from bandit_core.compiled.lanes import lane_of, separate_lane, with_local_settings
 from bandit_core.compiled.primitives import call_step, larger
-from bandit_core.compiled.replacements import lowest_tie
-from bandit_core.policies import selection
 from bandit_core.policies.state import MachineState
 
 BEGIN, CHOOSE, ABSORB = range(3)
@@ -25,11 +23,10 @@ START: Any = None
 PREPARE: Any = None
 SCORE: Any = None
 SCORES: Any = None
-RULE: Any = None
 UPDATE: Any = None
 UPDATE_EACH: Any = None
 INVERSE_ROOT = vars(MachineState)["inverse_root_n"].fget
-TIES = FINDS_ROOTS = KEEPS_ROOTS = KEEPS_WEIGHTS = UPDATES_EACH = STOPS = False
+FINDS_ROOTS = KEEPS_ROOTS = UPDATES_EACH = STOPS = False
 
 
 def begin(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
@@ -45,37 +42,9 @@ def choose(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int
     PREPARE(block)
     block = with_local_settings(block)
     for lane in range(width):
-        state = separate_lane(block, lane)
-        state.top, state.total, state.pick = -inf, 0.0, 0
+        separate_lane(block, lane).top = -inf
     score_all(block, width)
     call_step(block.select, (row, cells, shared, notes, table), width)
-
-
-def select(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:
-    """The end of `choose`: from the scores to a pick."""
-    block = with_local_settings(OPEN((row, cells, shared, notes, table)))
-    for lane in range(width if TIES else 0):  # once, so that the rule need allow no tolerance
-        state = separate_lane(block, lane)
-        state.top = lowest_tie(state.top, state.tolerance)
-    for index in range(block.size):
-        for lane in range(width):
-            _weigh(separate_lane(block, lane), index)
-    for lane in range(width):
-        state = separate_lane(block, lane)
-        draw, state.coin = selection.draws(state)
-        state.mark = draw * state.total
-    for first in range(0, block.size - 1, 3):  # several at a time, to save loads and stores
-        for lane in range(width):
-            state = separate_lane(block, lane)
-            passed = _passed(state, first) + _passed(state, first + 1) + _passed(state, first + 2)
-            state.pick = _within(state, state.pick + passed)
-    explorers = 0  # they are usually few, so they are listed first
-    for lane in range(width if block.exploration > 0.0 else 0):
-        lane_of(block, explorers).explorer = lane
-        explorers += lane_of(block, lane).coin < block.exploration
-    for place in range(explorers):
-        state = separate_lane(block, lane_of(block, place).explorer)
-        state.pick = selection.explored_machine(state, state.pick)
 
 
 def score_all(block: Any, width: int) -> None:
@@ -128,24 +97,6 @@ def _settled(state: Any, index: int, score: float) -> float:
     if STOPS and state.stopped:
         return 1.0 if index == state.answer else 0.0
     return score
-
-
-def _weigh(state: Any, index: int) -> None:
-    """Replaces the machine's score by the running total of the weights."""
-    machine = state.machines[index]
-    weight = RULE(machine.running, state.top, state.total, 0.0)
-    if KEEPS_WEIGHTS:
-        machine.weight = weight
-    machine.running = state.total = state.total + weight
-
-
-def _passed(state: Any, index: int) -> int:
-    """1 if the draw falls beyond this machine."""
-    return 1 if state.machines[_within(state, index)].running <= state.mark else 0
-
-
-def _within(state: Any, index: int) -> int:
-    return index if index < state.size else int(state.size - 1)
 
 
 def absorb(row: Any, cells: Any, shared: Any, notes: Any, table: Any, width: int) -> None:

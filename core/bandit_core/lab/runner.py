@@ -180,4 +180,4 @@ def _play(batches: Sequence[_Batch], threads: int) -> Generator[tuple[int, str |
     finally:
         for *_, signals in active:
             signals[CANCELLED] = 1
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=bool(active), cancel_futures=True)

@@ -108,6 +108,16 @@ def test_the_same_choices_interpreted_and_compiled(cases):
         assert results[0].regret_curve.mean == pytest.approx(ledger.regret[1:])
 
 
+@pytest.mark.parametrize("name", ["greedy", "epsilon-greedy", "ucb1", "ucb"])
+@pytest.mark.parametrize("size", [2, 9])
+def test_ties_in_most_few_or_none_of_the_runs_are_broken_as_in_a_game(name, size):
+    machines = {"kind": "bernoulli", "p": np.linspace(0.3, 0.6, size).tolist()}
+    setup = Setup.build(machines=machines, players=[{"policy": name}], runs=600, rounds=80)
+    results = run_experiment(setup)
+    live = [results.game(results[0], run).players[0].regret for run in range(0, 600, 7)]
+    assert results[0].per_run["regret"][::7] == pytest.approx(live)
+
+
 def test_stated_probabilities_match_observed_frequencies(cases):
     draws = 1500
     for setup in (cases[0], cases[-1]):
