@@ -103,6 +103,13 @@ def test_pressed_drifts_become_the_schedule_of_an_equal_game():
     assert (again.players[0].ledger.regret == game.players[0].ledger.regret).all()
 
 
+def test_a_game_with_a_call_still_has_an_experiment_once_it_has_drifted():
+    game = Game(miller("ucb1").setup.changed(call=0.9))
+    assert game.to_setup().call == 0.9
+    drift = game.drift()
+    assert (game.to_setup().call, game.to_setup().drift) == (None, [drift])
+
+
 @pytest.mark.parametrize("t", [1, 256, 257, 301, 302, 600])
 def test_any_round_is_traced_as_it_was_played(t):
     game = miller("epsilon-greedy", person=None)

@@ -195,7 +195,10 @@ def walk(log, options, folder):
                 return
             if log.actions % 10 == 0:
                 faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-            reach.look()
+            try:
+                reach.look()
+            except Exception as error:  # which would otherwise end this step, and every later one
+                log.exception(error)
             if log.actions % 100 == 0:
                 log.megabytes.append(log.memory())
             if log.actions % max(options.actions // 40, 100) == 0:

@@ -267,7 +267,8 @@ class Game:
         """The experiment that repeats this game's machines, drifts and algorithms."""
         players = [PlayerEntry.of(p.policy_at(self.rounds + 1), p.label) for p in self.algorithms]
         rounds = max(self.rounds, self.setup.rounds)
-        return self.setup.changed(rounds=rounds, drift=self.drifts, players=players)
+        call = None if self.drifts else self.setup.call  # no one machine stays the best
+        return self.setup.changed(rounds=rounds, drift=self.drifts, players=players, call=call)
 
     def _algorithm(self, policy: Policy) -> Algorithm:
         policy.check_problem(self.spec)
