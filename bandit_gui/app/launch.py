@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import builtins
 import gc
 import os
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,6 +39,7 @@ def open_window(
     if file and is_document(Path(file)):
         document = read_document(file)
     check_system()
+    _import_qt()
 
     from bandit_gui.app.application import running_application
 
@@ -55,6 +58,16 @@ def open_window(
         for policy in policies:
             context.policy_requested.emit(policy)
         return app.exec()
+
+
+def _import_qt() -> None:
+    """Without PySide's import hook, which reads the source of every module imported after it.
+
+    The hook serves `from __feature__ import`, which nothing here uses.
+    """
+    plain = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = plain
 
 
 def _prepare_policies(policies: Sequence[Path]) -> None:

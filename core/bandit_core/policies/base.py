@@ -212,6 +212,12 @@ class Policy(Model):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **keys: Any) -> None:
+        # The tests check the built-in ones, which would slow every start.
+        if not cls.__module__.startswith(f"{__package__}."):
+            cls.check_conformity()
+
+    @classmethod
+    def check_conformity(cls) -> None:
         functions = {step: getattr(cls, step) for step in _STEPS if cls.overrides(step)}
         parameters = () if cls.teaching.own_code else cls.model_fields
         if found := list(breaches(cls.keeps, parameters, functions, cls.stops)):

@@ -1,6 +1,6 @@
 """The rules that a policy's functions must keep, so that a game and a batch play alike.
 
-They are checked when a policy's class is made, and a breach is refused by name.
+A user's policy is checked when its class is made, and a breach is refused by name.
 """
 
 import dis

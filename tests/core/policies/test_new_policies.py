@@ -12,6 +12,7 @@ from bandit_core.explain.pseudocode import source
 from bandit_core.explain.round_trace import Phase, RoundTrace
 from bandit_core.policies import POLICIES, ArrayPolicy, Policy, State, Teaching, parameter
 from bandit_core.policies.base import learn
+from bandit_core.policies.registry import BUILT_IN
 
 
 class UCBV(Policy):
@@ -157,3 +158,13 @@ def test_what_would_differ_is_refused_when_the_class_is_made(body, message):
     body = {k: v if k == "keeps" else staticmethod(v) for k, v in body.items()}
     with pytest.raises(TypeError, match=f"Mine: {message}"):
         type(Policy)("Mine", (Policy,), {"__module__": __name__, **body})
+
+
+def test_every_form_of_every_built_in_policy_keeps_the_rules():
+    kinds, checked = [Policy], set()
+    while kinds:
+        kinds += (kind := kinds.pop()).__subclasses__()
+        if kind.__module__.startswith("bandit_core.policies."):
+            kind.check_conformity()
+            checked.add(kind)
+    assert checked > set(BUILT_IN)
