@@ -82,7 +82,7 @@ class TableImportDialog(QDialog):
         self._folder = path.absolute().parent
         self.page.form.setEnabled(False)  # a change now would read the old file in its place
         self.welcome.say(f"Reading {path.name}…")
-        self._start(partial(scan_file, path), self._show_surveys, self._refuse_file)
+        self._start(partial(scan_file, path), self._show_scans, self._refuse_file)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if len(dropped_files(event.mimeData())) == 1:
@@ -126,11 +126,11 @@ class TableImportDialog(QDialog):
     def _read_again(self) -> None:
         self.open_file(self.page.table().sheet.path)
 
-    def _show_surveys(self, surveys: list[TableScan]) -> None:
+    def _show_scans(self, scans: list[TableScan]) -> None:
         self._pages.setCurrentWidget(self.page)
         self.use.setDefault(True)
         self.page.form.setEnabled(True)
-        self.page.show_surveys(surveys)
+        self.page.show_scans(scans)
 
     def _read(self) -> None:
         if problem := self.page.form.problem:

@@ -99,25 +99,25 @@ class LayoutForm(Card):
         if not (event.key() in ENTER and self.edges.hasFocus()):
             super().keyPressEvent(event)
 
-    def show_survey(self, survey: TableScan) -> None:
-        table = survey.table
+    def show_scan(self, scan: TableScan) -> None:
+        table = scan.table
         names = [name for name in table.names if name]
-        self._layouts, self._sheets = dict(survey.layouts), survey.sheets
+        self._layouts, self._sheets = dict(scan.layouts), scan.sheets
         machines: dict[str | int, str] = {name: name for name in names}
         machines |= {} if table.names[table.first_column] else {"": "The first column"}
-        machines |= {_EACH_COLUMN: "Each column"} if survey.row_names else {}
-        machines |= {_EACH_SHEET: "Each sheet"} if survey.sheets else {}
+        machines |= {_EACH_COLUMN: "Each column"} if scan.row_names else {}
+        machines |= {_EACH_SHEET: "Each sheet"} if scan.sheets else {}
         with QSignalBlocker(self):
             for key, picker in self.pickers.items():
                 picker.clear()
-                rows = [] if key in ("reward", "label") else survey.row_names
+                rows = [] if key in ("reward", "label") else scan.row_names
                 for value, text in (
                     machines if key == "machine" else {n: n for n in names + rows}
                 ).items():
                     picker.addItem(text, value)
             self.columns.clear()
             self.columns.addItems(names)
-        self.show_layout(self._layouts[survey.shape])
+        self.show_layout(self._layouts[scan.shape])
 
     def show_layout(self, layout: Layout) -> None:
         self._layouts[layout.shape] = layout

@@ -26,7 +26,7 @@ class PreviewPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._surveys: list[TableScan] = []
+        self._scans: list[TableScan] = []
         self._title = ElidedLabel(role="title")
         self.sheets = Choice({}, "Sheet")
         self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -55,16 +55,16 @@ class PreviewPage(QWidget):
         grid.setRowStretch(2, 7)
 
     def table(self) -> Table:
-        return self._surveys[self.sheets.currentIndex()].table
+        return self._scans[self.sheets.currentIndex()].table
 
     def reading(self) -> Layout | Guess:
-        guess = self._surveys[self.sheets.currentIndex()].guess
+        guess = self._scans[self.sheets.currentIndex()].guess
         return self.form.chosen() if self._is_chosen else guess
 
-    def show_surveys(self, surveys: list[TableScan]) -> None:
+    def show_scans(self, scans: list[TableScan]) -> None:
         """The user's choices are kept if this is the same file again, with the same columns."""
-        is_same = _outline(surveys) == _outline(self._surveys)
-        self._surveys = surveys
+        is_same = _outline(scans) == _outline(self._scans)
+        self._scans = scans
         self.outcome.show_busy()
         if is_same and not self._is_chosen:
             self._show_sheet(self.sheets.currentIndex())
@@ -73,13 +73,13 @@ class PreviewPage(QWidget):
             self.sheet_view.show_table(self.table())
             self._announce()
             return
-        self._title.setText(surveys[0].table.sheet.path.name)
+        self._title.setText(scans[0].table.sheet.path.name)
         with QSignalBlocker(self.sheets):
             self.sheets.clear()
-            self.sheets.addItems([f"Sheet: {each.table.sheet.name}" for each in surveys])
-        self.sheets.setVisible(len(surveys) > 1)
+            self.sheets.addItems([f"Sheet: {each.table.sheet.name}" for each in scans])
+        self.sheets.setVisible(len(scans) > 1)
         self._show_sheet(0)
-        self.form.shapes[surveys[0].shape].setFocus()
+        self.form.shapes[scans[0].shape].setFocus()
 
     def show_preview(self, preview: Preview) -> None:
         self.outcome.show_preview(preview)
@@ -115,7 +115,7 @@ class PreviewPage(QWidget):
 
     def _show_sheet(self, index: int) -> None:
         self._is_chosen = False
-        self.form.show_survey(self._surveys[index])
+        self.form.show_scan(self._scans[index])
         self.sheet_view.show_table(self.table())
         self._announce()
 
@@ -124,5 +124,5 @@ class PreviewPage(QWidget):
         self.changed.emit()
 
 
-def _outline(surveys: list[TableScan]) -> list[object]:
-    return [(each.table.sheet.path, each.table.sheet.name, each.table.names) for each in surveys]
+def _outline(scans: list[TableScan]) -> list[object]:
+    return [(each.table.sheet.path, each.table.sheet.name, each.table.names) for each in scans]
