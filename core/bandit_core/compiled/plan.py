@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +68,13 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+def gains(totals: NDArray[Any]) -> NDArray[Any]:
+    """`np.diff` with 0 prepended, in a tenth of its time."""
+    result = totals.copy()
+    result[1:] -= totals[:-1]
+    return result
+
+
 class Plan:
     def __init__(self, setup: Setup, machines_of: int | None = None):
         self.setup, self.spec, self.machines_of = setup, setup.spec, machines_of
@@ -110,7 +118,7 @@ class Plan:
         even, early = np.arange(5, 126) * rounds / 125, MARKS - 121
         wanted = np.concatenate([even[0] ** (np.arange(early) / early), even]).round()
         marks = self.points[self.points.searchsorted(wanted)]
-        return marks[np.diff(marks, prepend=0) > 0]
+        return marks[gains(marks) > 0]
 
     def _points(self) -> NDArray[np.int64]:
         """Evenly spaced, and denser early on for a log axis. No point straddles a listed drift."""

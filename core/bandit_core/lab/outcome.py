@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import inf, nan, sqrt
+from math import inf, nan
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_core.compiled.plan import GROUPS, TRACKED_RUNS, VERDICTS, Part, Plan
+from bandit_core.compiled.plan import GROUPS, TRACKED_RUNS, VERDICTS, Part, Plan, gains
 from bandit_core.measures import MEASURES
 from bandit_core.numerics.intervals import margins, skewness, t95
+from bandit_core.numerics.portable_math import Real
 from bandit_core.numerics.types import Floats
 
 KEPT_RUNS = 2**15  # runs whose own totals are kept, so that memory does not grow with runs
@@ -30,11 +31,16 @@ class Mean:
     @classmethod
     def of(cls, mean: float, se: float, sample: Floats, runs: int) -> "Mean":
         """`sample` has some or all of the runs, and gives the skew."""
-        apart, size = sample - sample.mean(), len(sample)
-        squares = apart * apart
-        skew = skewness(squares.sum() / size, (squares * apart).sum() / size, size)
-        below, above = margins(se, skew, runs)
+        below, above = margins(se, _skew_of(sample), runs)
         return cls(mean, se, float(mean - below), float(mean + above))
+
+
+def _skew_of(samples: Floats) -> Real:
+    """Along the last axis."""
+    size = samples.shape[-1]
+    apart = samples - samples.sum(-1, keepdims=True) / size
+    squares = apart * apart
+    return skewness(squares.sum(-1) / size, (squares * apart).sum(-1) / size, size)
 
 
 @dataclass(frozen=True)
@@ -190,10 +196,7 @@ class Tally:
 
     def outcome(self) -> Outcome:
         runs, points, kept = self.runs, self._plan.points, self._kept[:, : self.runs]
-        totals, curves = {}, {}
-        for place, name in enumerate(_TOTALS):
-            se = sqrt(self._squares[place] / (runs - 1) / runs) if runs > 1 else nan
-            totals[name] = Mean.of(self.mean(name), se, kept[place], runs)
+        curves = {}
         for place, (name, measure) in enumerate(MEASURES.items()):
             sums, squares, cubes = self._sums[place]
             if measure.cumulative:
@@ -202,22 +205,22 @@ class Tally:
             # The cube of a share in one round, which is 0 or 1, is itself.
             cubes = sums if measure.share and len(points) == points[-1] else None
             curves[name] = self._means(sums, squares, cubes, self._centres[place])
-        marks, pulls = self._plan.marks, np.diff(self._counts.T, prepend=0)
+        marks, pulls = self._plan.marks, gains(self._counts).T
         first, last = self._plan.window
         scored = (points > first) & (points <= last)
         middle = kept.shape[1] // 2
         return Outcome(
             runs=runs,
-            totals=totals,
+            totals=self._totals(kept),
             rounds=points,
             curves=curves,
             groups=self._grouped(),
-            optimal_curve=self._optimal / (runs * np.diff(points, prepend=0)),
+            optimal_curve=self._optimal / (runs * gains(points)),
             regret_at_random=float(self._at_random[scored].sum() / runs),
             own_levels=self.own_levels,
             pulls=self._means(*self._pulls),
             marks=marks,
-            shares=pulls / (runs * np.diff(marks, prepend=0)),
+            shares=pulls / (runs * gains(marks)),
             tracked=self._tracked[..., :runs],
             centres=self._centres,
             per_run=dict(zip(_TOTALS, kept, strict=True)),
@@ -225,6 +228,13 @@ class Tally:
             median_run=int(np.argpartition(kept[_REGRET], middle)[middle]),
             worst_run=self._worst[1],
         )
+
+    def _totals(self, kept: Floats) -> dict[str, Mean]:
+        runs, mean = self.runs, self._mean
+        se = np.sqrt(self._squares / (runs - 1 or nan) / runs)
+        below, above = margins(se, _skew_of(kept), runs)
+        columns = (each.tolist() for each in (mean, se, mean - below, mean + above))
+        return dict(zip(_TOTALS, map(Mean, *columns), strict=True))
 
     def _means(
         self, sums: Floats, squares: Floats, cubes: Floats | None, centre: float = 0.0

@@ -134,35 +134,32 @@ class _Batch:
                 yield player, runs, tally, len(runs) * self.plan.setup.rounds
 
 
-def _make_ready(batches: Sequence[_Batch]) -> Iterator[str]:
+def _make_ready(batches: Sequence[_Batch], pool: ThreadPoolExecutor) -> Iterator[str]:
     """Off the main thread, where a Ctrl-C would be lost if it landed in a compiler callback.
 
     Yields the title of each policy before it is made ready.
     """
-    pool = ThreadPoolExecutor(1, "compiler")
-    try:
-        for batch in batches:
-            for policy in batch.policies:
-                yield policy.title
-                player = pool.submit(batch_player, policy, batch.plan)
-                # On Windows, Ctrl-C cannot end an unlimited wait.
-                while not wait([player], _HEARTBEAT).done:
-                    pass
-                batch.players.append(player.result())
-    finally:
-        pool.shutdown(wait=False)
+    for batch in batches:
+        for policy in batch.policies:
+            yield policy.title
+            player = pool.submit(batch_player, policy, batch.plan)
+            # On Windows, Ctrl-C cannot end an unlimited wait.
+            while not wait([player], _HEARTBEAT).done:
+                pass
+            batch.players.append(player.result())
 
 
 def _play(batches: Sequence[_Batch], threads: int) -> Generator[tuple[int, str | None], None, None]:
     """Yields the pulls made, and the title of any policy that is being made ready."""
-    for title in _make_ready(batches):
-        yield 0, title
     # Every player gets its first runs of every problem before any gets more, so that all curves
     # appear early. Then the problems are finished in turn.
     waiting = (s for which in (slice(1), slice(1, None)) for b in batches for s in b.shares(which))
     active: deque[tuple[Future[Part], Tally, int, NDArray[np.int64]]] = deque()
-    pool, reported, done = ThreadPoolExecutor(threads, "batch"), perf_counter(), 0
+    pool = ThreadPoolExecutor(threads, "batch")
     try:
+        for title in _make_ready(batches, pool):
+            yield 0, title
+        reported, done = perf_counter(), 0
         while True:
             while len(active) < 4 * threads and (share := next(waiting, None)):
                 player, runs, tally, pulls = share
