@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 import numba
@@ -60,7 +60,8 @@ def _compile(rewriter: Rewriter) -> list[Any] | str:
     scope |= {"_whole": overloads.whole, "_real": overloads.real, "_average": _jit(average)}
     scope |= library.FIRST
     scope |= {operators.PREFIX + name: value for name, value in vars(arithmetic).items()}
-    exec(compile(rewriter.tree, str(rewriter.script.path), "exec", dont_inherit=True), scope)
+    code = compile(rewriter.tree, str(rewriter.script.path), "exec", dont_inherit=True)
+    exec(_without_handlers(code), scope)
     exec(rewriter.callers, scope)
     for name, value in scope.items():
         if isinstance(value, FunctionType) and value.__globals__ is scope:
@@ -78,6 +79,16 @@ def _compile(rewriter: Rewriter) -> list[Any] | str:
             ]
     except Exception as error:  # Numba raises many kinds
         return _complaint(rewriter.script, str(error))
+
+
+def _without_handlers(code: CodeType) -> CodeType:
+    """From Python 3.12, a comprehension has a handler that tidies up after an error.
+
+    If it also has an `if`, Numba takes the rest of the function to be in a `try`, and carries on
+    after errors. No other handler is lost, as the rewriter refuses `try` and `with`.
+    """
+    inner = (_without_handlers(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_exceptiontable=b"", co_consts=tuple(inner))
 
 
 def _complaint(script: Script, message: str) -> str:
