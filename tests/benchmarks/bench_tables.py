@@ -148,7 +148,7 @@ def report_largest(folder):
         "log, clicks": ("item,reward", "{item},{click}", LOG),
         "log, quoted with decimal commas": ("item;reward", '"Ad {item}";"{n},{item}5"', LOG),
         "counts": ("item,n,wins", "Ad {item},{n},{item}", COUNTS),
-        "labelled": ("a,b,c,y", "{x:.9f},{y:.9f},Town {item},class {click}", {"label": "y"}),
+        "labelled": ("a,b,c,y", "{x:.15f},{y:.15f},{n},class {click}", {"label": "y"}),
     }
     for name, (heading, row, keys) in shapes.items():
         block = "".join(
