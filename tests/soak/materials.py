@@ -3,11 +3,14 @@
 import json
 import random
 import shutil
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
 TESTS = Path(__file__).parents[1]
 CASES = ("batches", "count", "delay", "gap", "instances", "linear", "mixed", "visitors")
+# The default copies through CopyFile2, which Wine 8 lacks.
+copy_folder = partial(shutil.copytree, copy_function=shutil.copyfile)
 LABELLED = """
 runs = 20
 machines = { kind = "data", file = "flowers.csv", label = "kind" }
@@ -42,7 +45,7 @@ class Tires:
 
 
 def lay_out(folder):
-    shutil.copytree(TESTS / "fixtures", folder, ignore=shutil.ignore_patterns("*.json"))
+    copy_folder(TESTS / "fixtures", folder, ignore=shutil.ignore_patterns("*.json"))
     for name in CASES:
         shutil.copy(TESTS / "cases" / f"{name}.toml", folder)
     mine, dice = (folder / "mine.py").read_text("utf-8"), random.Random(1)

@@ -21,7 +21,7 @@ from pathlib import Path
 from time import monotonic, sleep, thread_time
 
 import psutil
-from materials import lay_out
+from materials import copy_folder, lay_out
 
 HANG_SECONDS = 60
 BLOCKING_MS = 100
@@ -71,7 +71,7 @@ class Log:
         window.context.settings.sync()
         for name in ("data", "config"):
             (self.home / name).mkdir(exist_ok=True)
-            shutil.copytree(self.home / name, folder / name, dirs_exist_ok=True)
+            copy_folder(self.home / name, folder / name, dirs_exist_ok=True)
         top.grab().save(str(folder / "window.png"))
         if setup := setup_on_show(window):
             save_setup(setup, folder / "set-up.toml")
