@@ -86,7 +86,7 @@ class _Unoptimised(_Library):
 
 
 class Entry(Compiler):  # type: ignore[misc]
-    """For a function that Python calls, or that is called by its address."""
+    """For a function that is called by its address."""
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)

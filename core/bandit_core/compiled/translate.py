@@ -18,7 +18,6 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
 from numba.extending import is_jitted
 
@@ -26,7 +25,7 @@ from bandit_core.compiled import replacements
 from bandit_core.compiled.cache import KernelCache
 from bandit_core.compiled.linking import Addressed, Entry, Helper, LinkedOnly
 
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy"}
 _FOUNDATION = b"".join(
     (files("bandit_core.compiled") / name).read_bytes()
     for name in ("lanes.py", "linking.py", "packed.py", "primitives.py", "translate.py")
@@ -60,25 +59,18 @@ for _loop in replacements.VECTOR_LOOPS:
     relaxed("reassoc", "contract")(_loop)
 
 
-def compile_entry(function: Any, bindings: Mapping[str, Any], signature: Any = None) -> Any:
+def compile_entry(function: Any, bindings: Mapping[str, Any], signature: Any) -> Any:
     """Compile a function with some of its module's names bound to other values.
 
-    With a signature the result has an `address`; without, it is called from Python and lets go of
-    the interpreter lock.
+    The result is called by its `address`.
     """
     copy, digest = _translate(function, bindings, {})
     copy.__qualname__ = copy.__name__ = f"{function.__name__}_{digest[:20]}"
-    with _lock:
-        if signature is None:
-            entry = numba.njit(nogil=True, pipeline_class=Entry, **_OPTIONS)(copy)
-        else:
-            shape = signature.args, signature.return_type
-            options = {"error_model": "numpy", "_nrt": _counts_references(function)}
-            entry = Addressed(copy, shape, {}, options, Entry)
+    options = _OPTIONS | {"_nrt": _counts_references(function)}
+    with _lock, _no_collecting():
+        entry = Addressed(copy, (signature.args, signature.return_type), {}, options, Entry)
         entry._cache = KernelCache(copy)
-        if signature is not None:
-            with _no_collecting():
-                entry.compile()
+        entry.compile()
     return entry
 
 
@@ -189,6 +181,7 @@ def _compiled(
             "forceinline": not getattr(function, "outlined", False),
             "nopython": True,
             "no_cpython_wrapper": True,
+            "no_cfunc_wrapper": True,
             "_nrt": _counts_references(function),
         }
         # Machine code is linked by name, so copies that differ must not share one.

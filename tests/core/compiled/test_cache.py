@@ -1,3 +1,4 @@
+import ctypes
 import os
 from collections import namedtuple
 
@@ -5,6 +6,7 @@ import numba
 import pytest
 
 from bandit_core.compiled import cache
+from bandit_core.compiled.packed import pack, type_of
 from bandit_core.compiled.translate import compile_entry
 
 Pair = namedtuple("Pair", "a b")
@@ -21,9 +23,9 @@ def loaded(addend=1, file="module.py"):
     """Whether the kernel came from a cache. Its source is in no file."""
     scope = {"__name__": "bandit_core"}
     exec(compile(f"def entry(x): return x + {addend}", file, "exec"), scope)
-    entry = compile_entry(scope["entry"], {})
-    assert entry(1) == 1 + addend
-    return bool(entry.stats.cache_hits)
+    entry = compile_entry(scope["entry"], {}, numba.int64(numba.int64))
+    assert entry.ctypes(1) == 1 + addend
+    return bool(entry.cache_hits)
 
 
 def test_a_kernel_is_found_wherever_its_source_is():
@@ -47,9 +49,11 @@ def test_reordered_fields_of_an_argument_compile_again(monkeypatch):
     def entry(pair):
         return pair.a
 
-    assert compile_entry(entry, {})(Pair(a=1, b=2)) == 1
-    monkeypatch.setitem(globals(), "Pair", namedtuple("Pair", "b a"))
-    assert compile_entry(entry, {})(Pair(a=1, b=2)) == 1
+    for fields in ("a b", "b a"):
+        monkeypatch.setitem(globals(), "Pair", namedtuple("Pair", fields))
+        pair = Pair(a=1, b=2)
+        compiled = compile_entry(entry, {}, numba.int64(type_of(pair)))
+        assert ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(compiled.address)(pack(pair)) == 1
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def load(tmp_path, monkeypatch):
     def compiled(addend=1):
         # The file and its date stay as they are, as when the helper lives in another file.
         exec(compile(SOURCE.format(addend), str(tmp_path / "module.py"), "exec"), scope)
-        return compile_entry(scope["entry"], {})
+        return compile_entry(scope["entry"], {}, numba.int64(numba.int64))
 
     scope["__name__"] = "bandit_core"
     return compiled
@@ -29,8 +29,8 @@ def load(tmp_path, monkeypatch):
 
 def test_the_cache_is_used_until_something_reached_changes(load):
     first, again, edited = load(), load(), load(addend=2)
-    assert (first(1), again(1), edited(1)) == (4, 4, 6)
-    assert [len(entry.stats.cache_hits) for entry in (first, again, edited)] == [0, 1, 0]
+    assert [entry.ctypes(1) for entry in (first, again, edited)] == [4, 4, 6]
+    assert [entry.cache_hits for entry in (first, again, edited)] == [0, 1, 0]
 
 
 def long_table(last):
@@ -60,7 +60,7 @@ def reading(tmp_path, monkeypatch):
             path.write_text(source)
         scope = {"VALUE": value, "__name__": __name__}
         exec(compile(source, str(path), "exec"), scope)
-        return compile_entry(scope["entry"], {})
+        return compile_entry(scope["entry"], {}, numba.float64())
 
     return compiled
 
@@ -80,12 +80,12 @@ def reading(tmp_path, monkeypatch):
 )
 def test_an_edited_global_renews_the_cache(reading, expression, make):
     entries = [reading(expression, make(x)) for x in (1, 2, 1)]
-    assert [entry() for entry in entries] == [1, 2, 1]
-    assert [len(entry.stats.cache_hits) for entry in entries] == [0, 0, 1]
+    assert [entry.ctypes() for entry in entries] == [1, 2, 1]
+    assert [entry.cache_hits for entry in entries] == [0, 0, 1]
 
 
 def test_an_edited_default_renews_the_cache(reading):
-    assert [reading("x", value, "x=VALUE")() for value in (1, 2)] == [1, 2]
+    assert [reading("x", value, "x=VALUE").ctypes() for value in (1, 2)] == [1, 2]
 
 
 @pytest.mark.parametrize("value", [[1], {0: 1}, SimpleNamespace(), (0, [1]), np.array([None])])

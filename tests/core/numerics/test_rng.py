@@ -1,6 +1,7 @@
 import math
 from functools import cache
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from bandit_core.numerics import portable_math, rng
 from bandit_core.numerics.ties import ties_with
 
 KEY = rng.run_key(1, "test", 0)
+F, N = numba.float64, numba.int64
 
 
 def test_draw_is_splitmix64():
@@ -55,22 +57,32 @@ def test_sine(x):
     assert portable_math.sine(x) == pytest.approx(math.sin(x), abs=1e-15)
 
 
+@cache
+def compiled(function, *arguments):
+    """The function as a kernel calls it."""
+    function = replacements.REPLACEMENTS.get(function, function)
+    return compile_entry(function, {}, F(*arguments)).ctypes
+
+
+def part_of_split(x, part):
+    return portable_math.split(x)[part]
+
+
 def test_compiled_exp():
-    exp = compile_entry(replacements.exp, {})
+    exp = compiled(math.exp, F)
     for x in np.concatenate([np.linspace(-707, 708, 999), np.linspace(-1, 1, 999)]):
         assert exp(x) == pytest.approx(math.exp(x), rel=1e-15, abs=0)
     assert (exp(0.0), exp(-1e4), exp(-math.inf)) == (1, 0, 0)
 
 
 def test_compiled_log():
-    log = compile_entry(replacements.log, {})
+    log = compiled(math.log, F)
     near_one = 1 + np.linspace(-0.6, 1, 999)
     for x in np.concatenate([np.geomspace(1e-300, 1e300, 999), near_one, [1 - 2**-53, 2**-33]]):
         assert log(x) == pytest.approx(math.log(x), rel=1e-15, abs=0)
-    assert log(1.0) == log(1) == 0
+    assert log(1.0) == compiled(math.log, N)(1) == 0
 
 
-compiled = cache(lambda function: compile_entry(replacements.REPLACEMENTS[function], {}))
 extremes = st.sampled_from([0, -1, 2**63 - 1, -(2**63), 2**32 - 1, 2**32, 2**11])
 
 
@@ -78,18 +90,20 @@ extremes = st.sampled_from([0, -1, 2**63 - 1, -(2**63), 2**32 - 1, 2**32, 2**11]
 @settings(deadline=None)
 @given(bits=extremes | st.integers(-(2**63), 2**63 - 1))
 def test_compiled_draws_have_the_same_bits(function, bits):
-    assert compiled(function)(bits) == function(bits)
+    assert compiled(function, N)(bits) == function(bits)
 
 
 @settings(deadline=None)
 @given(st.floats(-(2.0**50), 2.0**50), st.floats(1e-300, 1e300))
 def test_compiled_floor_and_split_are_exact(x, positive):
-    assert compiled(math.floor)(x) == math.floor(x)
-    assert compiled(portable_math.split)(positive) == math.frexp(positive)
+    assert compiled(math.floor, F)(x) == math.floor(x)
+    part = compiled(part_of_split, F, N)
+    assert (part(positive, 0), part(positive, 1)) == math.frexp(positive)
 
 
 @settings(deadline=None)
 @given(st.floats(allow_nan=False), st.floats(-2e-11, 2e-11), st.sampled_from([4e-15, 1e-11]))
 def test_compiled_ties_are_the_same(top, apart, tolerance):
+    ties = compiled(ties_with, F, F, F)
     for value in (top * (1 + apart), top * (1 - tolerance), top * (1 + tolerance), top, -top):
-        assert compiled(ties_with)(value, top, tolerance) == ties_with(value, top, tolerance)
+        assert ties(value, top, tolerance) == ties_with(value, top, tolerance)
