@@ -102,10 +102,12 @@ def _selected(trace: RoundTrace, pulled: int) -> str:
             return f"{who} machine {number}. No machine had a higher Q, so that was greedy."
         return f"{who} machine {number}, passing over a higher Q: that is exploring."
     if trace.overruled:
-        own = f"By itself it picks {decision.choice + 1}."
-        if trace.forced is None:
-            return f"The saved game has it pull machine {number}. {own}"
-        return f"What if it pulls machine {number}? {own}"
+        own = decision.choice + 1
+        if trace.forced is not None:
+            return f"What if it pulls machine {number}? By itself it picks {own}."
+        if trace.policy.sees_means:  # with fixed regret, it cannot foresee a pressed Drift
+            return f"It pulled machine {number}. Knowing every drift, it picks {own}."
+        return f"The saved game has it pull machine {number}. By itself it picks {own}."
     if trace.own_stop and trace.own_stop[0] < decision.round:
         return f"It has stopped, and keeps machine {number} for good."
     return why(trace.policy, decision)

@@ -109,6 +109,16 @@ def test_drift_never_undoes_a_persons_pulls():
     assert replay.players[0].ledger.choices.tolist() == [0, 1, 2, 3]
 
 
+def test_an_oracle_of_fixed_regret_is_not_said_to_stray_before_a_pressed_drift():
+    players = [{"policy": "oracle"}]
+    game = Game(Setup.build(machines=MILLER_MACHINES, regret="fixed", players=players), person=None)
+    game.advance(2)
+    game.drift()
+    game.advance(2)
+    said = narrate(seen(Replay(game, 2)), Phase.SELECT)
+    assert said == "It pulled machine 3. Knowing every drift, it picks 1."
+
+
 def test_a_person_goes_no_further_than_their_next_pull():
     replay = Replay(game_of(person="You"), 50)
     assert (replay.round, replay.awaits_pull) == (1, True)
@@ -117,7 +127,7 @@ def test_a_person_goes_no_further_than_their_next_pull():
 
 
 @pytest.mark.parametrize("name", ["epsilon-decreasing", "ucb1", "exp3"])
-def test_the_survey_agrees_with_each_rounds_working(name):
+def test_the_scan_agrees_with_each_rounds_working(name):
     player = game_of(name, rounds=120).players[0]
     scan = ExplorationScan(player)
     assert scan.work()
@@ -127,7 +137,7 @@ def test_the_survey_agrees_with_each_rounds_working(name):
     assert scan.curves()[1][:-1].tolist() == [trace.decision.q for trace in rounds]
 
 
-def test_a_long_survey_thins_its_curves():
+def test_a_long_scan_thins_its_curves():
     player = game_of("ucb1", rounds=5000).players[0]
     scan = ExplorationScan(player)
     scan.work()
