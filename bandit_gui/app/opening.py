@@ -20,7 +20,6 @@ from bandit_gui.services.documents import SETUP_SUFFIX, read_document
 from bandit_gui.services.folders import data_folder
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.file_dialogs import (
-    ask_files_to_open,
     show_folder,
 )
 from bandit_gui.widgets.text import literal
@@ -35,7 +34,7 @@ class Opener(QObject):
     def ask_open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in self._suffixes())
         filters = [f"Games, set-ups and more ({patterns})", "All files (*)"]
-        ask_files_to_open(self._context.window, self._context.files.folder(), filters, self.open)
+        self._context.files.ask_to_open_several(filters, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
         """A folder or an archive is a class's code, to be marked, or else its games."""
@@ -49,7 +48,7 @@ class Opener(QObject):
 
     def _open_class(self, path: Path, is_code: bool) -> None:
         if is_code:
-            self._context.files.remember_folder(path)
+            self._context.files.remember_folder(path.parent)
             open_class(self._context, path)
         else:
             self._route([path])
@@ -59,7 +58,7 @@ class Opener(QObject):
         if not paths or self._stack.current.claim_files(paths):
             return
         first = paths[0]
-        self._context.files.remember_folder(first)
+        self._context.files.remember_folder(first.parent)
         if any(map(holds_hand_ins, paths)) and (
             len(paths) > 1 or first.is_dir() or is_archive(first)
         ):

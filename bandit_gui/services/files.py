@@ -1,7 +1,7 @@
 """The user's own files: asking for their names, and saving without overwriting other work."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -20,11 +20,17 @@ from bandit_gui.services.folders import data_folder
 from bandit_gui.widgets.file_dialogs import (
     ask_file_to_open,
     ask_file_to_save,
+    ask_files_to_open,
+    ask_folder,
 )
 from bandit_gui.widgets.messages import confirm
 
+Then = Callable[[Path], object]
+
 
 class Files(QObject):
+    """Each dialog starts where the last one ended. Its `parent` is by default the window."""
+
     saved = Signal(str)
     failed = Signal(object)
 
@@ -40,17 +46,49 @@ class Files(QObject):
         # Path.is_dir would raise for a folder that the user may no longer enter.
         return remembered if os.path.isdir(remembered) else Path.home()  # noqa: PTH112
 
-    def ask_to_open(self, title: str, kinds: str, then: Callable[[Path], object]) -> None:
-        ask_file_to_open(self._window, title, self.folder(), kinds, then)
+    def remember_folder(self, folder: Path) -> None:
+        if folder.resolve() != data_folder():
+            self._settings.setValue("files/folder", str(folder.absolute()))
 
-    def ask_to_save(self, title: str, name: str | Path, then: Callable[[Path], object]) -> None:
+    def ask_to_open(
+        self, title: str, kinds: str, then: Then, parent: QWidget | None = None
+    ) -> None:
+        ask_file_to_open(parent or self._window, title, self.folder(), kinds, self._noting(then))
+
+    def ask_to_open_several(
+        self, filters: Sequence[str], then: Callable[[list[Path]], object]
+    ) -> None:
+        def chosen(paths: list[Path]) -> None:
+            self.remember_folder(paths[0].parent)
+            then(paths)
+
+        ask_files_to_open(self._window, self.folder(), filters, chosen)
+
+    def ask_to_save(
+        self, title: str, name: str | Path, then: Then, parent: QWidget | None = None
+    ) -> None:
         """Suggests `name`, in the last folder used unless it is a path."""
-        suggestion = name if isinstance(name, Path) else self.folder() / name
-        ask_file_to_save(self._window, title, suggestion, then)
+        if isinstance(name, str):
+            name, then = self.folder() / name, self._noting(then)
+        ask_file_to_save(parent or self._window, title, name, then)
+
+    def ask_for_folder(self, title: str, then: Then, parent: QWidget | None = None) -> None:
+        def chosen(folder: Path) -> None:
+            self.remember_folder(folder)
+            then(folder)
+
+        ask_folder(parent or self._window, title, self.folder(), chosen)
+
+    def _noting(self, then: Then) -> Then:
+        def chosen(path: Path) -> None:
+            self.remember_folder(path.parent)
+            then(path)
+
+        return chosen
 
     def adopt(self, game: Game, path: Path) -> None:
         """Note the file that a game was read from, so that it is saved there again."""
-        if _is_autosave(path):
+        if path.resolve().parent == data_folder():  # an autosave
             self._autosaver.adopt(game, path.resolve())
         else:
             self._homes[game] = Home(path)
@@ -92,7 +130,7 @@ class Files(QObject):
                 confirm(self._window, warning, "Overwrite", partial(overwrite, found))
             else:
                 done()
-                self.remember_folder(path)
+                self.remember_folder(path.parent)
                 self.saved.emit(f"Saved {path.name}")
 
         self._writing = in_background(self, attempt, finished, self.report)
@@ -106,16 +144,8 @@ class Files(QObject):
 
         self.write(home, state.write, done)
 
-    def remember_folder(self, path: Path) -> None:
-        if not _is_autosave(path):
-            self._settings.setValue("files/folder", str(path.absolute().parent))
-
     def report(self, problem: Exception) -> None:
         """Tell the user why a file could not be read or written."""
         if not isinstance(problem, InputError | OSError):
             raise problem
         self.failed.emit(problem)
-
-
-def _is_autosave(path: Path) -> bool:
-    return path.resolve().parent == data_folder()

@@ -82,7 +82,6 @@ def write(context: AppContext, steps: Steps[bytes], path: Path) -> Export:
             file.write(data)
 
     def stored(_: object) -> None:
-        context.files.remember_folder(path)
         context.toast(f"Saved {path.name}")
 
     return Export(context, steps, lambda data: in_background(context, partial(store, data), stored))

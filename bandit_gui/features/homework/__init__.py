@@ -6,13 +6,11 @@ from pathlib import Path
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import ask_folder
 
 
 def install(context: AppContext) -> None:
     def ask() -> None:
-        then = partial(open_class, context)
-        ask_folder(context.window, "The class's folder", context.files.folder(), then)
+        context.files.ask_for_folder("The class's folder", partial(open_class, context))
 
     context.add_action("file", add_action(context.window, "Mar&k a class's code…", ask))
 

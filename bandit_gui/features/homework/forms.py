@@ -12,7 +12,6 @@ from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
 from bandit_gui.widgets.controls import button, row_tick
 from bandit_gui.widgets.editor import Choice, Editor
-from bandit_gui.widgets.file_dialogs import ask_file_to_open
 from bandit_gui.widgets.numbers import NumberBox, NumberListBox
 from bandit_gui.widgets.numbers.bounds import Bounds
 from bandit_gui.widgets.parameter_form import ParameterForm
@@ -72,7 +71,7 @@ class AssignmentForm(Editor):
         def load(path: Path) -> None:
             self.set_setup(load_problems(str(path)), path.name)
 
-        ask_file_to_open(self, "A set-up", self._context.files.folder(), "Set-ups (*.toml)", load)
+        self._context.files.ask_to_open("A set-up", "Set-ups (*.toml)", load, self)
 
     def _show_strategy(self) -> None:
         reference = references().get(self.against.currentData())

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from bandit_core.errors import InputError
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import ask_files_to_open, show_folder
+from bandit_gui.widgets.file_dialogs import show_folder
 
 if TYPE_CHECKING:
     from bandit_gui.features.own_policy.workbench import Workbench
@@ -82,11 +82,8 @@ class OwnMenu(QMenu):
         self._context.toast(text, "Show its folder", self._show_folder)
 
     def _ask_load(self) -> None:
-        context = self._context
         filters = ["Python files and notebooks (*.py *.ipynb)"]
-        ask_files_to_open(
-            context.window, context.files.folder(), filters, lambda paths: self.load(*paths)
-        )
+        self._context.files.ask_to_open_several(filters, lambda paths: self.load(*paths))
 
     def _check(self) -> None:
         from bandit_gui.features.own_policy.check_dialog import CheckDialog

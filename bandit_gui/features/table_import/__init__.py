@@ -24,6 +24,7 @@ def import_table(context: AppContext, path: Path | None = None) -> None:
 
     dialog = TableImportDialog(context.window, path, context.files.folder())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.finished.connect(lambda: context.files.remember_folder(dialog.folder))
 
     def compare() -> None:
         setup = comparison_setup(dialog.machines())

@@ -50,7 +50,7 @@ class TableImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Import a table")
         self.setAcceptDrops(True)
-        self._folder = folder or Path.home()
+        self.folder = folder or Path.home()
         self._preview: Preview | None = None
         self._task: Task | None = None
         self._stop = Event()
@@ -79,7 +79,7 @@ class TableImportDialog(QDialog):
         return extra
 
     def open_file(self, path: Path) -> None:
-        self._folder = path.absolute().parent
+        self.folder = path.absolute().parent
         self.page.form.setEnabled(False)  # a change now would read the old file in its place
         self.welcome.say(f"Reading {path.name}…")
         self._start(partial(scan_file, path), self._show_scans, self._refuse_file)
@@ -121,7 +121,7 @@ class TableImportDialog(QDialog):
         self.welcome.choose.setFocus()
 
     def _ask_file(self) -> None:
-        ask_file_to_open(self, "Choose a table", self._folder, _KINDS, self.open_file)
+        ask_file_to_open(self, "Choose a table", self.folder, _KINDS, self.open_file)
 
     def _read_again(self) -> None:
         self.open_file(self.page.table().sheet.path)

@@ -18,7 +18,7 @@ from bandit_core.report.ranking_table import RankBy
 from bandit_gui.screens.lab.model import LabModel, LabResults
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import ask_folder, show_folder
+from bandit_gui.widgets.file_dialogs import show_folder
 
 FORMATS = ("png", "svg", "pdf")
 _NOTICE_SECONDS = 600  # longer than any export: its end takes the notice away
@@ -104,8 +104,7 @@ class ExportMenu(QMenu):
             figures = export.figure_files(results.setup, FORMATS)
             self._write(write, folder, folder, len([export.SETUP_FILE, *export.SHEETS, *figures]))
 
-        title = "Choose where to make the new folder"
-        ask_folder(self._context.window, title, self._context.files.folder(), chosen)
+        self._context.files.ask_for_folder("Choose where to make the new folder", chosen)
 
     def _with_view(self) -> Results:
         """The results, with the figure on show among their set-up's figures."""
@@ -134,6 +133,5 @@ class ExportMenu(QMenu):
         def done(_result: object) -> None:
             self._context.toast(f"Exported {path.name}", "Show", partial(show_folder, folder))
 
-        self._context.files.remember_folder(path)
         tell()
         self._context.worker.submit(self, call, done, failed, tell, vital=True)

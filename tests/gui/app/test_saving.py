@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -244,3 +245,14 @@ def test_autosaving_outlives_its_folder(window, press):
     press("2")
     window.close()
     assert autosaves() == [[0, 1]]
+
+
+def test_a_dialog_starts_where_the_last_one_ended(window, press, tmp_path):
+    (folder := tmp_path / "week 3").mkdir()
+    (folder / "mine.py").write_text("unfinished(")
+    press("Ctrl+Shift+L")
+    answer_file_dialog(window, folder / "mine.py")
+    press("Ctrl+Shift+L")
+    dialog = QApplication.activeModalWidget()
+    assert Path(dialog.directory().path()) == folder
+    dialog.reject()

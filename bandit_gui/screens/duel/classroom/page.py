@@ -18,7 +18,6 @@ from bandit_gui.screens.duel.classroom.boards import FlagList, Leaderboard
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.charts import LineChart
 from bandit_gui.widgets.controls import Card, button
-from bandit_gui.widgets.file_dialogs import ask_files_to_open
 from bandit_gui.widgets.text import ElidedLabel, label
 
 
@@ -58,7 +57,7 @@ class ClassPage(QWidget):
 
     def ask_for_more(self) -> None:
         kinds = f"Saved games and zip files (*{SUFFIX} *{ZIP_SUFFIX})"
-        ask_files_to_open(self, self._context.files.folder(), [kinds], self.add)
+        self._context.files.ask_to_open_several([kinds], self.add)
 
     def ask_to_save_csv(self) -> None:
         self._ask_to_save("leaderboard.csv", save_marks)

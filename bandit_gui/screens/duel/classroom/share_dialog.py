@@ -15,7 +15,6 @@ from bandit_gui import theme
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import button
-from bandit_gui.widgets.file_dialogs import ask_file_to_open, ask_file_to_save
 from bandit_gui.widgets.text import ElidedLabel, label
 
 _STEPS = (
@@ -67,8 +66,8 @@ class ShareDialog(QDialog):
         self.played.emit(self.setup)
 
     def _ask_to_save(self) -> None:
-        suggestion = self._context.files.folder() / f"challenge{sharing.SUFFIX}"
-        ask_file_to_save(self, "Save the challenge", suggestion, self.save_to)
+        name = f"challenge{sharing.SUFFIX}"
+        self._context.files.ask_to_save("Save the challenge", name, self.save_to, self)
 
     def save_to(self, path: Path) -> None:
         write = partial(sharing.save_challenge, self.setup, path)
@@ -79,7 +78,7 @@ class ShareDialog(QDialog):
             in_background(self, partial(sharing.read_challenge, str(path)), self.offer)
 
         kinds = f"Set-ups and challenges (*.toml *{sharing.SUFFIX})"
-        ask_file_to_open(self, "Use a set-up", self._context.files.folder(), kinds, read)
+        self._context.files.ask_to_open("Use a set-up", kinds, read, self)
 
     def _lay_out(self) -> None:
         head, foot = QHBoxLayout(), QHBoxLayout()

@@ -16,7 +16,7 @@ from bandit_gui.jobs.client import WorkerJob
 from bandit_gui.screens.learn.practice.source import SourceButton
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.controls import ProgressLine, button
-from bandit_gui.widgets.file_dialogs import ask_folder, show_folder
+from bandit_gui.widgets.file_dialogs import show_folder
 from bandit_gui.widgets.messages import confirm
 from bandit_gui.widgets.numbers import NumberBox
 from bandit_gui.widgets.text import ElidedLabel, label
@@ -68,7 +68,7 @@ class SheetDialog(QDialog):
             if not box.commit():
                 self._say(box.problem, "error")
                 return
-        ask_folder(self, "Save the sheets", self._context.files.folder(), self.save_to)
+        self._context.files.ask_for_folder("Save the sheets", self.save_to, self)
 
     def _write(self, folder: Path) -> None:
         self._folder = folder
@@ -84,7 +84,6 @@ class SheetDialog(QDialog):
 
     def _done(self, written: Written) -> None:
         self._job = None
-        self._context.files.remember_folder(written.paths[0])
         wrote = f"Wrote {len(written.paths)} files to {self._folder.name}."
         self._say("\n".join([wrote, *written.notes]))
         self.reveal.show()

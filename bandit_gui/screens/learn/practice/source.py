@@ -12,7 +12,6 @@ from bandit_core.config.toml import load_setup
 from bandit_gui.jobs.threads import in_background
 from bandit_gui.services.context import AppContext
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import ask_file_to_open
 from bandit_gui.widgets.preset_menu import PresetMenu
 
 
@@ -34,5 +33,5 @@ class SourceButton(QPushButton):
         in_background(self, partial(load_setup, path), self.chosen.emit)
 
     def _ask(self) -> None:
-        folder = self._context.files.folder()
-        ask_file_to_open(self.window(), "Use a set-up", folder, "Set-ups (*.toml)", self.read)
+        kinds = "Set-ups (*.toml)"
+        self._context.files.ask_to_open("Use a set-up", kinds, self.read, self.window())
