@@ -75,8 +75,8 @@ def test_no_link_or_picture_needs_more_than_the_manual():
 
 def test_a_right_aligned_cell_has_its_borders(manual):
     manual.open_page("performance")
-    table = manual.page.document().rootFrame().childFrames()[0]
-    cells = [table.cellAt(1, column) for column in range(table.columns())]
+    tables = manual.page.document().rootFrame().childFrames()
+    cells = [table.cellAt(1, column) for table in tables for column in range(table.columns())]
     sides = {cell.firstCursorPosition().blockFormat().alignment() for cell in cells}
     assert any(side & Qt.AlignmentFlag.AlignRight for side in sides)
     assert {cell.format().toTableCellFormat().leftBorder() for cell in cells} == {1}
