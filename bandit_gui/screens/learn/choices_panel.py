@@ -65,6 +65,7 @@ class ChoicesPanel(QWidget):
         if not algorithm:
             self.choices[1].setText("as it was played")
         self.form.set_policy(policy, spec)
+        self.form.setVisible(algorithm)
         for widget in (self.from_start, self.from_here):
             widget.setVisible(bool(policy.parameters()))
 

@@ -59,6 +59,16 @@ def test_a_copys_q_is_drawn_against_its_own_visitors_truth(follow, learn, press)
     assert [np.unique(line.y).tolist() for line in lines[2:]] == [[mean] for mean in truth]
 
 
+def test_only_an_algorithm_is_offered_a_copy_for_each_context(follow, learn, qtbot):
+    follow(NAMED, {"policy": "ucb1"}, 1)
+    learn.tabs.side.turn_to("choices")
+    qtbot.waitUntil(learn.tabs.choices.form.fields["per_context"].isVisible)
+    learn.open_setup(Setup.build(machines=NAMED))
+    learn.tabs.side.turn_to("choices")
+    assert learn.model.replay.player.human and learn.tabs.choices.isVisible()
+    assert not learn.tabs.choices.form.isVisible()
+
+
 def test_the_row_tells_of_a_stop_in_the_update_that_makes_it(follow, press):
     row = follow(
         SURE, {"policy": "explore-then-commit", "pulls": 2}, 4, Phase.OBSERVE
