@@ -240,6 +240,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--minutes", type=float, default=600, help="stop early after this long")
     options, home = parser.parse_args(), Path(tempfile.mkdtemp(prefix="walk-"))
+    sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows cannot take "ε".
     print(f"Seed {options.seed}, in {home}", flush=True)
     faulthandler.enable()
     walk(log := Log(home), options, confine(home))
