@@ -30,12 +30,15 @@ ONLY_ON = {"several problems": "lab", "a swept parameter": "lab", "a call": "due
 
 
 class Reach:
-    def __init__(self, window):
+    def __init__(self, window, on_new_kind):
         self.window, self.kinds, self.met = window, set(), set()
-        self._last = None
+        self._last, self._on_new_kind = None, on_new_kind
 
     def look(self):
-        self.kinds |= {type(each) for each in QApplication.allWidgets() if each.isVisible()}
+        shown = {type(each) for each in QApplication.allWidgets() if each.isVisible()}
+        for kind in {base for new in shown - self.kinds for base in new.__mro__} - self.kinds:
+            self.kinds.add(kind)
+            self._on_new_kind(kind)
         screen, setup = self.window.current_name, setup_on_show(self.window)
         if setup and (screen, setup) != self._last:
             self._last = screen, setup
@@ -43,12 +46,13 @@ class Reach:
 
     def report(self, used):
         """`used` has the texts of the menu items that were chosen."""
-        shown = {base for kind in self.kinds for base in kind.__mro__}
         menus = [each for each in QApplication.allWidgets() if isinstance(each, QMenu)]
         texts = {item.iconText() for menu in menus for item in menu.actions()}
         items = {text for text in texts if text and "\t" not in text}  # but no dated entries
         missed = {
-            "Widgets never on show": sorted(kind.__name__ for kind in _widget_classes() - shown),
+            "Widgets never on show": sorted(
+                kind.__name__ for kind in _widget_classes() - self.kinds
+            ),
             "Menu items never chosen": sorted(items - set(used)),
             "Set-ups never met": [
                 f"{screen} with {trait}"

@@ -16,6 +16,8 @@ import threading
 import traceback
 import warnings
 from collections import Counter, deque
+from functools import partial, wraps
+from inspect import isfunction
 from itertools import pairwise
 from pathlib import Path
 from time import monotonic, sleep, thread_time
@@ -30,6 +32,7 @@ BLOCKING_MS = 100
 GROWTH_MB, GROWTH_ACTIONS = 25, 20_000
 # The offscreen platform says the first of any dialog, and QTest the second of a click that misses.
 HARMLESS = ("This plugin does not support", "Mouse event at")
+OVERRIDES = ("Event", "event", "eventFilter", "Hint", "heightForWidth")
 
 
 class Log:
@@ -166,6 +169,30 @@ def listen(log, context):
     qInstallMessageHandler(qt_said)
 
 
+def watch_overrides(log, kind):
+    """Report what a widget's handlers raise, as they raise it.
+
+    Within a QTest call PySide holds such an error back, and may crash while it rewords it.
+    """
+    from bandit_core.errors import InputError
+
+    def watched(method):
+        @wraps(method)
+        def call(*arguments):
+            try:
+                return method(*arguments)
+            except Exception as error:
+                if not isinstance(error, InputError):
+                    log.exception(error)
+                raise
+
+        return call
+
+    for name, method in list(vars(kind).items()):
+        if isfunction(method) and name.endswith(OVERRIDES):
+            setattr(kind, name, watched(method))
+
+
 def walk(log, options, folder):
     from PySide6.QtCore import QThread, QTimer
     from reach import Reach
@@ -176,7 +203,7 @@ def walk(log, options, folder):
     with running_application("play") as (app, window):
         listen(log, window.context)
         walker, clock, acting = Walker(window, options.seed, folder), thread_time(), []
-        log.window, reach = window, Reach(window)
+        log.window, reach = window, Reach(window, partial(watch_overrides, log))
 
         def step():
             nonlocal clock
