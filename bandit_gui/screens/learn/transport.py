@@ -19,6 +19,7 @@ from bandit_gui.widgets.painting import RIGHT
 from bandit_gui.widgets.text import ElidedLabel, label
 
 ROUND = len(Phase)
+_TIGHT = 520  # in less width, neither the phase nor the box for the round is named
 _CRAMPED = 760  # in less width, a round and running are left to the timeline and the keys
 _ROOMY = 980  # in less width, only the phase on show is named
 
@@ -119,13 +120,15 @@ class LearnTransport(QWidget):
         ]
         room = self.width() - sum(each.sizeHint().width() for each in extras)
         roomy, cramped = room >= theme.px(_ROOMY), room < theme.px(_CRAMPED)
+        tight = room < theme.px(_TIGHT)
         for control in (*self.moves, self.run):
             spare = control in (self.last_round, self.next_round, self.run)
             control.setVisible(steps and not (spare and cramped))
         for pill in self.phases.buttons():
-            pill.setVisible(steps and (roomy or pill.isChecked()))
-        for part in (self.timeline, self._round_label, self.round):
+            pill.setVisible(steps and not tight and (roomy or pill.isChecked()))
+        for part in (self.timeline, self.round):
             part.setVisible(scrubs)
+        self._round_label.setVisible(scrubs and not tight)
         who = "" if "players" in controls or replay.player.human else replay.player.label
         when = "" if scrubs else f"Round {replay.round:,}"
         if replay.player.human and not steps and not scrubs:

@@ -1,10 +1,12 @@
 import csv
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QApplication, QPushButton, QScrollArea
 
+import bandit_resources
 from bandit_core.config.setup import Setup
 from bandit_core.config.toml import load_preset
 from bandit_core.environment.drift.recipes import MILLER_MACHINES
@@ -16,6 +18,7 @@ from bandit_gui import theme
 from bandit_gui.__main__ import main
 from bandit_gui.screens.learn.export import TraceExport
 from bandit_gui.screens.learn.stage import VIEWS
+from bandit_gui.screens.learn.transport import LearnTransport
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -316,3 +319,14 @@ def test_stepping_through_an_algorithm_does_not_show_a_person(window, learn, qtb
     qtbot.mouseClick(learn.tabs.guide.page.explore, Qt.MouseButton.LeftButton)
     assert learn.controls.players.currentText().startswith("UCB1")
     assert learn.model.replay.round == 22
+
+
+def test_beside_a_lesson_in_a_narrow_window_no_button_is_squeezed(window, learn, qtbot):
+    window.context.open_files([Path(bandit_resources.__file__).parent / "lessons/07-drift.toml"])
+    window.resize(800, 720)
+    transport = learn.findChild(LearnTransport)
+    qtbot.waitUntil(lambda: "Regret" in transport.totals.text() and transport.width() < 600)
+    QApplication.processEvents()
+    shown = [each for each in transport.findChildren(QPushButton) if each.isVisible()]
+    assert transport.step in shown and transport.drift in shown
+    assert [each.text() for each in shown if each.width() < each.sizeHint().width()] == []
