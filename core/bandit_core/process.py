@@ -232,7 +232,7 @@ class Server:
         sys.stdout = sys.stderr
         self._inbox: SimpleQueue[tuple[int, bytes]] = SimpleQueue()
         self._cancelled: dict[int, threading.Event] = {}  # of each unanswered request
-        self._writing = threading.Lock()
+        self._writing, self._importing = threading.Lock(), threading.Lock()
 
     def serve(self) -> None:
         _thread(self._listen)
@@ -282,7 +282,10 @@ class Server:
 
     def _run(self, number: int, payload: bytes) -> None:
         try:
-            result = self.answer(pickle.loads(payload), self._cancelled[number])
+            # Unpickling imports, and two threads that enter one package at once can both fail.
+            with self._importing:
+                call = pickle.loads(payload)
+            result = self.answer(call, self._cancelled[number])
             if isinstance(result, Generator):
                 result = self._stream(number, result)
             self._send(number, "done", result)

@@ -5,8 +5,10 @@ from functools import cache
 from math import prod
 from typing import Any
 
+# Numba as a whole comes first. That waits for any other thread that is importing it, whereas
+# importing a part of it would not, and could leave both threads with half of Numba.
+import numba
 import numpy as np
-from numba.core import types
 from numpy.typing import NDArray
 
 from bandit_core.compiled import contexts, drifting, relay
@@ -149,12 +151,12 @@ class CompiledPlayer:
 
 @cache
 def _simulator(job: Packed) -> Any:
-    return compile_entry(simulate, {}, types.void(job))
+    return compile_entry(simulate, {}, numba.void(job))
 
 
 @cache
 def _stage(function: Any, job: Packed) -> Any:
-    return compile_entry(function, {}, types.int64(job, types.int64, types.int64))
+    return compile_entry(function, {}, numba.int64(job, numba.int64, numba.int64))
 
 
 def _rows(*shape: int) -> Floats:
