@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 import bandit_gui
 from bandit_core.environment.machines import MACHINE_KINDS
+from bandit_core.errors import InputError
 
 TRAITS = {
     "several problems": lambda setup: setup.varied,
@@ -70,7 +71,12 @@ def setup_on_show(window):
         answer = window.current.model.answer
         return answer.results.setup if answer and len(answer.results) else None
     game = window.current.current_game()
-    return game.to_setup() if game else None
+    try:
+        return game.to_setup() if game else None
+    except InputError as error:
+        if "plans at most" not in str(error):
+            raise
+        return game.setup  # Play has gone on past Bayes-optimal's limit, and the Lab says so.
 
 
 def _widget_classes():
