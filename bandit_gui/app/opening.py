@@ -19,9 +19,7 @@ from bandit_gui.services.context import AppContext
 from bandit_gui.services.documents import SETUP_SUFFIX, read_document
 from bandit_gui.services.folders import data_folder
 from bandit_gui.widgets.actions import add_action
-from bandit_gui.widgets.file_dialogs import (
-    show_folder,
-)
+from bandit_gui.widgets.file_dialogs import show_folder
 from bandit_gui.widgets.text import literal
 
 

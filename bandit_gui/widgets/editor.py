@@ -67,8 +67,8 @@ class Choice(QComboBox):
             box, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
         painter.drawComplexControl(box, option)
-        elide = Qt.TextElideMode.ElideRight
-        option.currentText = self.fontMetrics().elidedText(option.currentText, elide, field.width())
+        text, elide = option.currentText or self.placeholderText(), Qt.TextElideMode.ElideRight
+        option.currentText = self.fontMetrics().elidedText(text, elide, field.width())
         painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

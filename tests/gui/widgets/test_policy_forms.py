@@ -169,3 +169,11 @@ def test_a_sweep_of_values_for_each_machine_passes_through_the_form(show, qtbot)
     assert form.entry() == entry
     qtbot.mouseClick(form.fields["prior_wins"].sweep, LEFT)
     assert form.entry().params == {"prior_wins": rows[0]}
+
+
+def test_a_picker_with_no_policy_shows_its_placeholder(show):
+    picker = show(PolicyPicker())
+    picker.set_policy("person")
+    blank = picker.grab().toImage()
+    picker.setPlaceholderText("Choose a policy")
+    assert picker.currentIndex() == -1 and picker.grab().toImage() != blank
